@@ -1,0 +1,64 @@
+// The one description of a recording. A named scheme or a file format is only a function that builds it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/filter.hpp"
+#include "core/model/grid.hpp"
+#include "core/model/raw_layout.hpp"
+#include "core/model/receiver.hpp"
+#include "core/model/transmit.hpp"
+
+namespace glbeam {
+
+/// Every transmit was heard by every receiver. Their trace is decoded event `transmit.event + receiver.event`
+/// on `receiver.channel`, and has the product of their weights.
+struct Group {
+  std::vector<Transmit> transmits;
+  std::vector<Receiver> receivers;
+};
+
+/// A linear sweep between two radio frequencies. Times refer to its middle.
+struct Chirp {
+  double duration = 0;
+  double start_frequency = 0;
+  double end_frequency = 0;
+};
+
+struct Pulse {
+  double center_frequency = 0;
+  std::optional<double> bandwidth;  ///< Of the echoes at -6 dB, in Hz, if known.
+  std::optional<Chirp> chirp;
+};
+
+/// Choices that a source makes in place of the automatic ones. The user's settings override them.
+struct Preferences {
+  std::optional<Grid> grid;
+  std::optional<double> f_number;
+  std::optional<Filter> filter;
+  std::optional<Interpolation> interpolation;
+  std::optional<Beamformer> beamformer;
+  std::optional<bool> transmit_apodization;
+};
+
+struct Acquisition {
+  std::string scheme;  ///< For people only, such as "FORCES"; nothing may depend on it.
+  RawLayout raw;
+  Sampling sampling;
+  Pulse pulse;
+  Decode code = Decode::none;  ///< A Hadamard code has order `raw.events`.
+  std::vector<Group> groups;
+  double sound_speed = 0;
+  std::optional<double> frame_rate;  ///< Of whole frames, all events included.
+  Preferences preferences;
+  std::vector<std::string> notes;  ///< What the user should be told, such as a value that was estimated.
+};
+
+/// Throws an InputError that names the first thing that is inconsistent or past a limit.
+void validate(const Acquisition& acquisition);
+void validate(const RawLayout& layout);
+void validate(const Grid& grid);
+
+}  // namespace glbeam

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/model/acquisition.hpp"
+#include "generated/beamform_settings.hpp"
+
+namespace glbeam {
+
+/// An acquisition and the settings with nothing left to choose. The float64 reference and the GPU both
+/// compute exactly what this says.
+struct Recipe {
+  RawLayout raw;
+  Sampling sampling;  ///< Of the raw samples.
+  Decode decode = Decode::none;
+  Filter filter;
+  std::vector<Group> groups;  ///< With the user's corrections, and without what the user left out.
+  Grid grid;
+  double sound_speed = 1540;
+  double f_number = 1;
+  Window window = Window::hann;
+  bool transmit_apodization = false;
+  Interpolation interpolation = Interpolation::linear;
+  Beamformer beamformer = Beamformer::das;
+  Precision precision = Precision::fast;
+};
+
+/// Makes every automatic choice. `grid`, if given, replaces the axes of the settings: it may be tilted.
+/// Throws an InputError if the settings do not suit the acquisition. Cheap enough to call for every frame.
+Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
+               const std::optional<Grid>& grid = std::nullopt);
+
+/// `settings` with the automatic choices written in, so that they give the same image in a later release.
+BeamformSettings resolved_settings(const Acquisition& acquisition, const BeamformSettings& settings);
+
+}  // namespace glbeam

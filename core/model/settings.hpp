@@ -1,0 +1,24 @@
+#pragma once
+
+#include "generated/beamform_settings.hpp"
+#include "generated/source_settings.hpp"
+
+namespace glbeam {
+
+/// Everything that a user can set, and save.
+struct Settings {
+  SourceSettings source;
+  BeamformSettings beamform;
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// Calls `visitor(group)` for each generated settings struct. A group has a `title`, and
+/// `visit_fields(group, f)` calls `f(const SettingInfo&, field)` for each of its settings.
+template <class AnySettings, class Visitor>
+void visit_groups(AnySettings& settings, Visitor&& visitor) {
+  visitor(settings.source);
+  visitor(settings.beamform);
+}
+
+}  // namespace glbeam

@@ -1,0 +1,1 @@
+glbeam_library(glbeam_reference glbeam_model)

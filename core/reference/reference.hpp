@@ -1,0 +1,34 @@
+// The pipeline in float64 on the CPU, plain enough to check by eye. Every kernel is tested against it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/model/recipe.hpp"
+
+namespace glbeam::reference {
+
+using Trace = std::vector<Complex>;
+
+/// The traces of a frame, indexed [channel][event].
+using Traces = std::vector<std::vector<Trace>>;
+
+/// One channel's events, after the channel map, the contrast sum and decoding. Non-finite numbers count as 0.
+std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::span<const std::byte> frame,
+                                  int channel);
+
+Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& trace);
+
+/// Decodes and filters a whole frame.
+Traces front_end(const Recipe& recipe, std::span<const std::byte> frame);
+
+/// `trace` at a fractional `index`, or 0 where that needs a sample that the trace lacks.
+Complex interpolate(const Trace& trace, double index, Interpolation interpolation);
+
+/// The beamformed value at any point.
+Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point);
+
+/// The beamformed values on the recipe's grid.
+std::vector<Complex> beamform(const Recipe& recipe, std::span<const std::byte> frame);
+
+}  // namespace glbeam::reference

@@ -1,0 +1,1 @@
+glbeam_library(glbeam_runner glbeam_engine)
