@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/model/settings.hpp"
+#include "core/simulate/demo.hpp"
+
+namespace glbeam {
+
+/// What the user asked to see: files or, if there are none, a demo.
+struct SourceSpec {
+  std::vector<std::filesystem::path> files;
+  std::string demo;  ///< Empty for the default one.
+  simulate::DemoSize demo_size = simulate::DemoSize::small;
+
+  bool operator==(const SourceSpec&) const = default;
+};
+
+/// A demo fires `settings.beamform.transmits` events, so it must be opened again when that changes.
+std::shared_ptr<Source> open_source(const SourceSpec& spec, const Settings& settings);
+
+}  // namespace glbeam
