@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <stdexcept>
+
+#include "core/gl/programs.hpp"
+#include "core/model/settings.hpp"
+#include "core/runner/source_spec.hpp"
+
+namespace glbeam::ui {
+
+struct WindowOptions {
+  SourceSpec source;  ///< The window chooses `demo_size` to suit the device.
+  Settings settings;
+  gl::ProgramFolders folders;
+  std::optional<std::size_t> gpu_memory;  ///< The most that the engine may allocate, in bytes.
+};
+
+/// There is no display to open a window on.
+class NoDisplay : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Shows the window until the user closes it. Throws NoDisplay; a gl::Error if the display has no usable OpenGL or
+/// the context is lost; and an InputError if the first source cannot be opened or the settings do not suit it.
+void run_window(const WindowOptions& options);
+
+}  // namespace glbeam::ui
