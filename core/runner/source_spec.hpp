@@ -22,4 +22,7 @@ struct SourceSpec {
 /// A demo fires `settings.beamform.transmits` events, so it must be opened again when that changes.
 std::shared_ptr<Source> open_source(const SourceSpec& spec, const Settings& settings);
 
+/// The shell command that writes this source, with these settings, to `output`.
+std::string capture_command(const SourceSpec& spec, const Settings& settings, const std::string& output);
+
 }  // namespace glbeam

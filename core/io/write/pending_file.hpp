@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace glbeam::io {
+
+/// An output that appears whole or not at all. It is written under a hidden name beside its target, and is
+/// removed with this object unless it was committed.
+class PendingFile {
+ public:
+  /// Throws an InputError if `target` cannot be created, or is an input (see `protect_input`).
+  explicit PendingFile(std::filesystem::path target);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const std::filesystem::path& target() const { return target_; }
+  /// For libraries that open the file themselves.
+  [[nodiscard]] const std::filesystem::path& temporary() const { return temporary_; }
+
+  /// Throws an InputError if the disk has no room for so many more bytes.
+  void require_space(std::uintmax_t bytes) const;
+
+  void append(std::span<const std::byte> bytes);
+  void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
+
+  /// Ends the writing, and throws if the disk did not take it all.
+  void close();
+  /// Closes the file and gives it its name, in place of any older file.
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::filesystem::path target_;
+  std::filesystem::path destination_;  ///< The target with its links followed.
+  std::filesystem::path temporary_;
+  std::FILE* stream_ = nullptr;
+};
+
+/// From now on, no PendingFile of this process replaces `file`, under any of its names.
+void protect_input(const std::filesystem::path& file);
+
+/// Removes every uncommitted file, and blocks all later use of one: for a process that is about to end.
+void abandon_pending_files();
+
+}  // namespace glbeam::io

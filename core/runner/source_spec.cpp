@@ -1,0 +1,30 @@
+#include "core/runner/source_spec.hpp"
+
+#include "core/io/open.hpp"
+#include "core/io/write/pending_file.hpp"
+#include "core/model/error.hpp"
+#include "core/model/settings_text.hpp"
+
+namespace glbeam {
+
+std::shared_ptr<Source> open_source(const SourceSpec& spec, const Settings& settings) {
+  for (const auto& file : spec.files) io::protect_input(file);
+  if (!spec.files.empty()) return io::open_recording(spec.files, settings);
+  if (settings.source.acquisition.value_or(0) != 0) {
+    throw InputError("acquisition {} does not exist: a demo has only acquisition 0",
+                     *settings.source.acquisition);
+  }
+  return simulate::open_demo(spec.demo.empty() ? simulate::demos().front().name : spec.demo,
+                             settings.beamform.transmits, spec.demo_size);
+}
+
+std::string capture_command(const SourceSpec& spec, const Settings& settings, const std::string& output) {
+  std::vector<std::string> words{"glbeam", "capture"};
+  for (const auto& file : spec.files) words.push_back(std::filesystem::absolute(file).string());
+  if (spec.files.empty() && !spec.demo.empty()) words.push_back("--demo=" + spec.demo);
+  for (std::string& flag : settings_flags(settings)) words.push_back(std::move(flag));
+  words.insert(words.end(), {"-o", output});
+  return shell_command(words);
+}
+
+}  // namespace glbeam
