@@ -1,6 +1,7 @@
 #pragma once
 
 #include "generated/beamform_settings.hpp"
+#include "generated/display_settings.hpp"
 #include "generated/source_settings.hpp"
 
 namespace glbeam {
@@ -9,6 +10,7 @@ namespace glbeam {
 struct Settings {
   SourceSettings source;
   BeamformSettings beamform;
+  DisplaySettings display;
 
   bool operator==(const Settings&) const = default;
 };
@@ -19,6 +21,7 @@ template <class AnySettings, class Visitor>
 void visit_groups(AnySettings& settings, Visitor&& visitor) {
   visitor(settings.source);
   visitor(settings.beamform);
+  visitor(settings.display);
 }
 
 }  // namespace glbeam

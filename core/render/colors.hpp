@@ -1,0 +1,46 @@
+// From levels to colours. Needs no GL.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "core/model/image.hpp"
+#include "core/render/ruler.hpp"
+#include "generated/display_settings.hpp"
+
+namespace glbeam::render {
+
+/// sRGB.
+struct Color {
+  std::uint8_t red = 0;
+  std::uint8_t green = 0;
+  std::uint8_t blue = 0;
+  std::uint8_t alpha = 255;
+  bool operator==(const Color&) const = default;
+};
+
+/// Where a picture shows no image.
+inline constexpr Color background{17, 19, 24};
+
+/// The outline of each slice, by SlicePlane.
+inline constexpr std::array<Color, 3> plane_colors{{{104, 204, 128}, {240, 116, 104}, {100, 164, 250}}};
+
+using Palette = std::array<Color, 256>;
+
+/// From black level to white level, steadily lighter.
+const Palette& palette(Colormap map);
+/// From fastest away from the probe (cyan, blue) through still to fastest towards it (red, yellow).
+const Palette& velocity_palette();
+
+Colormap colormap_of(const DisplaySettings& settings, Quantity quantity);
+
+/// The legend of a picture, and the vertical axis of a curve.
+struct ColorBar {
+  /// Echo and power levels are relative to white. Velocity needs `velocity_range` to be resolved.
+  ColorBar(const DisplaySettings& settings, Quantity quantity);
+
+  Ruler ruler;       ///< From the top down.
+  Palette colors{};  ///< From the top down, gamma included.
+};
+
+}  // namespace glbeam::render

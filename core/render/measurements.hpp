@@ -1,0 +1,54 @@
+// What can be measured in an image. Levels are 20 log10 of an echo's magnitude or 10 log10 of power; no
+// display setting changes them.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/model/geometry.hpp"
+
+namespace glbeam::render {
+
+/// The image at one point.
+struct Reading {
+  Vec3 position{0};
+  double level_db = 0;             ///< Minus infinity where the image is 0.
+  std::optional<double> velocity;  ///< In a flow image.
+};
+
+/// The voxels within a radius of a point: a ball in a volume, a disc in a plane.
+struct Region {
+  Vec3 centre{0};
+  double radius = 0;
+  bool operator==(const Region&) const = default;
+};
+
+struct Contrast {
+  double contrast_db = 0;  ///< The first region's mean power over the second's.
+  double gcnr =
+      0;  ///< 0 where the two regions' amplitudes are distributed alike, 1 where they never overlap.
+  std::array<std::size_t, 2> voxels{};
+};
+
+/// Of two sets of amplitudes. Nothing if either is empty.
+std::optional<Contrast> contrast_between(std::vector<float> first, std::vector<float> second);
+
+/// A local maximum, placed between voxels.
+struct Target {
+  Vec3 position{0};
+  double level_db = 0;
+  /// Full widths at -6 dB along the grid's directions nearest to x, y and z. None where the grid ends first.
+  std::array<std::optional<double>, 3> widths;
+};
+
+inline constexpr int default_target_count = 50;
+
+/// The first line of a target table.
+std::string targets_csv_header();
+/// One line for each target of a frame.
+std::string targets_csv_rows(std::span<const Target> targets, std::size_t frame = 0);
+
+}  // namespace glbeam::render

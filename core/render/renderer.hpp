@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/gl/buffer.hpp"
+#include "core/gl/programs.hpp"
+#include "core/gl/texture.hpp"
+#include "core/model/image.hpp"
+#include "core/render/measurements.hpp"
+#include "generated/device.hpp"
+#include "generated/display_settings.hpp"
+
+namespace glbeam::render {
+
+/// Three images on one grid: velocity is laid in colour over the echo where the power says there is flow.
+struct FlowImages {
+  Grid grid;
+  gl::BufferView echo;
+  gl::BufferView power;
+  gl::BufferView velocity;
+};
+
+/// Draws and measures one image, on the thread of the GL context. It keeps its own copy of the envelope, so
+/// the engine may go on at once. All but the setters need an image.
+class Renderer {
+ public:
+  Renderer(gl::Programs& programs, const DeviceLimits& limits);
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
+
+  /// An echo or power image, laid out as an Image is. It does not wait for the GPU.
+  void set_image(const ImageShape& shape, gl::BufferView values);
+  void set_flow(const FlowImages& images);
+  /// A second renderer with the image as it is now.
+  [[nodiscard]] Renderer frozen() const;
+
+  [[nodiscard]] bool has_image() const;
+  /// Its quantity is `velocity` after `set_flow`.
+  [[nodiscard]] const ImageShape& shape() const;
+
+  /// Fills in, from this image, the white level, the velocity range and a volume's crosshair where they are
+  /// left open; that waits for the GPU. Keep the result, and a series of pictures shares them.
+  [[nodiscard]] DisplaySettings resolved(DisplaySettings settings);
+
+  /// Fills the whole of `picture`, whatever the settings' `width`, `height` and `axes`. It waits for the GPU
+  /// only to resolve the settings. With `layout`, the view is placed as for that grid and not the image's
+  /// own, which shows a region that was beamformed again where it belongs.
+  void render(const DisplaySettings& settings, gl::Texture& picture,
+              const std::optional<Grid>& layout = std::nullopt);
+
+  /// On by default. Pictures are the same without it, only slower.
+  void skip_empty_space(bool on);
+
+  // Measurements wait for the GPU.
+
+  /// Interpolated. Nothing outside the grid; a point off a plane or line is moved onto it.
+  [[nodiscard]] std::optional<Reading> reading(const Vec3& point);
+  /// At evenly spaced points from one end to the other, less those outside the grid.
+  [[nodiscard]] std::vector<Reading> profile(const Vec3& from, const Vec3& to, int points);
+  /// Nothing if a region holds no voxel.
+  [[nodiscard]] std::optional<Contrast> contrast(const Region& first, const Region& second);
+  /// The brightest local maxima, brightest first.
+  [[nodiscard]] std::vector<Target> targets(int count = default_target_count);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace glbeam::render
