@@ -16,7 +16,7 @@ enum class SettingType { boolean, integer, real, choice, axis, span, list };
 enum class Units { typed, si };
 
 /// The text of a setting that is left to glbeam.
-inline constexpr std::string_view automatic_text = "auto";
+inline constexpr std::string_view automatic_text = "default";
 
 struct SettingText {
   SettingInfo info;

@@ -48,7 +48,7 @@ TEST(SettingsText, ReadsTypedUnitsIntoSi) {
   EXPECT_THAT(settings_flags(settings),
               ElementsAre("--frames=0:4", "--x=-12.3:10:51", "--y=2:2:1", "--time-offset=2.5",
                           "--center-frequency=7.6", "--dead-channels=3,17,40-42"));
-  set_setting(settings, "x", "auto");
+  set_setting(settings, "x", "default");
   EXPECT_FALSE(settings.beamform.x);
 }
 
@@ -59,7 +59,7 @@ TEST(SettingsText, RefusesWhatIsNotAValueByName) {
       {"--x", "0:1:0"},           {"--x", "0:1:1"},          {"--x", "0:inf:4"},
       {"--frames", "3"},          {"--frames", "4:4"},       {"--frames", "-1:4"},
       {"--transmits", "2.5"},     {"--decode", "fourier"},   {"--dead-channels", "5-2"},
-      {"--dead-channels", "-2"},  {"--window", "auto"},      {"--dead-channels", "0-2000000000"},
+      {"--dead-channels", "-2"},  {"--window", "default"},   {"--dead-channels", "0-2000000000"},
       {"speed", "1540"}};
   for (const auto& refused : cases) {
     Settings settings;

@@ -1,0 +1,78 @@
+"""Each folder includes only what the architecture lets it use."""
+
+import re
+
+MODEL = {"core/model", "generated", "meta/schema.hpp"}
+GL = {"core/gl", "generated", "meta/schema.hpp"}
+CORE = {"core", "generated", "meta/schema.hpp"}
+
+# A file belongs to the longest folder that holds it, and may include from that folder and from these.
+MAY_USE = {
+    "meta": set(),
+    "core/model": MODEL,
+    "core/reference": MODEL,
+    "core/io": MODEL,
+    "core/gl": GL,
+    "core/plan": MODEL,
+    "core/engine": MODEL | GL | {"core/plan"},
+    "core/simulate": MODEL | GL,
+    "core/render": MODEL | GL,
+    "core/runner": CORE,
+    "core/live": CORE,
+    "app": CORE,
+    "bindings/python": CORE,
+    # MATLAB brings its own HDF5 and C++ runtime, so the client knows nothing but the protocol.
+    "bindings/client": {"core/live/protocol", "generated"},
+}
+
+# Headers that only some folders may include.
+ONLY_IN = {
+    r"GLFW/|imgui|backends/imgui": ("app/",),
+    r"CLI/": ("app/command_line.cpp",),
+    r"core/reference/": ("core/reference/", "app/bench/"),
+    r"glad/|EGL/": (
+        "core/gl/",
+        "core/engine/",
+        "core/render/",
+        "core/simulate/",
+        "core/runner/",
+        "core/live/",
+        "app/",
+    ),
+}
+
+
+def faults(path, text):
+    folders = [folder for folder in MAY_USE if path.startswith(folder + "/")]
+    if not folders:
+        return [f"{path} is in no folder of the table"]
+    folder = max(folders, key=len)
+    found = []
+    for bracket, header in re.findall(r'^\s*#\s*include\s*(["<])(.*?)[">]', text, re.MULTILINE):
+        of_project = bracket == '"' and "/" in header
+        allowed = not of_project or header.startswith((folder + "/", *MAY_USE[folder]))
+        confined = any(
+            re.match(name, header) and not path.startswith(users) for name, users in ONLY_IN.items()
+        )
+        if confined or not allowed:
+            found.append(f"{path} may not include {header}")
+    return found
+
+
+def test_includes_follow_the_table(root):
+    files = [
+        file
+        for top in ("meta", "core", "app", "bindings")
+        for file in (root / top).rglob("*")
+        if file.suffix in (".cpp", ".hpp", ".c", ".h")
+    ]
+    assert files
+    assert [fault for file in files for fault in faults(str(file.relative_to(root)), file.read_text())] == []
+
+
+def test_a_forbidden_include_is_found():
+    assert faults("core/io/a.cpp", '#include "core/model/grid.hpp"\n#include <vector>') == []
+    assert faults("core/io/a.cpp", '#include "core/gl/buffer.hpp"')
+    assert faults("core/runner/a.cpp", "#include <imgui.h>")
+    assert faults("app/capture.cpp", '#include "core/reference/reference.hpp"')
+    assert faults("core/new/a.cpp", "")
