@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/model/row_column.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::simulate {
@@ -24,5 +25,9 @@ const std::vector<DemoInfo>& demos();
 /// A loop of gently moving frames. Throws an InputError for an unknown name or a count that it cannot fire.
 std::unique_ptr<Source> open_demo(std::string_view name, std::optional<int> transmits = std::nullopt,
                                   DemoSize size = DemoSize::small);
+
+/// The same demo as a `.bp` file describes it; nothing if its probe is not one that the format can hold.
+std::optional<RowColumn> demo_row_column(std::string_view name, std::optional<int> transmits = std::nullopt,
+                                         DemoSize size = DemoSize::small);
 
 }  // namespace glbeam::simulate

@@ -1,0 +1,19 @@
+// The `.bp` files of the Zemp lab's row-column scanners, versions 1 to 3.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+
+#include "core/model/settings.hpp"
+#include "core/model/source.hpp"
+
+namespace glbeam::io {
+
+bool is_bp(std::span<const std::byte> first_bytes);
+
+/// `settings.source.acquisition` picks one of the file's "frames". The source's frames are that one's
+/// ensembles, followed by those of any further side files.
+std::unique_ptr<Source> open_bp(const std::filesystem::path& path, const Settings& settings);
+
+}  // namespace glbeam::io

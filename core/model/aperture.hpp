@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/model/probe.hpp"
+
+namespace glbeam {
+
+/// The middle and the directions of a set of elements.
+struct Aperture {
+  /// Throws an InputError if there are none.
+  explicit Aperture(std::span<const Element> elements);
+
+  Vec3 center{0};  ///< On the face, also of a curved probe.
+  Vec3 normal{0, 0, 1};
+  std::array<Vec3, 2> tangents{};  ///< The first leads from element 0 to element 1.
+  std::array<double, 2> widths{};  ///< Along the tangents, between the centres of the outermost elements.
+
+  /// False for the second tangent of a one-dimensional array.
+  [[nodiscard]] bool extends(int tangent) const { return widths[tangent] > length_tolerance; }
+
+  /// Positions that were stored as 32-bit floats agree to this, in metres.
+  static constexpr double length_tolerance = 1e-6;
+};
+
+const Element& nearest_element(std::span<const Element> elements, const Vec3& point);
+
+}  // namespace glbeam

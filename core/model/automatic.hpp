@@ -1,0 +1,19 @@
+// What is chosen from an acquisition when neither the user nor the source has chosen. `pulse` is the
+// acquisition's, with the user's corrections.
+#pragma once
+
+#include "core/model/acquisition.hpp"
+
+namespace glbeam {
+
+/// Covers what was recorded: a plane or a volume under the probe, or the box round a sector.
+Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse);
+
+double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse);
+
+bool automatic_transmit_apodization(const Acquisition& acquisition);
+
+/// The axes of the smallest box that holds `grid`, at about its spacing.
+std::array<Axis, 3> enclosing_axes(const Grid& grid);
+
+}  // namespace glbeam
