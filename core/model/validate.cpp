@@ -1,0 +1,120 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/acquisition.hpp"
+#include "core/model/error.hpp"
+#include "core/model/hadamard.hpp"
+
+namespace glbeam {
+namespace {
+
+constexpr double max_frame_bytes = 2e9;
+
+bool is_finite(const Vec3& vector) { return std::isfinite(vector.x + vector.y + vector.z); }
+bool is_unit(const Vec3& vector) { return std::abs(glm::length(vector) - 1) < 1e-5; }
+
+void check_count(std::string_view what, long long count, long long limit) {
+  if (count < 1) throw InputError("the number of {} is {}; it must be at least 1", what, count);
+  if (count > limit) throw InputError("{} {} are more than the limit of {}", count, what, limit);
+}
+
+void check_positive(std::string_view what, double value) {
+  if (!std::isfinite(value) || value <= 0) throw InputError("the {} is {}; it must be a positive number", what, value);
+}
+
+void check_transmit(const Transmit& transmit, std::size_t index) {
+  const auto fired_well = [](const Firing& firing) { return is_finite(firing.position + firing.delay); };
+  if (!is_finite(transmit.origin + transmit.source) || !std::isfinite(transmit.time_zero + transmit.weight) ||
+      !std::all_of(transmit.firings.begin(), transmit.firings.end(), fired_well)) {
+    throw InputError("transmit {} has a position, time or weight that is not a finite number", index);
+  }
+  if (!is_unit(transmit.direction) || (transmit.wave == Wave::line && !is_unit(transmit.axis))) {
+    throw InputError("transmit {} has no valid direction", index);
+  }
+  if (transmit.wave == Wave::delays && transmit.firings.empty()) throw InputError("transmit {} fires no element", index);
+  if (!(transmit.cone_cosine > 0 && transmit.beam_margin > 0)) throw InputError("transmit {} has no valid beam", index);
+}
+
+void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout& raw) {
+  if (!is_finite(receiver.position + receiver.weight)) {
+    throw InputError("receiver {} has a position or weight that is not a finite number", index);
+  }
+  if (!is_unit(receiver.normal) || (receiver.axis != Vec3(0) && !is_unit(receiver.axis))) {
+    throw InputError("receiver {} has no valid direction", index);
+  }
+  if (receiver.channel < 0 || receiver.channel >= raw.channels) {
+    throw InputError("receiver {} is on channel {}, but the data has {} channels", index, receiver.channel, raw.channels);
+  }
+}
+
+void check_group(const Group& group, const RawLayout& raw) {
+  if (group.transmits.empty() || group.receivers.empty()) throw InputError("there are no transmits or no receivers");
+  for (std::size_t i = 0; i < group.transmits.size(); ++i) check_transmit(group.transmits[i], i);
+  for (std::size_t i = 0; i < group.receivers.size(); ++i) check_receiver(group.receivers[i], i, raw);
+  const auto by_event = [](const auto& a, const auto& b) { return a.event < b.event; };
+  const auto transmits = std::minmax_element(group.transmits.begin(), group.transmits.end(), by_event);
+  const auto receivers = std::minmax_element(group.receivers.begin(), group.receivers.end(), by_event);
+  const int lowest = std::min(transmits.first->event, receivers.first->event);
+  const long long highest = 0LL + transmits.second->event + receivers.second->event;
+  if (lowest < 0 || highest >= raw.events) {
+    throw InputError("the sequence uses event {}, but the data has {} events", lowest < 0 ? lowest : highest, raw.events);
+  }
+}
+
+}  // namespace
+
+void validate(const RawLayout& layout) {
+  check_count("samples in a trace", layout.samples, max_samples);
+  check_count("channels", layout.channels, max_channels);
+  check_count("events", layout.events, max_events);
+  const auto real = [](std::size_t count) { return static_cast<double>(count); };  // Products could overflow.
+  const double bytes = real(layout.frame_samples) * real(layout.sample_bytes());
+  if (bytes > max_frame_bytes) {
+    throw InputError("a frame of {:.1f} GB is more than the limit of {} GB", bytes / 1e9, max_frame_bytes / 1e9);
+  }
+  int highest = layout.channels - 1;
+  if (!layout.channel_map.empty()) {
+    if (std::ssize(layout.channel_map) != layout.channels) {
+      throw InputError("the channel map has {} entries for {} channels", layout.channel_map.size(), layout.channels);
+    }
+    const auto [low, high] = std::minmax_element(layout.channel_map.begin(), layout.channel_map.end());
+    if (*low < 0) throw InputError("the channel map has the negative entry {}", *low);
+    highest = *high;
+  }
+  const double needed = highest * real(layout.channel_stride) + (layout.events - 1) * real(layout.event_stride) +
+                        layout.firings_per_event() * layout.samples;
+  if (needed > real(layout.frame_samples)) {
+    throw InputError("{} events of {} samples on stored channels up to {} need {} samples, but a frame has {}",
+                     layout.events, layout.samples, highest, needed, layout.frame_samples);
+  }
+}
+
+void validate(const Grid& grid) {
+  double voxels = 1;
+  for (const int count : grid.counts) {
+    check_count("points along an axis", count, 65535);
+    voxels *= count;
+  }
+  if (voxels > max_voxels) throw InputError("{} voxels are more than the limit of {}", voxels, max_voxels);
+  if (!is_finite(grid.origin + grid.edges[0] + grid.edges[1] + grid.edges[2])) {
+    throw InputError("the image region is not made of finite numbers");
+  }
+}
+
+void validate(const Acquisition& acquisition) {
+  validate(acquisition.raw);
+  check_positive("sampling frequency", acquisition.sampling.rate);
+  check_positive("sound speed", acquisition.sound_speed);
+  check_positive("centre frequency", acquisition.pulse.center_frequency);
+  if (!std::isfinite(acquisition.sampling.start_time + acquisition.sampling.mixing_frequency)) {
+    throw InputError("the start time or the demodulation frequency is not a finite number");
+  }
+  if (acquisition.code == Decode::hadamard && !is_hadamard_order(acquisition.raw.events)) {
+    throw InputError("there is no Hadamard code of order {}: orders are 2^k, 12*2^k and 20*2^k, up to {}",
+                     acquisition.raw.events, max_hadamard_order);
+  }
+  if (acquisition.groups.empty()) throw InputError("there are no transmits or no receivers");
+  for (const Group& group : acquisition.groups) check_group(group, acquisition.raw);
+}
+
+}  // namespace glbeam

@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "meta/compiler/names.hpp"
+
+namespace glbeam::meta {
+namespace {
+
+void require(bool holds, const Token& where, std::string_view otherwise) {
+  if (!holds) throw Error(where, fmt::format("'{}' {}", where.text, otherwise));
+}
+
+bool declared_as(const Symbols& symbols, const Token& name, Symbol::Kind kind) {
+  const auto found = symbols.find(name.text);
+  return found != symbols.end() && found->second.kind == kind;
+}
+
+class Scope {
+ public:
+  void add(const Token& name) { require(names_.insert(name.text).second, name, "is declared twice"); }
+
+ private:
+  std::set<std::string> names_;
+};
+
+template <class Types>
+void check_fields(const std::vector<Field>& fields, const Types& types, Scope& scope) {
+  for (const Field& field : fields) {
+    scope.add(field.name);
+    require(types.contains(field.type.text), field.type, "is not a type that can be used here");
+  }
+}
+
+double number_in(const Token& token) {
+  require(token.kind == Token::Kind::number, token, "is not a number");
+  return std::strtod(token.text.c_str(), nullptr);
+}
+
+void check_default(const Setting& setting, const Token& value, const Symbols& symbols) {
+  if (declared_as(symbols, setting.type, Symbol::Kind::enumeration)) {
+    const auto& members = symbols.at(setting.type.text).enumeration->members;
+    require(std::any_of(members.begin(), members.end(), [&](const Token& m) { return m.text == value.text; }), value,
+            "is not a member of " + setting.type.text);
+  } else if (setting.type.text == "bool") {
+    require(value.text == "true" || value.text == "false", value, "is not true or false");
+  } else {
+    require(setting.attributes.contains("range"), setting.type, "takes no default");
+    const auto& range = setting.attributes.at("range");
+    require(number_in(value) >= number_in(range[0]) && number_in(value) <= number_in(range[1]), value,
+            "is outside the range");
+  }
+}
+
+void check_setting(const Setting& setting, const Symbols& symbols) {
+  require(setting_types().contains(setting.type.text) || declared_as(symbols, setting.type, Symbol::Kind::enumeration),
+          setting.type, "is not a type of setting");
+  for (const auto& [name, values] : setting.attributes) {
+    const bool is_pair = name == "range" || name == "slider";
+    if (!is_pair && name != "help" && name != "unit" && name != "default") {
+      throw Error(values[0], fmt::format("'{}' is not an attribute", name));
+    }
+    if (values.size() != (is_pair ? 2U : 1U)) {
+      throw Error(values[0], fmt::format("'{}' takes {}", name, is_pair ? "two values" : "one value"));
+    }
+    if (is_pair) require(number_in(values[0]) < number_in(values[1]), values[1], "is not above the lower bound");
+  }
+  require(setting.attributes.contains("help"), setting.name, "has no help");
+  const bool is_number = setting.type.text == "real" || setting.type.text == "int";
+  require(!is_number || setting.attributes.contains("range"), setting.name, "has no range");
+  if (setting.attributes.contains("default")) check_default(setting, setting.attributes.at("default")[0], symbols);
+}
+
+void check_shader(const Shader& shader, const Symbols& symbols) {
+  Scope scope;
+  std::set<std::string> numbers;
+  for (const Field& field : shader.baked) {
+    scope.add(field.name);
+    const bool is_number = field.type.text == "int" || field.type.text == "bool";
+    require(is_number || declared_as(symbols, field.type, Symbol::Kind::enumeration), field.type,
+            "is not int, bool or an enum");
+    if (is_number) numbers.insert(field.name.text);
+  }
+  check_fields(shader.uniforms, shader_types(), scope);
+
+  const auto check_expression = [&](const Expression& expression) {
+    for (const Token& token : expression) {
+      require(token.kind != Token::Kind::name || numbers.contains(token.text) ||
+                  declared_as(symbols, token, Symbol::Kind::constant),
+              token, "is not a baked number or a constant");
+    }
+  };
+  for (const Expression& size : shader.workgroup) check_expression(size);
+  for (const Extension& extension : shader.extensions) {
+    require(numbers.contains(extension.condition.text), extension.condition, "is not a baked number");
+  }
+  for (const SharedArray& array : shader.shared) {
+    scope.add(array.name);
+    require(shader_types().contains(array.type.text), array.type, "is not a built-in type");
+    check_expression(array.length);
+  }
+  for (const Binding& binding : shader.bindings) {
+    scope.add(binding.name);
+    const std::set<std::string> accesses{"", "readonly", "writeonly", "readwrite", "coherent"};
+    require(accesses.contains(binding.access.text), binding.access, "is not readonly, writeonly, readwrite or coherent");
+    require(binding.kind.text != "buffer" || binding.type.text.empty() || shader_types().contains(binding.type.text) ||
+                declared_as(symbols, binding.type, Symbol::Kind::structure),
+            binding.type, "is not a built-in type or a struct");
+  }
+}
+
+void declare_all(const Module& module, Symbols& symbols) {
+  const auto declare = [&](const Token& name, Symbol::Kind kind, const Enum* enumeration = nullptr) {
+    require(symbols.try_emplace(name.text, Symbol{kind, module.name, enumeration}).second, name, "is declared twice");
+  };
+  for (const Constant& constant : module.constants) declare(constant.name, Symbol::Kind::constant);
+  for (const Enum& enumeration : module.enums) declare(enumeration.name, Symbol::Kind::enumeration, &enumeration);
+  for (const Struct& structure : module.structs) declare(structure.name, Symbol::Kind::structure);
+  for (const Struct& record : module.records) declare(record.name, Symbol::Kind::other);
+  for (const SettingsGroup& group : module.groups) declare(group.name, Symbol::Kind::other);
+  for (const Shader& shader : module.shaders) {
+    Token type = shader.name;
+    type.text += "Shader";
+    declare(type, Symbol::Kind::other);
+  }
+}
+
+}  // namespace
+
+Symbols check(const std::vector<Module>& modules) {
+  Symbols symbols;
+  for (const Module& module : modules) declare_all(module, symbols);
+
+  Scope flags;  // Every setting becomes a flag, whatever its group.
+  for (const Module& module : modules) {
+    for (const Enum& enumeration : module.enums) {
+      Scope scope;
+      for (const Token& member : enumeration.members) scope.add(member);
+    }
+    for (const Struct& structure : module.structs) {
+      Scope scope;
+      check_fields(structure.fields, shader_types(), scope);
+    }
+    for (const Struct& record : module.records) {
+      Scope scope;
+      check_fields(record.fields, record_types(), scope);
+    }
+    for (const SettingsGroup& group : module.groups) {
+      for (const Setting& setting : group.settings) {
+        flags.add(setting.name);
+        check_setting(setting, symbols);
+      }
+    }
+    for (const Shader& shader : module.shaders) check_shader(shader, symbols);
+  }
+  return symbols;
+}
+
+}  // namespace glbeam::meta

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "meta/compiler/names.hpp"
+
+namespace glbeam::meta {
+
+/// File contents by file name.
+using Files = std::map<std::string, std::string>;
+
+/// Everything that belongs in generated/, from the .meta files. Throws an Error.
+Files compile(const Files& sources);
+
+/// The first line of every generated file.
+std::string banner(const Module& module);
+
+void emit_cpp(const Module& module, const Symbols& symbols, Files& output);
+void emit_glsl(const Module& module, const Symbols& symbols, Files& output);
+
+}  // namespace glbeam::meta
