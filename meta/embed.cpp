@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
       files[name] = path;
       continue;
     }
-    for (const fs::path file : fs::recursive_directory_iterator(path)) {
+    for (const fs::path& file : fs::recursive_directory_iterator(path)) {
       if (file.extension() == ".glsl" || file.extension() == ".comp") {
         files[name + file.lexically_relative(path).generic_string()] = file;
       }

@@ -37,7 +37,8 @@ void BufferView::clear() const {
 }
 
 void BufferView::copy_to(const BufferView& destination) const {
-  glCopyNamedBufferSubData(name, destination.name, as_offset(offset), as_offset(destination.offset), as_offset(size));
+  glCopyNamedBufferSubData(name, destination.name, as_offset(offset), as_offset(destination.offset),
+                           as_offset(size));
 }
 
 Buffer::Buffer(std::string_view label, std::size_t bytes, Memory memory) : size_(bytes) {
@@ -46,10 +47,11 @@ Buffer::Buffer(std::string_view label, std::size_t bytes, Memory memory) : size_
   object_ = Object(Object::Kind::buffer, name, label);
 
   const bool is_mapped = memory != Memory::device;
-  const GLbitfield access =
-      GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | (memory == Memory::upload ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
+  const GLbitfield access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                            (memory == Memory::upload ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
   const GLintptr stored = as_offset(whole_words(bytes));
-  glNamedBufferStorage(name, stored, nullptr, is_mapped ? access | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
+  glNamedBufferStorage(name, stored, nullptr,
+                       is_mapped ? access | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);
   const std::string doing = fmt::format("allocating {} MiB for {}", (bytes >> 20) + 1, label);
   check(doing);
   if (is_mapped) {

@@ -26,10 +26,16 @@ EGLContext create_context(EGLDisplay display, bool debug) {
     // Without notification a GPU reset would pass as a black image.
     for (const EGLint on_reset : {EGL_LOSE_CONTEXT_ON_RESET, EGL_NO_RESET_NOTIFICATION}) {
       const std::array<EGLint, 11> attributes{
-          EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, minor,
-          EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-          EGL_CONTEXT_OPENGL_DEBUG, debug ? EGL_TRUE : EGL_FALSE,
-          on_reset == EGL_LOSE_CONTEXT_ON_RESET ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE, on_reset,
+          EGL_CONTEXT_MAJOR_VERSION,
+          4,
+          EGL_CONTEXT_MINOR_VERSION,
+          minor,
+          EGL_CONTEXT_OPENGL_PROFILE_MASK,
+          EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+          EGL_CONTEXT_OPENGL_DEBUG,
+          debug ? EGL_TRUE : EGL_FALSE,
+          on_reset == EGL_LOSE_CONTEXT_ON_RESET ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
+          on_reset,
           EGL_NONE};
       EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
       if (context == EGL_NO_CONTEXT) continue;
@@ -41,12 +47,14 @@ EGLContext create_context(EGLDisplay display, bool debug) {
 }
 
 void destroy_context(EGLDisplay display, EGLContext context) {
-  if (eglGetCurrentContext() == context) eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  if (eglGetCurrentContext() == context)
+    eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext(display, context);
 }
 
 std::vector<EglDevice> probe_devices() {
-  const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto query_devices =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   std::array<EGLDeviceEXT, 64> handles{};
   EGLint count = 0;
   if (query_devices != nullptr) query_devices(handles.size(), handles.data(), &count);
@@ -64,7 +72,8 @@ std::vector<EglDevice> probe_devices() {
     const DeviceLimits& limits = device.info.limits;
     return std::tuple(!limits.software, limits.half_arithmetic, limits.memory_bytes);
   };
-  std::stable_sort(devices.begin(), devices.end(), [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
+  std::stable_sort(devices.begin(), devices.end(),
+                   [&](const auto& a, const auto& b) { return rank(a) > rank(b); });
   return devices;
 }
 
@@ -101,12 +110,14 @@ HeadlessContext::HeadlessContext(std::optional<int> device, bool debug) {
   if (devices.empty()) throw Error("no usable OpenGL: EGL finds no device with version 4.5 or later");
   const auto index = static_cast<std::size_t>(device.value_or(0));
   if (index >= devices.size()) {
-    throw std::out_of_range(fmt::format("there is no device {}; they are numbered 0 to {}", *device, devices.size() - 1));
+    throw std::out_of_range(
+        fmt::format("there is no device {}; they are numbered 0 to {}", *device, devices.size() - 1));
   }
   display_ = devices[index].display;
   device_ = devices[index].info;
   context_ = create_context(display_, debug);
-  if (context_ == EGL_NO_CONTEXT) throw Error("no usable OpenGL: cannot make a context on " + device_.renderer);
+  if (context_ == EGL_NO_CONTEXT)
+    throw Error("no usable OpenGL: cannot make a context on " + device_.renderer);
 }
 
 HeadlessContext::~HeadlessContext() { destroy_context(display_, context_); }

@@ -49,8 +49,8 @@ DeviceLimits read_limits(const std::string& renderer) {
   limits.texture_3d_side = static_cast<int>(limit(GL_MAX_3D_TEXTURE_SIZE));
   limits.half_arithmetic = has_extension("GL_NV_gpu_shader5");
   constexpr std::size_t needed = GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_ARITHMETIC_BIT_KHR;
-  limits.subgroups =
-      has_extension("GL_KHR_shader_subgroup") && (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & needed) == needed;
+  limits.subgroups = has_extension("GL_KHR_shader_subgroup") &&
+                     (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & needed) == needed;
   limits.software = renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
   // llvmpipe silently ends an invocation's loops after 65,535 iterations in all, so it keeps the defaults.
   if (!limits.software) {
@@ -65,7 +65,8 @@ DeviceLimits read_limits(const std::string& renderer) {
 }  // namespace
 
 DeviceInfo adopt_current_context(ProcAddress (*get_proc_address)(const char*)) {
-  // The addresses are those of the dispatcher and serve every context, so other threads' must not be rewritten.
+  // The addresses are those of the dispatcher and serve every context, so other threads' must not be
+  // rewritten.
   static std::mutex loading;
   {
     const std::lock_guard lock(loading);

@@ -52,7 +52,8 @@ Program Program::compile(const ShaderText& text, std::string_view label) {
   glProgramParameteri(program.object_.name(), GL_PROGRAM_BINARY_RETRIEVABLE_HINT, GL_TRUE);
   glLinkProgram(program.object_.name());
   if (!program.linked()) {
-    throw ShaderError(std::string(label) + ": " + text.locate(info_log(program.object_.name(), glGetProgramInfoLog)));
+    throw ShaderError(std::string(label) + ": " +
+                      text.locate(info_log(program.object_.name(), glGetProgramInfoLog)));
   }
   return program;
 }
@@ -90,22 +91,43 @@ int Program::location(const char* name) {
 void Program::use() const { glUseProgram(object_.name()); }
 
 void Program::set(const char* name, int value) { glProgramUniform1i(object_.name(), location(name), value); }
-void Program::set(const char* name, unsigned value) { glProgramUniform1ui(object_.name(), location(name), value); }
-void Program::set(const char* name, float value) { glProgramUniform1f(object_.name(), location(name), value); }
-void Program::set(const char* name, const glm::vec2& value) { glProgramUniform2fv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::vec3& value) { glProgramUniform3fv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::vec4& value) { glProgramUniform4fv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::ivec2& value) { glProgramUniform2iv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::ivec3& value) { glProgramUniform3iv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::ivec4& value) { glProgramUniform4iv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::uvec2& value) { glProgramUniform2uiv(object_.name(), location(name), 1, &value.x); }
-void Program::set(const char* name, const glm::uvec4& value) { glProgramUniform4uiv(object_.name(), location(name), 1, &value.x); }
+void Program::set(const char* name, unsigned value) {
+  glProgramUniform1ui(object_.name(), location(name), value);
+}
+void Program::set(const char* name, float value) {
+  glProgramUniform1f(object_.name(), location(name), value);
+}
+void Program::set(const char* name, const glm::vec2& value) {
+  glProgramUniform2fv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::vec3& value) {
+  glProgramUniform3fv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::vec4& value) {
+  glProgramUniform4fv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::ivec2& value) {
+  glProgramUniform2iv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::ivec3& value) {
+  glProgramUniform3iv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::ivec4& value) {
+  glProgramUniform4iv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::uvec2& value) {
+  glProgramUniform2uiv(object_.name(), location(name), 1, &value.x);
+}
+void Program::set(const char* name, const glm::uvec4& value) {
+  glProgramUniform4uiv(object_.name(), location(name), 1, &value.x);
+}
 
 void dispatch_groups(glm::ivec3 groups) { glDispatchCompute(groups.x, groups.y, groups.z); }
 
 void barrier() {
-  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT | GL_TEXTURE_FETCH_BARRIER_BIT |
-                  GL_TEXTURE_UPDATE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
+  glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT |
+                  GL_TEXTURE_FETCH_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT |
+                  GL_BUFFER_UPDATE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
 }
 
 }  // namespace glbeam::gl

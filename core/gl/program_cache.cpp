@@ -16,22 +16,27 @@ namespace fs = std::filesystem;
 constexpr std::size_t most_cached_programs = 512;
 constexpr std::size_t digest_length = 16;
 
-std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>()(bytes)); }
+std::string digest(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
+}
 
 void drop_oldest(const fs::path& folder) {
   std::error_code error;
   std::vector<std::pair<fs::file_time_type, fs::path>> files;
   for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-    if (entry->path().extension() == ".program") files.emplace_back(entry->last_write_time(error), entry->path());
+    if (entry->path().extension() == ".program")
+      files.emplace_back(entry->last_write_time(error), entry->path());
   }
-  if (files.size() > most_cached_programs) fs::remove(std::min_element(files.begin(), files.end())->second, error);
+  if (files.size() > most_cached_programs)
+    fs::remove(std::min_element(files.begin(), files.end())->second, error);
 }
 
 void store(const fs::path& file, const std::string& binary) {
   std::error_code error;
   fs::create_directories(file.parent_path(), error);
   const fs::path partial = fmt::format("{}.{}", file.string(), std::random_device()());
-  if (std::ofstream(partial, std::ios::binary) << digest(binary) << binary << std::flush) fs::rename(partial, file, error);
+  if (std::ofstream(partial, std::ios::binary) << digest(binary) << binary << std::flush)
+    fs::rename(partial, file, error);
   fs::remove(partial, error);
   drop_oldest(file.parent_path());
 }

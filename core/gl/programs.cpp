@@ -24,13 +24,15 @@ Program Programs::build(const ShaderText& text, const ShaderVariant& variant) {
 }
 
 Program& Programs::get(const ShaderVariant& variant) {
-  auto found = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& e) { return e.variant == variant; });
+  auto found =
+      std::find_if(entries_.begin(), entries_.end(), [&](const Entry& e) { return e.variant == variant; });
   if (found == entries_.end()) {
     const ShaderText text(variant, good_files_);
     Entry entry{variant, text.text(), build(text, variant)};
     if (entries_.size() >= most_programs) {
-      entries_.erase(std::min_element(entries_.begin(), entries_.end(),
-                                      [](const Entry& a, const Entry& b) { return a.last_use < b.last_use; }));
+      entries_.erase(std::min_element(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) {
+        return a.last_use < b.last_use;
+      }));
     }
     found = entries_.insert(entries_.end(), std::move(entry));
   }
@@ -45,7 +47,8 @@ bool Programs::reload() {
   seen_files_ = std::move(files);
 
   // Only the latest variant of each shader is rebuilt now; the others are when they are next used.
-  std::sort(entries_.begin(), entries_.end(), [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
+  std::sort(entries_.begin(), entries_.end(),
+            [](const Entry& a, const Entry& b) { return a.last_use > b.last_use; });
   std::vector<Entry> rebuilt;
   std::vector<ShaderVariant> outdated;
   try {
@@ -53,7 +56,9 @@ bool Programs::reload() {
       const ShaderText text(entry.variant, seen_files_);
       if (text.text() == entry.text) continue;
       outdated.push_back(entry.variant);
-      const auto same_shader = [&](const Entry& other) { return other.variant.header == entry.variant.header; };
+      const auto same_shader = [&](const Entry& other) {
+        return other.variant.header == entry.variant.header;
+      };
       if (std::none_of(rebuilt.begin(), rebuilt.end(), same_shader)) {
         rebuilt.push_back({entry.variant, text.text(), build(text, entry.variant), entry.last_use});
       }

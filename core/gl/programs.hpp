@@ -39,8 +39,8 @@ class Programs {
     uniforms.visit([&](const char* name, const auto& value) { program.set(name, value); });
   }
 
-  /// Looks for changed shader files, which is cheap, and recompiles what uses them. True if that changed anything.
-  /// If one fails, all stay as they were and `reload_error` says why until the files are mended.
+  /// Looks for changed shader files, which is cheap, and recompiles what uses them. True if that changed
+  /// anything. If one fails, all stay as they were and `reload_error` says why until the files are mended.
   bool reload();
   [[nodiscard]] const std::string& reload_error() const { return reload_error_; }
 

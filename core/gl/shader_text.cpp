@@ -25,7 +25,8 @@ ShaderFiles read_shader_files(const std::filesystem::path& folder) {
   ShaderFiles files = embedded_shader_files();
   // An editor may be renaming files at this moment; the next look sees the outcome.
   std::error_code error;
-  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+  for (std::filesystem::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
     const std::filesystem::path& path = entry->path();
     if (path.extension() != ".glsl" && path.extension() != ".comp") continue;
     std::ostringstream contents;
@@ -38,7 +39,8 @@ ShaderFiles read_shader_files(const std::filesystem::path& folder) {
 
 ShaderText::ShaderText(const ShaderVariant& variant, const ShaderFiles& files) {
   std::string preamble = "#version 450 core\n";
-  for (const ShaderVariant::Baked& baked : variant.baked) preamble += fmt::format("#define {} {}\n", baked.name, baked.value);
+  for (const ShaderVariant::Baked& baked : variant.baked)
+    preamble += fmt::format("#define {} {}\n", baked.name, baked.value);
   preamble += fmt::format("#include \"generated/{}\"\n#include \"{}\"\n", variant.header, variant.file);
   append("baked values", preamble, files);
 }
@@ -56,7 +58,8 @@ void ShaderText::append(const std::string& file, std::string_view contents, cons
     }
     const std::size_t open = line.find('"') + 1;
     const std::string name = line.substr(open, line.find('"', open) - open);
-    if (!files.contains(name)) throw ShaderError(fmt::format("{}:{}: cannot include '{}'", file, number, name));
+    if (!files.contains(name))
+      throw ShaderError(fmt::format("{}:{}: cannot include '{}'", file, number, name));
     if (std::find(included_.begin(), included_.end(), name) != included_.end()) continue;
     included_.push_back(name);
     append(name, files.at(name), files);

@@ -19,7 +19,8 @@ void check_count(std::string_view what, long long count, long long limit) {
 }
 
 void check_positive(std::string_view what, double value) {
-  if (!std::isfinite(value) || value <= 0) throw InputError("the {} is {}; it must be a positive number", what, value);
+  if (!std::isfinite(value) || value <= 0)
+    throw InputError("the {} is {}; it must be a positive number", what, value);
 }
 
 void check_transmit(const Transmit& transmit, std::size_t index) {
@@ -31,8 +32,10 @@ void check_transmit(const Transmit& transmit, std::size_t index) {
   if (!is_unit(transmit.direction) || (transmit.wave == Wave::line && !is_unit(transmit.axis))) {
     throw InputError("transmit {} has no valid direction", index);
   }
-  if (transmit.wave == Wave::delays && transmit.firings.empty()) throw InputError("transmit {} fires no element", index);
-  if (!(transmit.cone_cosine > 0 && transmit.beam_margin > 0)) throw InputError("transmit {} has no valid beam", index);
+  if (transmit.wave == Wave::delays && transmit.firings.empty())
+    throw InputError("transmit {} fires no element", index);
+  if (!(transmit.cone_cosine > 0 && transmit.beam_margin > 0))
+    throw InputError("transmit {} has no valid beam", index);
 }
 
 void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout& raw) {
@@ -43,12 +46,14 @@ void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout
     throw InputError("receiver {} has no valid direction", index);
   }
   if (receiver.channel < 0 || receiver.channel >= raw.channels) {
-    throw InputError("receiver {} is on channel {}, but the data has {} channels", index, receiver.channel, raw.channels);
+    throw InputError("receiver {} is on channel {}, but the data has {} channels", index, receiver.channel,
+                     raw.channels);
   }
 }
 
 void check_group(const Group& group, const RawLayout& raw) {
-  if (group.transmits.empty() || group.receivers.empty()) throw InputError("there are no transmits or no receivers");
+  if (group.transmits.empty() || group.receivers.empty())
+    throw InputError("there are no transmits or no receivers");
   for (std::size_t i = 0; i < group.transmits.size(); ++i) check_transmit(group.transmits[i], i);
   for (std::size_t i = 0; i < group.receivers.size(); ++i) check_receiver(group.receivers[i], i, raw);
   const auto by_event = [](const auto& a, const auto& b) { return a.event < b.event; };
@@ -57,7 +62,8 @@ void check_group(const Group& group, const RawLayout& raw) {
   const int lowest = std::min(transmits.first->event, receivers.first->event);
   const long long highest = 0LL + transmits.second->event + receivers.second->event;
   if (lowest < 0 || highest >= raw.events) {
-    throw InputError("the sequence uses event {}, but the data has {} events", lowest < 0 ? lowest : highest, raw.events);
+    throw InputError("the sequence uses event {}, but the data has {} events", lowest < 0 ? lowest : highest,
+                     raw.events);
   }
 }
 
@@ -70,22 +76,26 @@ void validate(const RawLayout& layout) {
   const auto real = [](std::size_t count) { return static_cast<double>(count); };  // Products could overflow.
   const double bytes = real(layout.frame_samples) * real(layout.sample_bytes());
   if (bytes > max_frame_bytes) {
-    throw InputError("a frame of {:.1f} GB is more than the limit of {} GB", bytes / 1e9, max_frame_bytes / 1e9);
+    throw InputError("a frame of {:.1f} GB is more than the limit of {} GB", bytes / 1e9,
+                     max_frame_bytes / 1e9);
   }
   int highest = layout.channels - 1;
   if (!layout.channel_map.empty()) {
     if (std::ssize(layout.channel_map) != layout.channels) {
-      throw InputError("the channel map has {} entries for {} channels", layout.channel_map.size(), layout.channels);
+      throw InputError("the channel map has {} entries for {} channels", layout.channel_map.size(),
+                       layout.channels);
     }
     const auto [low, high] = std::minmax_element(layout.channel_map.begin(), layout.channel_map.end());
     if (*low < 0) throw InputError("the channel map has the negative entry {}", *low);
     highest = *high;
   }
-  const double needed = highest * real(layout.channel_stride) + (layout.events - 1) * real(layout.event_stride) +
+  const double needed = highest * real(layout.channel_stride) +
+                        (layout.events - 1) * real(layout.event_stride) +
                         layout.firings_per_event() * layout.samples;
   if (needed > real(layout.frame_samples)) {
-    throw InputError("{} events of {} samples on stored channels up to {} need {} samples, but a frame has {}",
-                     layout.events, layout.samples, highest, needed, layout.frame_samples);
+    throw InputError(
+        "{} events of {} samples on stored channels up to {} need {} samples, but a frame has {}",
+        layout.events, layout.samples, highest, needed, layout.frame_samples);
   }
 }
 

@@ -24,15 +24,17 @@ std::vector<Heard> listen(const Recipe& recipe, const Traces& traces, const Vec3
       weights.push_back(transmit.weight * (recipe.transmit_apodization ? beam_weight(transmit, point) : 1));
     }
     for (const Receiver& receiver : group.receivers) {
-      const double weight = receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window);
+      const double weight =
+          receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window);
       if (weight == 0) continue;
       const double way_back = distance_to(receiver, point) / recipe.sound_speed;
       Heard heard{.weight = std::abs(weight)};
       for (std::size_t t = 0; t < group.transmits.size(); ++t) {
         const double time = arrivals[t] + way_back;
         const Trace& trace = traces[receiver.channel][group.transmits[t].event + receiver.event];
-        const Complex term = weights[t] * phasor(sampling.mixing_frequency * time) *
-                             interpolate(trace, (time - sampling.start_time) * sampling.rate, recipe.interpolation);
+        const Complex term =
+            weights[t] * phasor(sampling.mixing_frequency * time) *
+            interpolate(trace, (time - sampling.start_time) * sampling.rate, recipe.interpolation);
         heard.sum += weight < 0 ? -term : term;
         if (recipe.beamformer == Beamformer::coherency) heard.magnitudes += std::abs(term);
       }
@@ -96,12 +98,15 @@ Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point) 
     case Beamformer::das:
       break;
     case Beamformer::coherency:
-      return sum * ratio(std::abs(sum), weighted_sum(aperture, [](const Heard& heard) { return heard.magnitudes; }));
+      return sum * ratio(std::abs(sum),
+                         weighted_sum(aperture, [](const Heard& heard) { return heard.magnitudes; }));
     case Beamformer::cf:
-      return sum * ratio(std::norm(sum),
-                         weights * weighted_sum(aperture, [](const Heard& heard) { return std::norm(heard.sum); }));
+      return sum * ratio(std::norm(sum), weights * weighted_sum(aperture, [](const Heard& heard) {
+                                           return std::norm(heard.sum);
+                                         }));
     case Beamformer::pcf: {
-      const Complex mean = ratio(weighted_sum(aperture, [](const Heard& heard) { return unit(heard.sum); }), weights);
+      const Complex mean =
+          ratio(weighted_sum(aperture, [](const Heard& heard) { return unit(heard.sum); }), weights);
       return sum * (1 - std::sqrt(std::max(1 - std::norm(mean), 0.0)));
     }
     case Beamformer::dmas:

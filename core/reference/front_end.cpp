@@ -25,7 +25,8 @@ Trace recorded_trace(const RawLayout& layout, std::span<const std::byte> frame, 
 std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::span<const std::byte> frame,
                                   int channel) {
   std::vector<Trace> recorded(layout.events);
-  for (int event = 0; event < layout.events; ++event) recorded[event] = recorded_trace(layout, frame, channel, event);
+  for (int event = 0; event < layout.events; ++event)
+    recorded[event] = recorded_trace(layout, frame, channel, event);
   if (decode == Decode::none) return recorded;
 
   std::vector<Trace> decoded(layout.events, Trace(layout.samples));

@@ -42,8 +42,8 @@ double number_in(const Token& token) {
 void check_default(const Setting& setting, const Token& value, const Symbols& symbols) {
   if (declared_as(symbols, setting.type, Symbol::Kind::enumeration)) {
     const auto& members = symbols.at(setting.type.text).enumeration->members;
-    require(std::any_of(members.begin(), members.end(), [&](const Token& m) { return m.text == value.text; }), value,
-            "is not a member of " + setting.type.text);
+    require(std::any_of(members.begin(), members.end(), [&](const Token& m) { return m.text == value.text; }),
+            value, "is not a member of " + setting.type.text);
   } else if (setting.type.text == "bool") {
     require(value.text == "true" || value.text == "false", value, "is not true or false");
   } else {
@@ -55,7 +55,8 @@ void check_default(const Setting& setting, const Token& value, const Symbols& sy
 }
 
 void check_setting(const Setting& setting, const Symbols& symbols) {
-  require(setting_types().contains(setting.type.text) || declared_as(symbols, setting.type, Symbol::Kind::enumeration),
+  require(setting_types().contains(setting.type.text) ||
+              declared_as(symbols, setting.type, Symbol::Kind::enumeration),
           setting.type, "is not a type of setting");
   for (const auto& [name, values] : setting.attributes) {
     const bool is_pair = name == "range" || name == "slider";
@@ -65,12 +66,14 @@ void check_setting(const Setting& setting, const Symbols& symbols) {
     if (values.size() != (is_pair ? 2U : 1U)) {
       throw Error(values[0], fmt::format("'{}' takes {}", name, is_pair ? "two values" : "one value"));
     }
-    if (is_pair) require(number_in(values[0]) < number_in(values[1]), values[1], "is not above the lower bound");
+    if (is_pair)
+      require(number_in(values[0]) < number_in(values[1]), values[1], "is not above the lower bound");
   }
   require(setting.attributes.contains("help"), setting.name, "has no help");
   const bool is_number = setting.type.text == "real" || setting.type.text == "int";
   require(!is_number || setting.attributes.contains("range"), setting.name, "has no range");
-  if (setting.attributes.contains("default")) check_default(setting, setting.attributes.at("default")[0], symbols);
+  if (setting.attributes.contains("default"))
+    check_default(setting, setting.attributes.at("default")[0], symbols);
 }
 
 void check_shader(const Shader& shader, const Symbols& symbols) {
@@ -104,8 +107,10 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
   for (const Binding& binding : shader.bindings) {
     scope.add(binding.name);
     const std::set<std::string> accesses{"", "readonly", "writeonly", "readwrite", "coherent"};
-    require(accesses.contains(binding.access.text), binding.access, "is not readonly, writeonly, readwrite or coherent");
-    require(binding.kind.text != "buffer" || binding.type.text.empty() || shader_types().contains(binding.type.text) ||
+    require(accesses.contains(binding.access.text), binding.access,
+            "is not readonly, writeonly, readwrite or coherent");
+    require(binding.kind.text != "buffer" || binding.type.text.empty() ||
+                shader_types().contains(binding.type.text) ||
                 declared_as(symbols, binding.type, Symbol::Kind::structure),
             binding.type, "is not a built-in type or a struct");
   }
@@ -113,10 +118,12 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
 
 void declare_all(const Module& module, Symbols& symbols) {
   const auto declare = [&](const Token& name, Symbol::Kind kind, const Enum* enumeration = nullptr) {
-    require(symbols.try_emplace(name.text, Symbol{kind, module.name, enumeration}).second, name, "is declared twice");
+    require(symbols.try_emplace(name.text, Symbol{kind, module.name, enumeration}).second, name,
+            "is declared twice");
   };
   for (const Constant& constant : module.constants) declare(constant.name, Symbol::Kind::constant);
-  for (const Enum& enumeration : module.enums) declare(enumeration.name, Symbol::Kind::enumeration, &enumeration);
+  for (const Enum& enumeration : module.enums)
+    declare(enumeration.name, Symbol::Kind::enumeration, &enumeration);
   for (const Struct& structure : module.structs) declare(structure.name, Symbol::Kind::structure);
   for (const Struct& record : module.records) declare(record.name, Symbol::Kind::other);
   for (const SettingsGroup& group : module.groups) declare(group.name, Symbol::Kind::other);

@@ -2,7 +2,9 @@
 
 namespace glbeam::meta {
 
-std::string banner(const Module& module) { return "// Generated from meta/" + module.name + ".meta. Do not edit.\n"; }
+std::string banner(const Module& module) {
+  return "// Generated from meta/" + module.name + ".meta. Do not edit.\n";
+}
 
 Files compile(const Files& sources) {
   std::vector<Module> modules;

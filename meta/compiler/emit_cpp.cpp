@@ -31,7 +31,8 @@ class CppWriter {
     std::string head = banner(module_) + "#pragma once\n\n";
     includes_.erase(module_.name);
     for (const std::string& name : includes_) head += fmt::format("#include \"generated/{}.hpp\"\n", name);
-    return head + "#include \"meta/schema.hpp\"\n\nnamespace glbeam {\n" + body_ + "\n}  // namespace glbeam\n";
+    return head + "#include \"meta/schema.hpp\"\n\nnamespace glbeam {\n" + body_ +
+           "\n}  // namespace glbeam\n";
   }
 
  private:
@@ -64,8 +65,8 @@ class CppWriter {
       names += (names.empty() ? "\"" : ", \"") + typed + '"';
     }
     line("\nenum class {} {{ {} }};", enumeration.name.text, members);
-    line("constexpr std::array<std::string_view, {}> enum_names({}) {{ return {{{}}}; }}", enumeration.members.size(),
-         enumeration.name.text, names);
+    line("constexpr std::array<std::string_view, {}> enum_names({}) {{ return {{{}}}; }}",
+         enumeration.members.size(), enumeration.name.text, names);
   }
 
   void write_struct(const Struct& structure) {
@@ -105,7 +106,8 @@ class CppWriter {
   }
 
   void write_settings(const SettingsGroup& group) {
-    line("\nstruct {} {{\n  static constexpr std::string_view title = \"{}\";", group.name.text, group.title.text);
+    line("\nstruct {} {{\n  static constexpr std::string_view title = \"{}\";", group.name.text,
+         group.title.text);
     for (const Setting& setting : group.settings) write_setting(setting);
     line("  bool operator==(const {}&) const = default;\n}};", group.name.text);
     line("template <class Group, class Visitor>\n  requires std::is_same_v<std::remove_const_t<Group>, {}>",
@@ -137,16 +139,19 @@ class CppWriter {
     line("  [[nodiscard]] ShaderVariant variant() const {{");
     line("    return {{\"{}\",\n            \"{}\",\n            {{", shader.file.text, header_name(shader));
     for (const Field& field : shader.baked) {
-      const std::string label = symbols_.contains(field.type.text) ? "name_of(" + field.name.text + ")" : "\"\"";
-      line("                {{\"{}\", static_cast<int>({}), {}}},", upper_case(field.name.text), field.name.text, label);
+      const std::string label =
+          symbols_.contains(field.type.text) ? "name_of(" + field.name.text + ")" : "\"\"";
+      line("                {{\"{}\", static_cast<int>({}), {}}},", upper_case(field.name.text),
+           field.name.text, label);
     }
     std::string bytes = "std::size_t{0}";
     for (const SharedArray& array : shader.shared) {
       bytes += fmt::format(" + std::size_t{{{}}} * ({})", shader_types().at(array.type.text).alignment,
                            expression(array.length));
     }
-    line("            }},\n            {{{}, {}, {}}},\n            {}}};\n  }}", expression(shader.workgroup[0]),
-         expression(shader.workgroup[1]), expression(shader.workgroup[2]), bytes);
+    line("            }},\n            {{{}, {}, {}}},\n            {}}};\n  }}",
+         expression(shader.workgroup[0]), expression(shader.workgroup[1]), expression(shader.workgroup[2]),
+         bytes);
   }
 
   void write_shader(const Shader& shader) {

@@ -17,12 +17,16 @@ std::string glsl_binding(const Shader& shader, const Binding& binding) {
   const int point = binding_point(shader, binding);
   const std::string& name = binding.name.text;
   const std::string& type = binding.type.text;
-  const std::string access = binding.access.text == "readwrite" ? "restrict" : binding.access.text + " restrict";
-  if (binding.kind.text == "sampler") return fmt::format("layout(binding = {}) uniform {} {};\n", point, type, name);
+  const std::string access =
+      binding.access.text == "readwrite" ? "restrict" : binding.access.text + " restrict";
+  if (binding.kind.text == "sampler")
+    return fmt::format("layout(binding = {}) uniform {} {};\n", point, type, name);
   if (binding.kind.text == "image") {
-    return fmt::format("layout(binding = {}, {}) uniform {} {} {};\n", point, binding.format.text, access, type, name);
+    return fmt::format("layout(binding = {}, {}) uniform {} {} {};\n", point, binding.format.text, access,
+                       type, name);
   }
-  const std::string block = fmt::format("layout(std430, binding = {}) {} buffer {}_block", point, access, name);
+  const std::string block =
+      fmt::format("layout(std430, binding = {}) {} buffer {}_block", point, access, name);
   if (type.empty()) return fmt::format("#define {}_BUFFER {}\n", upper_case(name), block);
   return fmt::format("{} {{ {} {}[]; }};\n", block, type, name);
 }
@@ -52,7 +56,8 @@ std::string shader_header(const Shader& shader, const Module& module, const Symb
                       glsl_expression(shader.workgroup[0]), glsl_expression(shader.workgroup[1]),
                       glsl_expression(shader.workgroup[2]));
   for (const Binding& binding : shader.bindings) text += glsl_binding(shader, binding);
-  for (const Field& field : shader.uniforms) text += fmt::format("uniform {} {};\n", field.type.text, field.name.text);
+  for (const Field& field : shader.uniforms)
+    text += fmt::format("uniform {} {};\n", field.type.text, field.name.text);
   for (const SharedArray& array : shader.shared) {
     text += fmt::format("#if ({0}) > 0\nshared {1} {2}[{0}];\n#endif\n", glsl_expression(array.length),
                         array.type.text, array.name.text);
@@ -75,11 +80,13 @@ void emit_glsl(const Module& module, const Symbols& symbols, Files& output) {
   }
   for (const Struct& structure : module.structs) {
     text += fmt::format("struct {} {{\n", structure.name.text);
-    for (const Field& field : structure.fields) text += fmt::format("  {} {};\n", field.type.text, field.name.text);
+    for (const Field& field : structure.fields)
+      text += fmt::format("  {} {};\n", field.type.text, field.name.text);
     text += "};\n";
   }
   if (!text.empty() || !module.shaders.empty()) output[module.name + ".glsl"] = banner(module) + text;
-  for (const Shader& shader : module.shaders) output[header_name(shader)] = shader_header(shader, module, symbols);
+  for (const Shader& shader : module.shaders)
+    output[header_name(shader)] = shader_header(shader, module, symbols);
 }
 
 }  // namespace glbeam::meta

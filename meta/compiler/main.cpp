@@ -26,7 +26,7 @@ void generate(const fs::path& folder, const std::vector<std::string>& files) {
   const glbeam::meta::Files output = glbeam::meta::compile(sources);
 
   fs::create_directories(folder);
-  for (const fs::path old : fs::directory_iterator(folder)) {
+  for (const fs::path& old : fs::directory_iterator(folder)) {
     const bool was_generated = fs::is_regular_file(old) && contents_of(old).find("Generated from meta/") < 8;
     if (was_generated && !output.contains(old.filename().string())) fs::remove(old);
   }

@@ -7,21 +7,23 @@ namespace glbeam::meta {
 
 const std::map<std::string, ShaderType>& shader_types() {
   static const std::map<std::string, ShaderType> types{
-      {"int", {"int", 4}},           {"uint", {"unsigned", 4}},      {"float", {"float", 4}},
-      {"vec2", {"glm::vec2", 8}},    {"vec3", {"glm::vec3", 16}},    {"vec4", {"glm::vec4", 16}},
-      {"ivec2", {"glm::ivec2", 8}},  {"ivec3", {"glm::ivec3", 16}},  {"ivec4", {"glm::ivec4", 16}},
-      {"uvec2", {"glm::uvec2", 8}},  {"uvec4", {"glm::uvec4", 16}}};
+      {"int", {"int", 4}},          {"uint", {"unsigned", 4}},     {"float", {"float", 4}},
+      {"vec2", {"glm::vec2", 8}},   {"vec3", {"glm::vec3", 16}},   {"vec4", {"glm::vec4", 16}},
+      {"ivec2", {"glm::ivec2", 8}}, {"ivec3", {"glm::ivec3", 16}}, {"ivec4", {"glm::ivec4", 16}},
+      {"uvec2", {"glm::uvec2", 8}}, {"uvec4", {"glm::uvec4", 16}}};
   return types;
 }
 
 const std::map<std::string, std::string>& setting_types() {
-  static const std::map<std::string, std::string> types{{"real", "double"}, {"int", "int"},   {"bool", "bool"},
-                                                        {"axis", "Axis"},   {"span", "Span"}, {"list", "std::vector<int>"}};
+  static const std::map<std::string, std::string> types{{"real", "double"}, {"int", "int"},
+                                                        {"bool", "bool"},   {"axis", "Axis"},
+                                                        {"span", "Span"},   {"list", "std::vector<int>"}};
   return types;
 }
 
 const std::map<std::string, std::string>& record_types() {
-  static const std::map<std::string, std::string> types{{"int", "int"}, {"bool", "bool"}, {"size", "std::size_t"}};
+  static const std::map<std::string, std::string> types{
+      {"int", "int"}, {"bool", "bool"}, {"size", "std::size_t"}};
   return types;
 }
 
@@ -40,8 +42,9 @@ std::string header_name(const Shader& shader) {
 }
 
 int binding_point(const Shader& shader, const Binding& binding) {
-  return static_cast<int>(std::count_if(shader.bindings.data(), &binding,
-                                        [&](const Binding& other) { return other.kind.text == binding.kind.text; }));
+  return static_cast<int>(std::count_if(shader.bindings.data(), &binding, [&](const Binding& other) {
+    return other.kind.text == binding.kind.text;
+  }));
 }
 
 }  // namespace glbeam::meta

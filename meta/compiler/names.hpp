@@ -30,7 +30,8 @@ struct Symbol {
 
 using Symbols = std::map<std::string, Symbol>;
 
-/// Throws an Error if a name is declared twice, is unknown or is used wrongly. The result points into `modules`.
+/// Throws an Error if a name is declared twice, is unknown or is used wrongly. The result points into
+/// `modules`.
 Symbols check(const std::vector<Module>& modules);
 
 std::string upper_case(std::string name);

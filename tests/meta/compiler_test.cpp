@@ -23,17 +23,21 @@ TEST(MetaCompiler, ErrorsGiveFileLineAndColumn) {
       {"struct S {\n  a: mat3;\n}", "a.meta:2:6: error: 'mat3' is not a type that can be used here"},
       {"const a = 1; $", "a.meta:1:14: error: unexpected character '$'"},
       {"enum A { x", "a.meta:1:11: error: expected '}', found the end of the file"},
-      {R"(shader S "s" { workgroup(n, 1, 1); })", "a.meta:1:26: error: 'n' is not a baked number or a constant"},
+      {R"(shader S "s" { workgroup(n, 1, 1); })",
+       "a.meta:1:26: error: 'n' is not a baked number or a constant"},
       {R"(shader S "s" { })", "a.meta:1:8: error: the shader has no workgroup"},
       {R"(settings S "" { a: int help(""); })", "a.meta:1:17: error: 'a' has no range"},
-      {R"(settings S "" { a: int range(0, 1) default(2) help(""); })", "a.meta:1:44: error: '2' is outside the range"},
-      {R"(enum E { x } settings S "" { a: E default(y) help(""); })", "a.meta:1:43: error: 'y' is not a member of E"},
+      {R"(settings S "" { a: int range(0, 1) default(2) help(""); })",
+       "a.meta:1:44: error: '2' is outside the range"},
+      {R"(enum E { x } settings S "" { a: E default(y) help(""); })",
+       "a.meta:1:43: error: 'y' is not a member of E"},
       {"settings S \"open", "a.meta:1:12: error: a string must end on its line, and hold no backslash"}};
   for (const auto& [text, message] : cases) EXPECT_EQ(error_in(text), message);
 }
 
 TEST(MetaCompiler, NestingIsLimited) {
-  EXPECT_THAT(error_in(R"(shader S "s" { workgroup()" + std::string(100000, '(')), HasSubstr("more than 32 deep"));
+  EXPECT_THAT(error_in(R"(shader S "s" { workgroup()" + std::string(100000, '(')),
+              HasSubstr("more than 32 deep"));
 }
 
 TEST(MetaCompiler, AShaderGivesMatchingCppAndGlsl) {

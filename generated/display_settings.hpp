@@ -1,0 +1,104 @@
+// Generated from meta/display_settings.meta. Do not edit.
+#pragma once
+
+#include "meta/schema.hpp"
+
+namespace glbeam {
+
+enum class View { slice, planes, mip, volume };
+constexpr std::array<std::string_view, 4> enum_names(View) { return {"slice", "planes", "mip", "volume"}; }
+
+enum class SlicePlane { xz, yz, xy };
+constexpr std::array<std::string_view, 3> enum_names(SlicePlane) { return {"xz", "yz", "xy"}; }
+
+enum class Compression { log, linear };
+constexpr std::array<std::string_view, 2> enum_names(Compression) { return {"log", "linear"}; }
+
+enum class Colormap { gray, sepia, ember, ocean };
+constexpr std::array<std::string_view, 4> enum_names(Colormap) { return {"gray", "sepia", "ember", "ocean"}; }
+
+struct DisplaySettings {
+  static constexpr std::string_view title = "Display";
+  std::optional<double> white_level;
+  double dynamic_range = 50 * 1;
+  double gain = 0 * 1;
+  double depth_gain = 0 * 1;
+  double gamma = 1 * 1;
+  Compression compression = Compression::log;
+  std::optional<Colormap> colormap;
+  std::optional<double> velocity_range;
+  double flow_range = 20 * 1;
+  View view = View::slice;
+  double opacity = 0.5 * 1;
+  SlicePlane slice = SlicePlane::xz;
+  std::optional<double> slice_x;
+  std::optional<double> slice_y;
+  std::optional<double> slice_z;
+  double slice_turn = 0 * 1;
+  double slice_tilt = 0 * 1;
+  double camera_azimuth = 30 * 1;
+  double camera_elevation = 20 * 1;
+  double zoom = 1 * 1;
+  double pan_right = 0 * 1e-3;
+  double pan_down = 0 * 1e-3;
+  std::optional<int> width;
+  std::optional<int> height;
+  std::optional<bool> axes;
+  bool operator==(const DisplaySettings&) const = default;
+};
+template <class Group, class Visitor>
+  requires std::is_same_v<std::remove_const_t<Group>, DisplaySettings>
+void visit_fields(Group& group, Visitor&& visitor) {
+  static constexpr SettingInfo white_level_info{"white_level", "The level that is shown white. Default: near the peak of the first image.", "dB", 1, -800, 800, 0, 160};
+  visitor(white_level_info, group.white_level);
+  static constexpr SettingInfo dynamic_range_info{"dynamic_range", "How far under the white level black lies, with log compression.", "dB", 1, 1, 200, 10, 100};
+  visitor(dynamic_range_info, group.dynamic_range);
+  static constexpr SettingInfo gain_info{"gain", "Brightens the whole picture.", "dB", 1, -200, 200, -30, 30};
+  visitor(gain_info, group.gain);
+  static constexpr SettingInfo depth_gain_info{"depth_gain", "Brightens the picture with depth, to make up for attenuation.", "dB/cm", 1, -100, 100, 0, 10};
+  visitor(depth_gain_info, group.depth_gain);
+  static constexpr SettingInfo gamma_info{"gamma", "Brightness is raised to this power; above 1 darkens weak echoes.", "", 1, 0.1, 10, 0.3, 3};
+  visitor(gamma_info, group.gamma);
+  static constexpr SettingInfo compression_info{"compression", "Whether brightness follows the level in dB or the amplitude.", "", 1, 0, 0, 0, 0};
+  visitor(compression_info, group.compression);
+  static constexpr SettingInfo colormap_info{"colormap", "Colours from black level to white level. Default: gray, and ember for power.", "", 1, 0, 0, 0, 0};
+  visitor(colormap_info, group.colormap);
+  static constexpr SettingInfo velocity_range_info{"velocity_range", "The speed at each end of the velocity colours. Default: from the first image.", "mm/s", 1e-3, 0.001, 100000, 1, 1000};
+  visitor(velocity_range_info, group.velocity_range);
+  static constexpr SettingInfo flow_range_info{"flow_range", "Velocity is coloured where Doppler power is within this much of its own white level.", "dB", 1, 1, 200, 3, 60};
+  visitor(flow_range_info, group.flow_range);
+  static constexpr SettingInfo view_info{"view", "One slice, three planes in 3-D, a maximum-intensity projection or a ray-cast volume.", "", 1, 0, 0, 0, 0};
+  visitor(view_info, group.view);
+  static constexpr SettingInfo opacity_info{"opacity", "How much echoes hide what is behind them in the volume view.", "", 1, 0, 1, 0, 1};
+  visitor(opacity_info, group.opacity);
+  static constexpr SettingInfo slice_info{"slice", "Which slice of a volume to show.", "", 1, 0, 0, 0, 0};
+  visitor(slice_info, group.slice);
+  static constexpr SettingInfo slice_x_info{"slice_x", "Where the slices of a volume cross, laterally. Default: at the brightest voxel.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(slice_x_info, group.slice_x);
+  static constexpr SettingInfo slice_y_info{"slice_y", "Where the slices of a volume cross, in elevation. Default: at the brightest voxel.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(slice_y_info, group.slice_y);
+  static constexpr SettingInfo slice_z_info{"slice_z", "Where the slices of a volume cross, in depth. Default: at the brightest voxel.", "mm", 1e-3, -100000, 100000, 0, 100};
+  visitor(slice_z_info, group.slice_z);
+  static constexpr SettingInfo slice_turn_info{"slice_turn", "Turns the slices of a volume about the depth axis, from x towards y.", "deg", 1, -360, 360, -90, 90};
+  visitor(slice_turn_info, group.slice_turn);
+  static constexpr SettingInfo slice_tilt_info{"slice_tilt", "Tilts the slices of a volume about their turned x axis, from y towards z.", "deg", 1, -360, 360, -90, 90};
+  visitor(slice_tilt_info, group.slice_tilt);
+  static constexpr SettingInfo camera_azimuth_info{"camera_azimuth", "Moves the 3-D camera round the depth axis; at 0 it faces the xz plane.", "deg", 1, -360, 360, -180, 180};
+  visitor(camera_azimuth_info, group.camera_azimuth);
+  static constexpr SettingInfo camera_elevation_info{"camera_elevation", "Raises the 3-D camera; at 90 it looks down from the probe.", "deg", 1, -90, 90, -90, 90};
+  visitor(camera_elevation_info, group.camera_elevation);
+  static constexpr SettingInfo zoom_info{"zoom", "Magnification; at 1 the whole image fits.", "", 1, 0.1, 1000, 0.5, 16};
+  visitor(zoom_info, group.zoom);
+  static constexpr SettingInfo pan_right_info{"pan_right", "How far right of the image's centre the picture's centre lies.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(pan_right_info, group.pan_right);
+  static constexpr SettingInfo pan_down_info{"pan_down", "How far below the image's centre the picture's centre lies.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(pan_down_info, group.pan_down);
+  static constexpr SettingInfo width_info{"width", "Width of a picture in pixels. Default: to suit the image.", "", 1, 16, 8192, 256, 3840};
+  visitor(width_info, group.width);
+  static constexpr SettingInfo height_info{"height", "Height of a picture in pixels. Default: to suit the image.", "", 1, 16, 8192, 256, 2160};
+  visitor(height_info, group.height);
+  static constexpr SettingInfo axes_info{"axes", "Give a picture axes in mm and a colour bar. Default: only for a curve or velocity.", "", 1, 0, 0, 0, 0};
+  visitor(axes_info, group.axes);
+}
+
+}  // namespace glbeam
