@@ -25,6 +25,7 @@ struct BeamformSettings {
   double time_offset = 0 * 1e-6;
   std::optional<double> center_frequency;
   std::vector<int> dead_channels;
+  std::optional<bool> hercules_weight;
   Precision precision = Precision::fast;
   bool operator==(const BeamformSettings&) const = default;
 };
@@ -65,6 +66,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(center_frequency_info, group.center_frequency);
   static constexpr SettingInfo dead_channels_info{"dead_channels", "Channels to leave out, counted from 0, such as 3,17,40-43.", "", 1, 0, 0, 0, 0};
   visitor(dead_channels_info, group.dead_channels);
+  static constexpr SettingInfo hercules_weight_info{"hercules_weight", "Weight the first decoded event of HERCULES by 1 / sqrt(events), which hides what ignores the bias. Default: on.", "", 1, 0, 0, 0, 0};
+  visitor(hercules_weight_info, group.hercules_weight);
   static constexpr SettingInfo precision_info{"precision", "fast stores samples as half floats; full uses none.", "", 1, 0, 0, 0, 0};
   visitor(precision_info, group.precision);
 }

@@ -27,7 +27,7 @@ struct DisplaySettings {
   Compression compression = Compression::log;
   std::optional<Colormap> colormap;
   std::optional<double> velocity_range;
-  double flow_range = 20 * 1;
+  std::optional<double> flow_level;
   View view = View::slice;
   double opacity = 0.5 * 1;
   SlicePlane slice = SlicePlane::xz;
@@ -65,8 +65,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(colormap_info, group.colormap);
   static constexpr SettingInfo velocity_range_info{"velocity_range", "The speed at each end of the velocity colours. Default: from the first image.", "mm/s", 1e-3, 0.001, 100000, 1, 1000};
   visitor(velocity_range_info, group.velocity_range);
-  static constexpr SettingInfo flow_range_info{"flow_range", "Velocity is coloured where Doppler power is within this much of its own white level.", "dB", 1, 1, 200, 3, 60};
-  visitor(flow_range_info, group.flow_range);
+  static constexpr SettingInfo flow_level_info{"flow_level", "Velocity is coloured where Doppler power is above this. Default: from the first image.", "dB", 1, -800, 800, 0, 160};
+  visitor(flow_level_info, group.flow_level);
   static constexpr SettingInfo view_info{"view", "One slice, three planes in 3-D, a maximum-intensity projection or a ray-cast volume.", "", 1, 0, 0, 0, 0};
   visitor(view_info, group.view);
   static constexpr SettingInfo opacity_info{"opacity", "How much echoes hide what is behind them in the volume view.", "", 1, 0, 1, 0, 1};

@@ -31,6 +31,15 @@ Texture Texture::picture(std::string_view label, glm::ivec2 size) {
 
 Texture Texture::volume(std::string_view label, glm::ivec3 size) { return {label, GL_TEXTURE_3D, size}; }
 
+Texture Texture::copy(std::string_view label) const {
+  const GLenum target = is_volume_ ? GL_TEXTURE_3D : GL_TEXTURE_2D;
+  Texture result(label, target, size_);
+  glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+  glCopyImageSubData(name(), target, 0, 0, 0, 0, result.name(), target, 0, 0, 0, 0, size_.x, size_.y,
+                     size_.z);
+  return result;
+}
+
 void Texture::bind_sampler(int binding) const { glBindTextureUnit(binding, name()); }
 
 void Texture::bind_image(int binding) const {

@@ -19,6 +19,8 @@ class Texture {
   /// Three dimensions of one float.
   static Texture volume(std::string_view label, glm::ivec3 size);
 
+  [[nodiscard]] Texture copy(std::string_view label) const;
+
   [[nodiscard]] unsigned name() const { return object_.name(); }
   [[nodiscard]] glm::ivec3 size() const { return size_; }
 

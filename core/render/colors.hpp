@@ -32,6 +32,9 @@ const Palette& palette(Colormap map);
 /// From fastest away from the probe (cyan, blue) through still to fastest towards it (red, yellow).
 const Palette& velocity_palette();
 
+/// In m/s, where there is no flow to choose one from.
+inline constexpr double default_velocity_range = 0.1;
+
 Colormap colormap_of(const DisplaySettings& settings, Quantity quantity);
 
 /// The legend of a picture, and the vertical axis of a curve.

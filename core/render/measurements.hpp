@@ -12,6 +12,9 @@
 
 namespace glbeam::render {
 
+/// 20 log10 2
+inline constexpr double decibels_per_octave = 6.020599913279624;
+
 /// The image at one point.
 struct Reading {
   Vec3 position{0};

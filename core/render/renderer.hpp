@@ -41,8 +41,8 @@ class Renderer {
   /// Its quantity is `velocity` after `set_flow`.
   [[nodiscard]] const ImageShape& shape() const;
 
-  /// Fills in, from this image, the white level, the velocity range and a volume's crosshair where they are
-  /// left open; that waits for the GPU. Keep the result, and a series of pictures shares them.
+  /// Fills in, from this image, the white level, the flow's level and range, and a volume's crosshair where
+  /// they are left open; that waits for the GPU. Keep the result, and a series of pictures shares them.
   [[nodiscard]] DisplaySettings resolved(DisplaySettings settings);
 
   /// Fills the whole of `picture`, whatever the settings' `width`, `height` and `axes`. It waits for the GPU

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/geometry.hpp"
+
 namespace glbeam::render {
 
 struct Tick {
@@ -13,6 +15,9 @@ struct Tick {
 
 /// A scale along a picture's edge or a colour bar, in the unit that users read.
 struct Ruler {
+  /// In mm, of the coordinate that changes from one point to the other.
+  static Ruler between(const Vec3& from, const Vec3& to);
+
   std::string title;  ///< Such as "x (mm)".
   double first = 0;   ///< At the left, or at the top.
   double last = 0;

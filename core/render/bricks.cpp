@@ -1,0 +1,33 @@
+#include "core/render/bricks.hpp"
+
+#include <algorithm>
+
+namespace glbeam::render {
+
+void Bricks::refit(const Envelope& envelope) {
+  const auto tier_nodes = [&](int tier) {
+    const glm::ivec3 size = ((envelope.counts() - 1) >> std::min(brick_shift + tier, 30)) + 1;
+    return size.x * size.y * size.z;
+  };
+  std::vector<int> tier_starts{0, tier_nodes(0)};
+  for (top_tier_ = 0; tier_nodes(top_tier_) > 1; ++top_tier_) {
+    tier_starts.push_back(tier_starts.back() + tier_nodes(top_tier_ + 1));
+  }
+  node_count_ = tier_starts.back();
+  reserve(nodes_, "bricks", node_count_ * sizeof(unsigned));
+
+  envelope.texture().bind_sampler(RefitBricksShader::envelope_binding);
+  nodes().bind(RefitBricksShader::bricks_binding);
+  for (int tier = 0; tier == 0 || tier < top_tier_; tier += brick_tiers_per_pass) {
+    const int groups = tier_nodes(tier + brick_tiers_per_pass);
+    const int rows = groups_for(groups, 65535);
+    device_.run(RefitBricksShader{.storage = envelope.layout(), .from_voxels = tier == 0},
+                {.counts = envelope.counts(),
+                 .first_tier = tier,
+                 .first_node = tier_starts[tier],
+                 .top_tier = top_tier_},
+                {groups_for(groups, rows), rows, 1});
+  }
+}
+
+}  // namespace glbeam::render

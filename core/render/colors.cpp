@@ -1,0 +1,115 @@
+// The colour maps are paths through the Oklab colour space (B. Ottosson, 2020) whose lightness rises evenly,
+// so that equal steps of level look equal.
+#include "core/render/colors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/trigonometric.hpp>
+#include <vector>
+
+namespace glbeam::render {
+namespace {
+
+/// Lightness, chroma and hue in degrees.
+using Oklch = Vec3;
+
+Vec3 linear_rgb(const Oklch& color) {
+  const Vec3 lab(color.x, color.y * std::cos(glm::radians(color.z)),
+                 color.y * std::sin(glm::radians(color.z)));
+  const Vec3 root(glm::dot(lab, {1, 0.3963377774, 0.2158037573}),
+                  glm::dot(lab, {1, -0.1055613458, -0.0638541728}),
+                  glm::dot(lab, {1, -0.0894841775, -1.2914855480}));
+  const Vec3 cones = root * root * root;
+  return {glm::dot(cones, {4.0767416621, -3.3077115913, 0.2309699292}),
+          glm::dot(cones, {-1.2684380046, 2.6097574011, -0.3413193965}),
+          glm::dot(cones, {-0.0041960863, -0.7034186147, 1.7076147010})};
+}
+
+std::uint8_t srgb_byte(double linear) {
+  const double encoded = linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+  return static_cast<std::uint8_t>(std::lround(255 * std::clamp(encoded, 0.0, 1.0)));
+}
+
+/// Gives up chroma, never lightness, to stay within what a screen shows.
+Color displayable(Oklch color) {
+  Vec3 rgb = linear_rgb(color);
+  while (rgb != glm::clamp(rgb, 0.0, 1.0) && color.y > 1e-4) {
+    color.y *= 0.99;
+    rgb = linear_rgb(color);
+  }
+  return {srgb_byte(rgb.x), srgb_byte(rgb.y), srgb_byte(rgb.z)};
+}
+
+Color along_path(const std::vector<Oklch>& stops, double fraction) {
+  const double at = fraction * static_cast<double>(stops.size() - 1);
+  const std::size_t stop = std::min(static_cast<std::size_t>(at), stops.size() - 2);
+  return displayable(glm::mix(stops[stop], stops[stop + 1], at - static_cast<double>(stop)));
+}
+
+template <class ColorAt>
+Palette tabulate(ColorAt color_at) {
+  Palette colors{};
+  for (int entry = 0; entry < 256; ++entry) colors[entry] = color_at(entry / 255.0);
+  return colors;
+}
+
+Palette path_palette(const std::vector<Oklch>& stops) {
+  return tabulate([&](double fraction) { return along_path(stops, fraction); });
+}
+
+Color gray_at(double fraction) {
+  const auto value = static_cast<std::uint8_t>(std::lround(255 * fraction));
+  return {value, value, value};
+}
+
+}  // namespace
+
+const Palette& palette(Colormap map) {
+  static const std::array<Palette, 4> palettes{
+      tabulate(gray_at),
+      path_palette(
+          {{0.08, 0.01, 40}, {0.31, 0.05, 48}, {0.54, 0.09, 58}, {0.77, 0.09, 74}, {0.99, 0.02, 95}}),
+      path_palette({{0.08, 0.02, 280},
+                    {0.26, 0.11, 300},
+                    {0.44, 0.16, 340},
+                    {0.62, 0.19, 390},
+                    {0.80, 0.16, 430},
+                    {0.98, 0.07, 465}}),
+      path_palette({{0.08, 0.02, 290},
+                    {0.26, 0.09, 272},
+                    {0.44, 0.10, 245},
+                    {0.62, 0.10, 195},
+                    {0.80, 0.16, 148},
+                    {0.98, 0.10, 108}})};
+  return palettes.at(static_cast<std::size_t>(map));
+}
+
+const Palette& velocity_palette() {
+  static const Palette colors = tabulate([](double fraction) {
+    const std::vector<Oklch> away{{0.22, 0.02, 268}, {0.45, 0.21, 264}, {0.68, 0.16, 245}, {0.92, 0.11, 198}};
+    const std::vector<Oklch> towards{{0.22, 0.02, 22}, {0.45, 0.18, 27}, {0.68, 0.19, 45}, {0.92, 0.17, 102}};
+    return along_path(fraction < 0.5 ? away : towards, std::abs(2 * fraction - 1));
+  });
+  return colors;
+}
+
+Colormap colormap_of(const DisplaySettings& settings, Quantity quantity) {
+  return settings.colormap.value_or(quantity == Quantity::power ? Colormap::ember : Colormap::gray);
+}
+
+ColorBar::ColorBar(const DisplaySettings& settings, Quantity quantity) {
+  if (quantity == Quantity::velocity) {
+    const double range = settings.velocity_range.value_or(default_velocity_range) * 1e3;
+    ruler = {"mm/s", range, -range};
+    std::reverse_copy(velocity_palette().begin(), velocity_palette().end(), colors.begin());
+    return;
+  }
+  ruler = settings.compression == Compression::log ? Ruler{"dB", 0, -settings.dynamic_range}
+                                                   : Ruler{"amplitude", 1, 0};
+  const Palette& map = palette(colormap_of(settings, quantity));
+  colors = tabulate(
+      [&](double fraction) { return map[std::lround(255 * std::pow(1 - fraction, settings.gamma))]; });
+}
+
+}  // namespace glbeam::render

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/render/canvas.hpp"
+#include "core/render/scene.hpp"
+#include "core/render/view_geometry.hpp"
+
+namespace glbeam::render {
+
+/// The picture of a line or a single point; of its velocity, if it is a flow image. A line is so little data
+/// that the CPU draws it.
+Canvas plot_curve(const Scene& scene, const DisplaySettings& settings, const Curve& curve);
+
+}  // namespace glbeam::render

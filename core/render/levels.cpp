@@ -1,0 +1,84 @@
+#include "core/render/levels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/render/percentile.hpp"
+
+namespace glbeam::render {
+namespace {
+
+// In tissue the percentile decides, and a few glints do not darken the picture. Among point targets it lies
+// in the side lobes, so white is also kept near the peak.
+constexpr unsigned white_per_million = 999000;
+constexpr double white_under_peak_db = 6;
+constexpr unsigned velocity_per_million = 990000;
+
+/// Rounded values make short commands.
+double in_parts(double value, double parts) { return std::round(value * parts) / parts + 0.0; }
+
+double automatic_white_db(const Percentile& found) {
+  return in_parts(std::max(20 * std::log10(double{found.value}),
+                           20 * std::log10(double{found.peak}) - white_under_peak_db),
+                  10);
+}
+
+/// Rounded up to two digits.
+double automatic_velocity_range(double speed) {
+  const double parts = std::pow(10.0, 1 - std::floor(std::log10(speed)));
+  return std::ceil(speed * parts) / parts;
+}
+
+bool crosshair_is_open(const Scene& scene, const DisplaySettings& settings) {
+  return scene.shape.grid.dimensions() == 3 && !(settings.slice_x && settings.slice_y && settings.slice_z);
+}
+
+void resolve_crosshair(const Scene& scene, const Percentile& found, DisplaySettings& settings) {
+  if (!crosshair_is_open(scene, settings)) return;
+  const Vec3 peak = scene.shape.grid.position(found.peak_voxel);
+  settings.slice_x = settings.slice_x.value_or(in_parts(peak.x, 1e7));
+  settings.slice_y = settings.slice_y.value_or(in_parts(peak.y, 1e7));
+  settings.slice_z = settings.slice_z.value_or(in_parts(peak.z, 1e7));
+}
+
+void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& settings) {
+  if (!settings.flow_level || crosshair_is_open(scene, settings)) {
+    const Percentile power = find_percentile(device, scene.power, {white_per_million});
+    if (power.voxels == 0) return;
+    settings.flow_level =
+        settings.flow_level.value_or(in_parts(automatic_white_db(power) - flow_range_db, 10));
+    resolve_crosshair(scene, power, settings);
+  }
+  if (settings.velocity_range) return;
+  const Percentile speed =
+      find_percentile(device, scene.velocity,
+                      {.per_million = velocity_per_million,
+                       .mask = &scene.power,
+                       .mask_floor = static_cast<float>(std::pow(10.0, *settings.flow_level / 20))});
+  if (speed.voxels > 0)
+    settings.velocity_range = automatic_velocity_range(std::clamp(double{speed.value}, 1e-5, 99.0));
+}
+
+}  // namespace
+
+DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
+  if (scene.is_flow()) resolve_flow(device, scene, settings);
+  if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
+  const Percentile found = find_percentile(
+      device, scene.envelope, {white_per_million, gain_plane(scene.envelope.grid(), settings.depth_gain, 0)});
+  if (found.voxels == 0) return settings;
+  settings.white_level = settings.white_level.value_or(automatic_white_db(found));
+  resolve_crosshair(scene, found, settings);
+  return settings;
+}
+
+glm::vec4 gain_plane(const Grid& grid, double depth_gain_db_per_cm, double offset_db) {
+  const glm::dvec4 depth(grid.step(0).z, grid.step(1).z, grid.step(2).z, grid.origin.z);
+  return {(depth * 100.0 * depth_gain_db_per_cm + glm::dvec4(0, 0, 0, offset_db)) / decibels_per_octave};
+}
+
+glm::vec4 display_gain(const Grid& grid, const DisplaySettings& settings) {
+  return gain_plane(grid, settings.depth_gain, settings.gain - settings.white_level.value_or(0));
+}
+
+}  // namespace glbeam::render

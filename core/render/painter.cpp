@@ -1,0 +1,145 @@
+#include "core/render/painter.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/render/colors.hpp"
+#include "core/render/grid_frame.hpp"
+#include "core/render/levels.hpp"
+#include "core/render/outlines.hpp"
+
+namespace glbeam::render {
+namespace {
+
+constexpr double most_subsamples = 16;
+/// Keeps a ray within a software renderer's limit on loops.
+constexpr double most_ray_samples = 2048;
+/// Echoes darker than this are clear in the volume view.
+constexpr double clear_brightness = 0.15;
+/// Darker than this rounds to black.
+constexpr double black_brightness = 1.0 / 512;
+
+glm::ivec3 view_groups(const gl::Texture& picture) {
+  return {groups_for(picture.size().x, view_tile), groups_for(picture.size().y, view_tile), 1};
+}
+
+/// The inverse of brightness_of in tone.glsl.
+float level_with_brightness(double brightness, const glm::vec4& tone) {
+  const double linear = std::pow(brightness, 1.0 / tone.y);
+  return static_cast<float>(tone.x > 0 ? (linear - 1) * tone.x : std::log2(linear));
+}
+
+/// Under a voxel, and finer for a small volume, whose voxels each cover many pixels.
+float ray_step_voxels(const GridFrame& frame) {
+  const double diagonal = glm::length(frame.last());
+  return static_cast<float>(std::max(std::clamp(diagonal / 256, 0.4, 0.8), diagonal / most_ray_samples));
+}
+
+/// The inverse of a plane's depth, in camera distances, as a plane over the pixels.
+glm::vec3 nearness_of(const Plane& plane, const Camera& camera) {
+  const double height = glm::dot(plane.point - camera.eye, plane.normal()) / camera.distance;
+  if (std::abs(height) < 1e-5) return glm::vec3(0);
+  const auto at = [&](Pixel pixel) { return glm::dot(camera.ray(pixel), plane.normal()) / height; };
+  return glm::vec3(at({1, 0}) - at({0, 0}), at({0, 1}) - at({0, 0}), at({0, 0}));
+}
+
+}  // namespace
+
+template <class Shader>
+typename Shader::Uniforms Painter::prepare(const Scene& scene, const DisplaySettings& settings,
+                                           gl::Texture& picture) {
+  if (const Colormap map = colormap_of(settings, scene.shape.quantity); map != uploaded_colormap_) {
+    palettes_ = gl::Buffer("palettes", std::vector<Palette>{palette(map), velocity_palette()});
+    uploaded_colormap_ = map;
+  }
+  palettes_.view().bind(Shader::palettes_binding);
+  picture.bind_image(Shader::picture_binding);
+  scene.envelope.texture().bind_sampler(Shader::envelope_binding);
+  if (scene.is_flow()) {
+    scene.power.texture().bind_sampler(Shader::power_binding);
+    scene.velocity.texture().bind_sampler(Shader::velocity_binding);
+  }
+  const double range_db = settings.compression == Compression::log ? settings.dynamic_range : 0;
+  return {.counts = scene.envelope.counts(),
+          .gain = display_gain(scene.envelope.grid(), settings),
+          .tone = glm::vec4(range_db / decibels_per_octave, settings.gamma,
+                            settings.flow_level.value_or(0) / decibels_per_octave,
+                            settings.velocity_range.value_or(default_velocity_range)),
+          .background = glm::vec3(background.red, background.green, background.blue) / 255.0F};
+}
+
+template <class Shader>
+void Painter::aim(typename Shader::Uniforms& uniforms, const Grid& grid, const std::vector<Plane>& planes,
+                  const Camera& camera, const gl::Texture& picture) {
+  // Depth is counted in camera distances, which keeps it near 1.
+  const GridFrame frame(grid);
+  uniforms.eye = frame.index(camera.eye);
+  uniforms.corner = frame.index_shift(camera.ray({0, 0}) * camera.distance);
+  uniforms.per_column = frame.index_shift(camera.right * camera.pixel_size);
+  uniforms.per_row = frame.index_shift(camera.down * camera.pixel_size);
+
+  const double width = std::max(1.0, std::min(picture.size().x, picture.size().y) / 700.0);
+  const std::vector<OutlineSegment> segments = outline_segments(grid, planes, camera, width);
+  reserve(outlines_, "outlines", segments.size() * sizeof(OutlineSegment));
+  outlines_.view().write(std::as_bytes(std::span(segments)));
+  outlines_.view().bind(Shader::outlines_binding);
+  uniforms.outline_count = static_cast<int>(segments.size());
+  uniforms.outline_depth = static_cast<float>(8 * width * camera.pixel_size / camera.distance);
+}
+
+void Painter::draw_slice(const Scene& scene, const DisplaySettings& settings, const Slice& slice,
+                         gl::Texture& picture) {
+  const GridFrame frame(scene.envelope.grid());
+  auto uniforms = prepare<SliceViewShader>(scene, settings, picture);
+  uniforms.corner = frame.index(slice.world({0, 0}));
+  uniforms.per_column = frame.index_shift(slice.plane.right * slice.pixel_size);
+  uniforms.per_row = frame.index_shift(slice.plane.down * slice.pixel_size);
+  const auto subsamples = [](const Vec3& voxels) {
+    return static_cast<int>(std::clamp(std::ceil(glm::length(voxels) - 0.25), 1.0, most_subsamples));
+  };
+  uniforms.subsamples = {subsamples(uniforms.per_column), subsamples(uniforms.per_row)};
+  device_.run(SliceViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, view_groups(picture));
+}
+
+void Painter::draw_planes(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
+                          gl::Texture& picture) {
+  const Grid& grid = scene.envelope.grid();
+  auto uniforms = prepare<PlanesViewShader>(scene, settings, picture);
+  std::vector<Plane> planes{Plane::of(grid, settings, SlicePlane::xz)};
+  uniforms.plane_0 = nearness_of(planes[0], camera);
+  if (grid.dimensions() == 3) {
+    uniforms.plane_1 = nearness_of(planes.emplace_back(Plane::of(grid, settings, SlicePlane::yz)), camera);
+    uniforms.plane_2 = nearness_of(planes.emplace_back(Plane::of(grid, settings, SlicePlane::xy)), camera);
+  }
+  aim<PlanesViewShader>(uniforms, grid, planes, camera, picture);
+  device_.run(PlanesViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, view_groups(picture));
+}
+
+void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
+                        const Bricks* bricks, gl::Texture& picture) {
+  const Grid& grid = scene.envelope.grid();
+  const GridFrame frame(grid);
+  const bool composite = settings.view == View::volume;
+  auto uniforms = prepare<RaysViewShader>(scene, settings, picture);
+  aim<RaysViewShader>(uniforms, grid, {}, camera, picture);
+  if (scene.is_flow()) {
+    scene.power.texture().bind_sampler(RaysViewShader::envelope_binding);
+    uniforms.gain = gain_plane(grid, 0, -settings.flow_level.value_or(0) - flow_range_db);
+    uniforms.tone.x = static_cast<float>(flow_range_db / decibels_per_octave);
+  }
+  if (bricks != nullptr) bricks->nodes().bind(RaysViewShader::bricks_binding);
+  uniforms.top_tier = bricks != nullptr ? bricks->top_tier() : -1;
+  uniforms.step_voxels = ray_step_voxels(frame);
+  uniforms.floor_level =
+      level_with_brightness(composite ? clear_brightness : black_brightness, uniforms.tone);
+  // In halvings of the light for each camera distance of white voxels. The cube gives a slider a useful
+  // middle.
+  uniforms.extinction = static_cast<float>(4000 * std::pow(settings.opacity, 3));
+  const Vec3 towards_light = -camera.forward - 1.2 * camera.down - 0.8 * camera.right;
+  uniforms.towards_light =
+      glm::normalize(frame.index_shift(towards_light)) * std::max(1.0, glm::length(frame.last()) / 150);
+  device_.run(RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite}, uniforms,
+              view_groups(picture));
+}
+
+}  // namespace glbeam::render

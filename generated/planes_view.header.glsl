@@ -1,0 +1,23 @@
+// Generated from meta/views.meta. Do not edit.
+#include "generated/envelope.glsl"
+#include "generated/views.glsl"
+layout(local_size_x = VIEW_TILE, local_size_y = VIEW_TILE, local_size_z = 1) in;
+layout(binding = 0, rgba8) uniform writeonly restrict image2D picture;
+layout(binding = 0) uniform sampler3D envelope;
+layout(binding = 1) uniform sampler3D power;
+layout(binding = 2) uniform sampler3D velocity;
+layout(std430, binding = 0) readonly restrict buffer palettes_block { uint palettes[]; };
+layout(std430, binding = 1) readonly restrict buffer outlines_block { OutlineSegment outlines[]; };
+uniform ivec3 counts;
+uniform vec4 gain;
+uniform vec4 tone;
+uniform vec3 background;
+uniform vec3 corner;
+uniform vec3 per_column;
+uniform vec3 per_row;
+uniform int outline_count;
+uniform float outline_depth;
+uniform vec3 eye;
+uniform vec3 plane_0;
+uniform vec3 plane_1;
+uniform vec3 plane_2;

@@ -1,0 +1,132 @@
+// Casts a ray through the volume for each pixel: its greatest level, or with COMPOSITE the light that its samples
+// give off and absorb, front to back. For flow, `envelope` is the power and the colours are those of velocity.
+//
+// Samples lie at whole steps from the ray's start, and one at or below the threshold changes nothing. Skipping only
+// passes over runs of such samples, as the bricks' bounds prove, so it cannot alter the picture.
+#include "render/bricks.glsl"
+#include "render/tone.glsl"
+#include "render/outlines.glsl"
+
+// In octaves; covers the rounding of interpolation, logarithms and gain.
+const float bound_slack = 0.01;
+
+vec3 start;
+vec3 stride;
+float step_depth;
+
+float threshold;
+vec3 brightest_index = vec3(0);
+vec3 light = vec3(0);
+float transparency = 1.0;
+
+vec3 sample_index(int number) {
+  precise vec3 index = start + float(number) * stride;
+  return index;
+}
+
+float level_at(vec3 index) {
+#if STORAGE == EnvelopeLayout_folded
+  float amplitude = value_at(envelope, index);
+#else
+  // Many samples blend into a pixel, so the hardware's coarser weights do not show.
+  float amplitude = textureLod(envelope, (index + 0.5) / vec3(counts), 0.0).r;
+#endif
+  return min(octaves_of(amplitude) + gain_at(index), 0.0);
+}
+
+vec3 color_of(float brightness, vec3 index) {
+#if FLOW
+  return velocity_color(index) * min(2 * brightness, 1.0);
+#else
+  return palette_color(0, brightness);
+#endif
+}
+
+bool finished() { return COMPOSITE != 0 ? transparency < 1.0 / 256 : threshold >= 0; }
+
+void take_sample(float level, vec3 index) {
+#if COMPOSITE
+  float brightness = brightness_of(level);
+  float density = max(brightness - brightness_of(floor_level), 0.0);
+  float alpha = 1 - exp2(-extinction * step_depth * density * density * density);
+  // The fall in brightness towards the light stands in for a surface normal, at one fetch and not six.
+  float facing = clamp((brightness - brightness_of(level_at(index + towards_light))) * 8, -1.0, 1.0);
+  light += transparency * alpha * color_of(brightness, index) * (1.05 + 0.35 * facing);
+  transparency *= 1 - alpha;
+#else
+  threshold = level;
+  brightest_index = index;
+#endif
+}
+
+ivec3 node_at(vec3 index, int tier) { return clamp(ivec3(index), ivec3(0), counts - 1) >> BRICK_SHIFT + tier; }
+
+void march(int samples) {
+  vec3 samples_per_voxel = 1 / max(abs(stride), 1e-6);
+  ivec3 far_side = ivec3(greaterThanEqual(stride, vec3(0)));
+  int tier = 0;
+  int tier_start = 0;
+  int next = 0;
+  while (next < samples && !finished()) {
+    int end = samples;
+    bool saturated = false;
+    if (top_tier >= 0) {
+      vec3 index = sample_index(next);
+      ivec3 node = node_at(index, tier);
+      vec3 to_wall = abs(vec3(node + far_side << BRICK_SHIFT + tier) - index) * samples_per_voxel;
+      end = next + 1 + int(min(min(to_wall.x, to_wall.y), min(to_wall.z, float(samples - next - 1))));
+      vec2 gains = vec2(gain_at(index), gain_at(sample_index(end - 1)));
+      vec2 bounds = unpack_bounds(bricks[tier_start + number_of(node, tier_size(tier))]);
+
+      if (octaves_of(bounds.y) + max(gains.x, gains.y) + bound_slack <= threshold) {
+        next = end;
+        if (tier < top_tier && node_at(sample_index(next), tier + 1) != node >> 1) tier_start += tier_nodes(tier++);
+        continue;
+      }
+      if (tier > 0) {
+        tier_start -= tier_nodes(--tier);
+        continue;
+      }
+      saturated = octaves_of(bounds.x) + min(gains.x, gains.y) >= bound_slack;
+    }
+    for (; next < end && !finished(); ++next) {
+      vec3 index = sample_index(next);
+      float level = saturated ? 0.0 : level_at(index);
+      if (level > threshold) take_sample(level, index);
+    }
+  }
+}
+
+void main() {
+  if (!own_pixel_exists()) return;
+  vec3 ray = at_pixel(own_pixel());
+  vec3 inverse_ray = 1 / mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
+  vec3 low = -eye * inverse_ray;
+  vec3 high = (vec3(counts - 1) - eye) * inverse_ray;
+  vec3 entries = min(low, high);
+  vec3 exits = max(low, high);
+  float entry = max(max(entries.x, entries.y), entries.z);
+  float exit = min(min(exits.x, exits.y), exits.z);
+  if (entry >= exit) {
+    paint(with_outlines(background, own_pixel(), 0.0, 1.0));
+    return;
+  }
+
+  // Whole steps from face to face. Each pixel has its own offset within a step, which turns rings into fine grain.
+  int samples = int(ceil((exit - entry) * length(ray) / step_voxels));
+  step_depth = (exit - entry) / samples;
+  float offset = COMPOSITE != 0 ? fract(dot(own_pixel(), vec2(0.7548777, 0.5698403))) : 0.5;
+  stride = ray * step_depth;
+  start = eye + ray * entry + stride * offset;
+  threshold = floor_level;
+  march(samples);
+
+#if COMPOSITE
+  vec3 color = min(light + transparency * color_of(0.0, start), 1.0);
+#else
+  float brightness = threshold > floor_level ? brightness_of(threshold) : 0.0;
+  vec3 color = color_of(brightness, brightest_index);
+  transparency = max(1 - 2 * brightness, 0.0);
+#endif
+  paint(with_outlines(color, own_pixel(), entry, 0.6 * transparency));
+}

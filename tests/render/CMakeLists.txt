@@ -1,0 +1,1 @@
+glbeam_test(test_render glbeam_render)

@@ -1,0 +1,1 @@
+glbeam_test(test_render_geometry glbeam_render)
