@@ -140,7 +140,7 @@ KaiserShape kaiser_shape_for(const FilterInput& input, double bandwidth) {
   const double output_half_band = input.sampling.rate / input.decimation / 2;
   // Band-pass sampling leaves little room beside the echoes, so the filter uses all of it and falls faster.
   const double cutoff =
-      std::min({1.2 * bandwidth, std::max(0.75 * half_band, 0.8 * bandwidth), half_band, output_half_band});
+      std::min({1.2 * bandwidth, std::max(0.75 * half_band, bandwidth), half_band, output_half_band});
   const double transition = std::clamp(2 * (half_band - cutoff), 0.3 * cutoff, 0.8 * cutoff);
   return {.cutoff = cutoff, .length = kaiser_length(input.sampling.rate, transition)};
 }

@@ -11,7 +11,7 @@ namespace {
 
 // A beam's edge is blurred over a few wavelengths, and a focus is about this wide times the f-number.
 constexpr double margin_wavelengths = 4;
-constexpr double focal_margin_wavelengths = 2;
+constexpr double focal_margin_wavelengths = 1;
 
 BeamSides parallel_sides(const Transmit& transmit, std::span<const Element> active, const Vec3& sideways) {
   const auto aside = [&](const Element& element) {
