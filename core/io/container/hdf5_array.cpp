@@ -1,0 +1,140 @@
+#include "core/io/container/hdf5_array.hpp"
+
+#include <array>
+
+#include "core/io/container/limits.hpp"
+#include "core/model/error.hpp"
+
+namespace glbeam::io::hdf5 {
+namespace {
+
+using Extents = std::array<hsize_t, H5S_MAX_RANK>;
+
+Extents extents_of(const Shape& shape) {
+  Extents extents{};
+  std::ranges::copy(shape, extents.begin());
+  return extents;
+}
+
+std::optional<Number> number_of(const Handle& type) {
+  const std::size_t bits = 8 * H5Tget_size(type.id());
+  const H5T_class_t kind = H5Tget_class(type.id());
+  if (kind == H5T_FLOAT) return number_named(fmt::format("float{}", bits));
+  if (kind != H5T_INTEGER) return std::nullopt;
+  return number_named(fmt::format("{}int{}", H5Tget_sign(type.id()) == H5T_SGN_NONE ? "u" : "", bits));
+}
+
+// The names of a compound type's real and imaginary members; empty if it is no complex number.
+std::vector<std::string> complex_members(const Handle& type) {
+  if (H5Tget_class(type.id()) != H5T_COMPOUND || H5Tget_nmembers(type.id()) != 2) return {};
+  constexpr std::array<std::array<const char*, 2>, 6> spellings{
+      {{"r", "i"}, {"real", "imag"}, {"re", "im"}, {"Real", "Imag"}, {"i", "q"}, {"I", "Q"}}};
+  for (const auto& [real, imaginary] : spellings) {
+    if (H5Tget_member_index(type.id(), real) >= 0 && H5Tget_member_index(type.id(), imaginary) >= 0) {
+      return {real, imaginary};
+    }
+  }
+  return {};
+}
+
+class Dataset : public Array {
+ public:
+  Dataset(ArrayFormat format, std::shared_ptr<Handle> dataset, std::string path,
+          std::vector<std::string> members)
+      : Array(std::move(format)),
+        dataset_(std::move(dataset)),
+        path_(std::move(path)),
+        members_(std::move(members)),
+        creation_(checked(H5Dget_create_plist(dataset_->id()), path_)) {
+    Extents chunk{};
+    if (H5Pget_layout(creation_.id()) == H5D_CHUNKED &&
+        H5Pget_chunk(creation_.id(), chunk.size(), chunk.data()) > 0) {
+      chunk_.assign(chunk.begin(), chunk.begin() + static_cast<std::ptrdiff_t>(shape().size()));
+    }
+  }
+
+  void read(const Box& box, Number as, std::span<std::byte> out) override {
+    silence();
+    const std::size_t chunk_bytes = count_of(chunk_) * bytes_of(format().number) * (format().complex ? 2 : 1);
+    if (chunk_bytes > limits::frame_bytes) {
+      throw InputError("{} is stored in chunks of {} bytes; the limit is {}", path_, chunk_bytes,
+                       limits::frame_bytes);
+    }
+    const Handle file_space = checked(H5Dget_space(dataset_->id()), path_);
+    const Extents count = extents_of(box.count);
+    // The same rank on both sides lets HDF5 copy rows, not single numbers.
+    const Handle memory_space =
+        checked(H5Screate_simple(static_cast<int>(shape().size()), count.data(), nullptr), path_);
+    if (!shape().empty()) {
+      H5Sselect_hyperslab(file_space.id(), H5S_SELECT_SET, extents_of(box.first).data(), nullptr,
+                          count.data(), nullptr);
+    }
+    const Handle type = memory_type(as);
+    if (H5Dread(dataset_->id(), type.id(), memory_space.id(), file_space.id(), H5P_DEFAULT, out.data()) < 0)
+      fail();
+  }
+
+  [[nodiscard]] std::size_t grain(std::size_t axis) const override {
+    if (!chunk_.empty()) return chunk_[axis];
+    return slowest_axis(axis) ? 1 : shape()[axis];
+  }
+
+ private:
+  [[nodiscard]] Handle memory_type(Number as) const {
+    const hid_t wide = as == Number::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+    const hid_t number = as == Number::int16 ? H5T_NATIVE_INT16 : wide;
+    if (members_.empty()) return Handle(H5Tcopy(number));
+    Handle pair(H5Tcreate(H5T_COMPOUND, 2 * bytes_of(as)));
+    H5Tinsert(pair.id(), members_[0].c_str(), 0, number);
+    H5Tinsert(pair.id(), members_[1].c_str(), bytes_of(as), number);
+    return pair;
+  }
+
+  [[noreturn]] void fail() const {
+    const std::string cause = last_error();
+    for (int index = 0; index < H5Pget_nfilters(creation_.id()); ++index) {
+      std::array<char, 32> name{};
+      const H5Z_filter_t filter = H5Pget_filter2(creation_.id(), index, nullptr, nullptr, nullptr,
+                                                 name.size() - 1, name.data(), nullptr);
+      if (H5Zfilter_avail(filter) <= 0) {
+        throw InputError("{} is compressed with HDF5 filter {} ({}), whose plugin is not installed", path_,
+                         filter, name.data());
+      }
+    }
+    throw InputError("{} cannot be read: {}", path_, cause);
+  }
+
+  std::shared_ptr<Handle> dataset_;
+  std::string path_;
+  std::vector<std::string> members_;
+  Handle creation_;
+  Shape chunk_;
+};
+
+}  // namespace
+
+Handle checked(hid_t id, const std::string& path) {
+  if (id < 0) throw InputError("{} cannot be read: {}", path.empty() ? "the HDF5 file" : path, last_error());
+  return Handle(id);
+}
+
+Shape dataset_shape(const Handle& dataset, const std::string& path) {
+  const Handle space = checked(H5Dget_space(dataset.id()), path);
+  Extents extents{};
+  const int rank = H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr);
+  if (rank < 0 || H5Sget_simple_extent_type(space.id()) == H5S_NULL) return {0};
+  return {extents.begin(), extents.begin() + rank};
+}
+
+ArrayPtr dataset_array(const std::shared_ptr<Handle>& dataset, const std::string& path, bool matlab) {
+  const Handle type = checked(H5Dget_type(dataset->id()), path);
+  std::vector<std::string> members = complex_members(type);
+  const auto number =
+      members.empty() ? number_of(type) : number_of(checked(H5Tget_member_type(type.id(), 0), path));
+  const Shape shape = dataset_shape(*dataset, path);
+  if (!number || count_of(shape) == 0) return nullptr;
+  const ArrayFormat format{shape, *number, !members.empty(), matlab ? shape.size() : 0};
+  return std::make_shared<Dataset>(format, dataset, path, std::move(members));
+}
+
+}  // namespace glbeam::io::hdf5
