@@ -1,0 +1,129 @@
+#include "core/io/description/description.hpp"
+
+#include "core/io/description/parts.hpp"
+#include "core/io/read/series.hpp"
+#include "core/model/filter_design.hpp"
+
+namespace glbeam::io {
+namespace {
+
+constexpr int description_version = 1;
+
+Stated described_value(Section& section, std::string_view key, double unit) {
+  if (!section.has(key)) return {std::nullopt, section.name(key)};
+  return {section.positive(key) * unit, section.name(key)};
+}
+
+Sampling described_sampling(Section& timing, bool complex) {
+  Sampling sampling{timing.positive("sampling_frequency_mhz") * 1e6, timing.number("start_time_us") * 1e-6};
+  if (complex) {
+    if (!timing.has("demodulation_frequency_mhz")) {
+      throw timing.error("demodulation_frequency_mhz",
+                         "is missing; complex samples need it (0 for analytic RF)");
+    }
+    sampling.mixing_frequency = timing.number("demodulation_frequency_mhz") * 1e6;
+  } else if (timing.flag("quadrature_pairs")) {
+    sampling.pair_gap = 0.25 / (timing.positive("demodulation_frequency_mhz") * 1e6);
+  }
+  return sampling;
+}
+
+Recording described_recording(Section& timing, Frames frames, const Settings& settings) {
+  const Sampling sampling = described_sampling(timing, frames.layout.complex);
+  Stated frequency = described_value(timing, "center_frequency_mhz", 1e6);
+  std::optional<Pulse> chirp;
+  if (timing.has("chirp_duration_us") || timing.has("chirp_start_mhz") || timing.has("chirp_end_mhz")) {
+    chirp = chirp_pulse({timing.positive("chirp_duration_us") * 1e-6,
+                         timing.positive("chirp_start_mhz") * 1e6, timing.positive("chirp_end_mhz") * 1e6});
+    if (!frequency.value) frequency.value = chirp->center_frequency;
+  }
+  if (!frequency.value && sampling.pair_gap > 0) frequency.value = 0.25 / sampling.pair_gap;
+
+  Recording recording(std::move(frames), sampling, described_value(timing, "sound_speed_m_per_s", 1),
+                      frequency, settings);
+  Acquisition& acquisition = recording.acquisition;
+  if (chirp) acquisition.pulse = {acquisition.pulse.center_frequency, chirp->bandwidth, chirp->chirp};
+  if (const auto fraction = described_value(timing, "bandwidth_percent", 0.01).value) {
+    if (*fraction >= 2) throw timing.error("bandwidth_percent", "is 200 or more; expected less");
+    recording.set_relative_bandwidth(fraction);
+  }
+  acquisition.frame_rate = described_value(timing, "frame_rate_hz", 1).value;
+  return recording;
+}
+
+std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const Samples& samples,
+                                             const Settings& settings) {
+  const std::filesystem::path file = top.path("parameters");
+  if (samples.axis(Role::acquisition))
+    throw data.error("axes", "has an acquisition axis, which does not go with parameters");
+  top.check_all_used();
+  data.check_all_used();
+  return naming(file, [&] {
+    auto source = read_known_format({require_container(file), settings, samples});
+    if (!source) throw InputError("no parameters of UFF, PICMUS, zea, Verasonics, BRAIN or MUST were found");
+    return source;
+  });
+}
+
+std::unique_ptr<Source> open_described(Section& top, Section& data, const std::filesystem::path& file,
+                                       const Settings& settings) {
+  if (top.has("parameters")) return open_with_parameters(top, data, described_samples(data, file), settings);
+  Section timing = top.section(
+      "timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s", "center_frequency_mhz",
+                 "bandwidth_percent", "demodulation_frequency_mhz", "quadrature_pairs", "pulse_delay_us",
+                 "chirp_duration_us", "chirp_start_mhz", "chirp_end_mhz", "frame_rate_hz"});
+  Section probe = top.section("probe", {"type", "elements", "pitch_mm", "radius_mm", "x_mm", "y_mm", "z_mm",
+                                        "azimuth_deg", "elevation_deg"});
+  Section transmit = top.section(
+      "transmit", {"type", "time_zero", "angles_deg", "elevation_angles_deg", "x_mm", "y_mm", "z_mm",
+                   "elements", "delays_us", "apodization", "code", "transmit_on", "receive_on",
+                   "focus_depth_mm", "focus_offset_mm", "sparse_elements", "readi_groups", "readi_group"});
+  Samples samples = described_samples(data, file);
+  std::vector<std::string> labels(std::min<std::size_t>(samples.length(Role::acquisition), 1 << 20));
+  for (std::size_t index = 0; index < labels.size(); ++index)
+    labels[index] = fmt::format("slice {} of {}", index, samples.name());
+  const Choice choice(labels, settings);
+  samples.narrow(Role::acquisition, choice.index, 1);
+
+  Recording recording = described_recording(timing, described_frames(data, samples), settings);
+  describe_geometry(probe, transmit, recording);
+  const std::vector<double> delays = timing.list_of("pulse_delay_us", recording.acquisition.raw.events, 0);
+  for (Group& group : recording.acquisition.groups) {
+    for (Transmit& wave : group.transmits) wave.time_zero += delays[wave.event] * 1e-6;
+  }
+  if (recording.acquisition.code != Decode::none && std::ranges::min(delays) != std::ranges::max(delays)) {
+    throw timing.error("pulse_delay_us",
+                       "differs between events, which cannot then be decoded; expected one value");
+  }
+  for (const Section* section : {&data, &timing, &probe, &transmit}) section->check_all_used();
+  choice.report(recording);
+  return make_source(std::move(recording), "description");
+}
+
+}  // namespace
+
+bool is_description(const std::filesystem::path& file, std::string_view first_bytes) {
+  const auto holds = [&](std::string_view part) { return first_bytes.find(part) != std::string_view::npos; };
+  return file.extension() == ".toml" || (!holds(std::string_view("\0", 1)) && holds("[data]"));
+}
+
+std::unique_ptr<Source> open_description(std::string_view text, const std::filesystem::path& folder,
+                                         const Settings& settings,
+                                         const std::optional<std::filesystem::path>& data_file) {
+  Section top =
+      Section::parse(text, folder, {"version", "parameters", "data", "timing", "probe", "transmit"});
+  if (!top.has("version"))
+    throw InputError("version is missing; start the description with version = {}", description_version);
+  if (top.number("version") != description_version) {
+    throw top.error("version", fmt::format("is {}; expected {}. A later one needs a newer glbeam",
+                                           top.number("version"), description_version));
+  }
+  Section data = top.section("data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes",
+                                      "samples_per_event", "events", "channel_map", "contrast"});
+  const std::filesystem::path named = data.has("file") || !data_file ? data.path("file") : *data_file;
+  const std::filesystem::path file = data_file.value_or(named);
+  top.set_default_file(file);
+  return watching(file, [&] { return open_described(top, data, file, settings); });
+}
+
+}  // namespace glbeam::io

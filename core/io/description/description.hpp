@@ -1,0 +1,23 @@
+// A TOML description of a recording that does not describe itself; see docs/description.md.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "core/model/settings.hpp"
+#include "core/model/source.hpp"
+
+namespace glbeam::io {
+
+/// Whether a file that starts with these bytes is meant as a description.
+bool is_description(const std::filesystem::path& file, std::string_view first_bytes);
+
+/// Paths in `text` start from `folder`. `data_file`, if given, replaces the file that it names for the
+/// samples.
+std::unique_ptr<Source> open_description(
+    std::string_view text, const std::filesystem::path& folder, const Settings& settings,
+    const std::optional<std::filesystem::path>& data_file = std::nullopt);
+
+}  // namespace glbeam::io

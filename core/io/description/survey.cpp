@@ -1,0 +1,147 @@
+// What `glbeam info` says about a file that it cannot interpret. The text is itself a description to fill in.
+#include <map>
+#include <numeric>
+
+#include "core/io/container/container.hpp"
+#include "core/io/open.hpp"
+#include "core/io/read/series.hpp"
+
+namespace glbeam::io {
+namespace {
+
+constexpr std::size_t survey_most_lines = 200;
+constexpr std::size_t survey_most_nodes = 20000;
+constexpr std::size_t survey_most_alike = 3;
+constexpr int survey_deepest = 12;
+
+struct ArrayListing {
+  void visit(const NodePtr& node, int depth) {
+    if (const ArrayPtr array = node->array()) return add(node, array->format());
+    // Of frame_1, frame_2 and so on, a few stand for all.
+    std::map<std::string, std::size_t> alike;
+    for (const std::string& name : depth < survey_deepest ? node->names() : std::vector<std::string>()) {
+      const std::size_t seen = ++alike[name.substr(0, name.find_last_not_of("0123456789") + 1)];
+      if (seen == survey_most_alike + 1) line(fmt::format("{} and more like it", node->path_to(name)));
+      const NodePtr child =
+          seen <= survey_most_alike && ++nodes <= survey_most_nodes ? node->find(name) : nullptr;
+      if (child) visit(child, depth + 1);
+    }
+  }
+
+  void add(const NodePtr& node, const ArrayFormat& format) {
+    if (node->attribute("MATLAB_class") == "char") return;
+    const std::size_t count = count_of(format.shape);
+    const std::string value =
+        count == 1 && !format.complex ? fmt::format(" = {:g}", node->numbers("").front()) : "";
+    line(
+        fmt::format("{:<40} {}{}", node->path().empty() ? "(the file)" : node->path(), format.text(), value));
+    if (largest && count <= count_of(largest->shape)) return;
+    largest = format;
+    largest_path = node->path();
+  }
+
+  void line(const std::string& entry) {
+    if (++lines <= survey_most_lines) text += fmt::format("#   {}\n", printable(entry));
+    if (lines == survey_most_lines + 1) text += "#   and more\n";
+  }
+
+  std::string text;
+  std::size_t lines = 0;
+  std::size_t nodes = 0;
+  std::optional<ArrayFormat> largest;
+  std::string largest_path;
+};
+
+std::string toml_quoted(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7f) {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
+      continue;
+    }
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+// Samples are the most numerous as a rule, then channels; of the rest, events are stored closer together.
+std::string guessed_axes(const ArrayFormat& format) {
+  const Shape& shape = format.shape;
+  std::vector<std::size_t> order(shape.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  std::vector<std::string> names(shape.size(), "?");
+  if (shape.size() > 2 && shape.back() == 2 && !format.complex) {
+    names.back() = "iq";
+    order.erase(order.begin());
+  }
+  for (const char* name : {"sample", "channel", "event", "frame", "acquisition"}) {
+    if (order.empty()) break;
+    const bool by_length = shape.size() - order.size() < (names.back() == "iq" ? 3U : 2U);
+    const auto next = by_length
+                          ? std::ranges::max_element(order, {}, [&](std::size_t axis) { return shape[axis]; })
+                          : order.begin();
+    names[*next] = name;
+    order.erase(next);
+  }
+  std::string text;
+  for (const std::string& name : format.reordered(names))
+    text += (text.empty() ? "" : ", ") + toml_quoted(name);
+  return text;
+}
+
+constexpr std::string_view survey_other_tables = R"(
+[timing]
+sampling_frequency_mhz = "?"
+start_time_us = "?"  # of the first sample, after time zero
+sound_speed_m_per_s = "?"
+center_frequency_mhz = "?"  # estimated if left out
+{}
+[probe]
+type = "linear"  # or phased, convex, matrix, points, row-column
+pitch_mm = "?"
+
+[transmit]
+type = "plane"  # or focused, diverging, elements, delays, none
+angles_deg = ["?"]  # one for each event
+time_zero = "?"  # "first-firing", or "origin": when the wave passes the middle of the probe
+)";
+
+std::string survey_text(const std::filesystem::path& file) {
+  const NodePtr root = open_container(file);
+  ArrayListing listing;
+  if (root) listing.visit(root, 0);
+  std::string text =
+      root ? fmt::format("# The arrays in {}:\n{}", printable(file.string()), listing.text)
+           : fmt::format("# {} is no MAT, HDF5 or .npy file: {} bytes of raw numbers, perhaps.\n",
+                         printable(file.string()), file_bytes(file)->size());
+  text +=
+      "#\n# A description to start from. Save it beside that file as NAME.toml, replace each \"?\", and open "
+      "it.\n";
+  text += fmt::format("version = 1\n\n[data]\nfile = {}\n", toml_quoted(file.filename().string()));
+  bool complex = false;
+  if (listing.largest) {
+    if (!listing.largest_path.empty()) {
+      // Without a slash, a dot in a name would be read as MATLAB's.
+      const bool plain = listing.largest_path.find_first_of(".({") == std::string::npos;
+      text += fmt::format("array = {}\n", toml_quoted((plain ? "" : "/") + listing.largest_path));
+    }
+    const std::string axes = guessed_axes(*listing.largest);
+    text += fmt::format("axes = [{}]  # a guess, for {}\n", axes, listing.largest->text());
+    complex = listing.largest->complex || axes.find("iq") != std::string::npos;
+  } else if (!root) {
+    text +=
+        "type = \"?\"  # such as \"int16\" or \"float32\"\n"
+        "axes = [\"frame\", \"event\", \"channel\", \"sample\"]  # a guess; the last runs fastest\n"
+        "shape = [-1, \"?\", \"?\", \"?\"]  # -1 for as many as the file holds\n";
+  }
+  return text + fmt::format(survey_other_tables, complex ? "demodulation_frequency_mhz = \"?\"\n" : "");
+}
+
+}  // namespace
+
+std::string survey(const std::filesystem::path& file) {
+  return naming(file, [&] { return survey_text(file); });
+}
+
+}  // namespace glbeam::io

@@ -1,0 +1,72 @@
+#include "core/io/open.hpp"
+
+#include "core/io/bp/reader.hpp"
+#include "core/io/container/container.hpp"
+#include "core/io/container/limits.hpp"
+#include "core/io/description/description.hpp"
+#include "core/io/read/reader.hpp"
+#include "core/io/read/series.hpp"
+#include "core/io/write/pending_file.hpp"
+
+namespace glbeam::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t telling_bytes = 32768;
+
+// Nothing unless the file is a description.
+std::optional<std::string> description_text(const fs::path& file) {
+  return naming(file, [&]() -> std::optional<std::string> {
+    const BytesPtr bytes = file_bytes(file);
+    if (bytes->size() == 0) throw InputError("the file is empty");
+    if (!is_description(file, bytes->peek(0, telling_bytes))) return std::nullopt;
+    if (bytes->size() > limits::description_bytes) {
+      throw InputError("a description may have {} bytes, not {}", limits::description_bytes, bytes->size());
+    }
+    protect_input(file);
+    return bytes->peek(0, bytes->size());
+  });
+}
+
+// Null if no reader knows the file.
+std::unique_ptr<Source> open_by_content(const fs::path& file, const Settings& settings) {
+  const std::string start = file_bytes(file)->peek(0, telling_bytes);
+  if (is_bp(std::as_bytes(std::span(start)))) return open_bp(file, settings);
+  const NodePtr root = open_container(file);
+  return root ? read_known_format({root, settings}) : nullptr;
+}
+
+std::unique_ptr<Source> open_one_file(const fs::path& file, const Settings& settings) {
+  if (const auto text = description_text(file)) {
+    return naming(file, [&] { return open_description(*text, file.parent_path(), settings); });
+  }
+  auto source = naming(file, [&] { return watching(file, [&] { return open_by_content(file, settings); }); });
+  if (!source) throw UnknownFormat(file);
+  return source;
+}
+
+}  // namespace
+
+UnknownFormat::UnknownFormat(const fs::path& file)
+    : InputError(
+          "{}: found no channel data of a known format (.bp, UFF, PICMUS, zea, Verasonics, MUST, BRAIN); "
+          "'glbeam info' on "
+          "it shows a TOML description to start from",
+          printable(file.string())),
+      file_(std::make_shared<fs::path>(file)) {}
+
+std::unique_ptr<Source> open_recording(const std::vector<fs::path>& files, const Settings& settings) {
+  if (files.empty()) throw InputError("no file was given");
+  const auto text =
+      files.size() > 1 && !description_text(files[1]) ? description_text(files[0]) : std::nullopt;
+  if (!text) return open_series(files, settings, open_one_file);
+  return open_series({files.begin() + 1, files.end()}, settings,
+                     [description = files[0], text = *text](const fs::path& file, const Settings& wanted) {
+                       return naming(description, [&] {
+                         return open_description(text, description.parent_path(), wanted, file);
+                       });
+                     });
+}
+
+}  // namespace glbeam::io

@@ -1,0 +1,211 @@
+#include "core/io/read/frames.hpp"
+
+#include <array>
+#include <cstring>
+
+#include "core/io/container/limits.hpp"
+#include "core/model/error.hpp"
+
+namespace glbeam::io {
+namespace {
+
+class FrameReader {
+ public:
+  FrameReader(Samples samples, TraceOrder order) : samples_(std::move(samples)) {
+    const ArrayFormat& format = samples_.array()->format();
+    if (samples_.length(Role::iq) > (format.complex ? 1 : 2)) {
+      throw InputError("{} is {}; expected its axis of I and Q to have length 2, and real numbers",
+                       samples_.name(), format.text());
+    }
+    const bool small =
+        format.number == Number::int8 || format.number == Number::uint8 || format.number == Number::int16;
+    number_ = small ? Number::int16 : Number::float32;
+    parts_ = format.complex ? 2 : samples_.length(Role::iq);
+    check_frame_size(
+        {samples_.length(Role::event), samples_.length(Role::channel), samples_.length(Role::sample)},
+        parts_ * bytes_of(number_));
+
+    const auto length = [&](Role role) { return static_cast<int>(samples_.length(role)); };
+    const SampleKind kind = small ? SampleKind::int16 : SampleKind::float32;
+    by_channel_ = order == TraceOrder::by_channel ||
+                  (samples_.axis(Role::channel) && samples_.axis(Role::channel) < samples_.axis(Role::event));
+    layout_ = by_channel_ ? RawLayout::by_channel(kind, parts_ == 2, length(Role::channel),
+                                                  length(Role::event), length(Role::sample))
+                          : RawLayout::by_event(kind, parts_ == 2, length(Role::event), length(Role::channel),
+                                                length(Role::sample));
+
+    if (const auto axis = samples_.axis(Role::frame)) {
+      batch_frames_ = std::clamp<std::size_t>(limits::batch_bytes / layout_.frame_bytes(), 1,
+                                              std::max<std::size_t>(samples_.array()->grain(*axis), 1));
+    }
+  }
+
+  [[nodiscard]] const RawLayout& layout() const { return layout_; }
+
+  void read(std::size_t frame, std::span<std::byte> destination) {
+    const std::size_t first = frame / batch_frames_ * batch_frames_;
+    Samples batch = samples_;
+    batch.narrow(Role::frame, first, std::min(batch_frames_, samples_.length(Role::frame) - first));
+    if (batch.length(Role::frame) == 1 && in_layout_order(batch)) {
+      return batch.array()->read(batch.box(), number_, destination);
+    }
+    if (batch_first_ != first) {
+      batch_first_.reset();
+      batch_.resize(batch.length(Role::frame) * layout_.frame_bytes());
+      batch.array()->read(batch.box(), number_, batch_);
+      batch_first_ = first;
+    }
+    const std::byte* from = &batch_[(frame - first) * stride(batch, Role::frame) * bytes_of(number_)];
+    if (number_ == Number::int16) return rearrange<2>(batch, from, destination.data());
+    rearrange<4>(batch, from, destination.data());
+  }
+
+ private:
+  // In numbers, within the dense copy of the box.
+  static std::size_t stride(const Samples& batch, Role role) {
+    const auto axis = batch.axis(role);
+    const bool complex = batch.array()->format().complex;
+    if (!axis || (role == Role::iq && complex)) return 1;
+    const Shape& count = batch.box().count;
+    return count_of({count.begin() + static_cast<std::ptrdiff_t>(*axis) + 1, count.end()}) *
+           (complex ? 2 : 1);
+  }
+
+  [[nodiscard]] bool in_layout_order(const Samples& batch) const {
+    const auto has = [&](Role role, std::size_t wanted) {
+      return batch.length(role) == 1 || stride(batch, role) == wanted;
+    };
+    return has(Role::iq, 1) && has(Role::sample, parts_) &&
+           has(Role::channel, layout_.channel_stride * parts_) &&
+           has(Role::event, layout_.event_stride * parts_);
+  }
+
+  // Writes in order, since the destination may be mapped GPU memory.
+  template <std::size_t size>
+  void rearrange(const Samples& batch, const std::byte* from, std::byte* to) const {
+    const Role outer = by_channel_ ? Role::channel : Role::event;
+    const Role inner = by_channel_ ? Role::event : Role::channel;
+    const std::size_t outer_step = stride(batch, outer) * size;
+    const std::size_t inner_step = stride(batch, inner) * size;
+    const std::size_t sample_step = stride(batch, Role::sample) * size;
+    const std::size_t part_step = stride(batch, Role::iq) * size;
+    const std::size_t inner_count = batch.length(inner);
+    const std::size_t traces = batch.length(outer) * inner_count;
+    const std::size_t samples = batch.length(Role::sample);
+    const bool complex = parts_ == 2;
+    for (std::size_t trace = 0; trace < traces; ++trace) {
+      const std::byte* start = from + trace / inner_count * outer_step + trace % inner_count * inner_step;
+      for (std::size_t sample = 0; sample < samples; ++sample, to += complex ? 2 * size : size) {
+        std::memcpy(to, start + sample * sample_step, size);
+        if (complex) std::memcpy(to + size, start + sample * sample_step + part_step, size);
+      }
+    }
+  }
+
+  Samples samples_;
+  Number number_ = Number::float32;
+  std::size_t parts_ = 1;
+  bool by_channel_ = false;
+  RawLayout layout_;
+  std::size_t batch_frames_ = 1;
+  std::optional<std::size_t> batch_first_;
+  std::vector<std::byte> batch_;
+};
+
+struct TracePicker {
+  void operator()(std::size_t frame, std::span<std::byte> destination) {
+    const std::size_t traces = destination.size() / trace_bytes;
+    const std::size_t repeats = starts.size() / traces;
+    if (held != frame / repeats) {
+      held.reset();
+      buffer.resize(stored.layout.frame_bytes());
+      stored.read(frame / repeats, buffer);
+      held = frame / repeats;
+    }
+    for (std::size_t trace = 0; trace < traces; ++trace) {
+      std::byte* to = &destination[trace * trace_bytes];
+      if (const TraceStart& start = starts[frame % repeats * traces + trace]) {
+        std::memcpy(to, &buffer[*start * stored.layout.sample_bytes()], trace_bytes);
+      } else {
+        std::memset(to, 0, trace_bytes);
+      }
+    }
+  }
+
+  Frames stored;
+  std::size_t trace_bytes = 0;
+  std::vector<TraceStart> starts;
+  std::optional<std::size_t> held;
+  std::vector<std::byte> buffer;
+};
+
+}  // namespace
+
+std::string_view role_name(Role role) {
+  constexpr std::array names{"acquisition", "frame", "event", "channel", "sample", "iq"};
+  return names.at(static_cast<std::size_t>(role));
+}
+
+Samples::Samples(ArrayPtr array, std::string name, std::vector<Role> roles)
+    : array_(std::move(array)),
+      name_(std::move(name)),
+      roles_(std::move(roles)),
+      box_{Shape(array_->shape().size()), array_->shape()} {
+  if (roles_.size() < box_.count.size()) {
+    throw InputError("{} is {}; expected at most {} axes", name_, array_->format().text(), roles_.size());
+  }
+  roles_.erase(roles_.begin(), roles_.end() - static_cast<std::ptrdiff_t>(box_.count.size()));
+}
+
+std::optional<std::size_t> Samples::axis(Role role) const {
+  const auto found = std::ranges::find(roles_, role);
+  if (found == roles_.end()) return std::nullopt;
+  return found - roles_.begin();
+}
+
+std::size_t Samples::length(Role role) const {
+  const auto found = axis(role);
+  return found ? box_.count[*found] : 1;
+}
+
+void Samples::expect(Role role, std::size_t expected, std::string_view because) const {
+  if (length(role) == expected) return;
+  throw InputError("{} is {}, which has {} {}(s); expected {}, as in {}", name_, array_->format().text(),
+                   length(role), role_name(role), expected, because);
+}
+
+void Samples::narrow(Role role, std::size_t first, std::size_t count) {
+  if (first > length(role) || count > length(role) - first) {
+    throw InputError("{} is {}, which has {} {}(s); expected at least {}", name_, array_->format().text(),
+                     length(role), role_name(role), first + count);
+  }
+  if (const auto found = axis(role)) {
+    box_.first[*found] += first;
+    box_.count[*found] = count;
+  }
+}
+
+void check_frame_size(const Shape& lengths, std::size_t sample_bytes) {
+  const std::size_t bytes = count_of(lengths) * sample_bytes;
+  if (bytes > limits::frame_bytes) {
+    throw InputError("a frame would take {} MiB; the limit is {} MiB", bytes >> 20U,
+                     limits::frame_bytes >> 20U);
+  }
+}
+
+Frames array_frames(const Samples& samples, TraceOrder order) {
+  const auto reader = std::make_shared<FrameReader>(samples, order);
+  return {
+      reader->layout(), samples.length(Role::frame),
+      [reader](std::size_t frame, std::span<std::byte> destination) { reader->read(frame, destination); }};
+}
+
+Frames picked_frames(Frames stored, int events, int channels, int samples, std::vector<TraceStart> starts) {
+  const RawLayout layout =
+      RawLayout::by_event(stored.layout.kind, stored.layout.complex, events, channels, samples);
+  check_frame_size({layout.frame_samples}, layout.sample_bytes());
+  const std::size_t count = stored.count * (starts.size() / events / channels);
+  return {layout, count, TracePicker{std::move(stored), samples * layout.sample_bytes(), std::move(starts)}};
+}
+
+}  // namespace glbeam::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/io/read/reader.hpp"
+#include "core/model/probe.hpp"
+
+namespace glbeam::io {
+
+/// A table of positions as rows of `elements` values, whichever way the file has it round.
+std::vector<double> position_rows(const NodePtr& node, std::string_view path, std::size_t elements);
+
+/// From rows of `elements` values each: x, y, z and, if there are more, azimuth and elevation in radians.
+/// Normals follow the positions unless some angle is not 0.
+Probe probe_from_rows(std::span<const double> rows, std::size_t elements, double metres_per_unit = 1);
+
+/// A probe that a file lists element by element. Files list a row-column array as the centres of its lines:
+/// one run along x and one along y. Those become lines again.
+class ListedProbe {
+ public:
+  explicit ListedProbe(Probe probe);
+
+  [[nodiscard]] const Probe& elements() const { return probe_; }
+  [[nodiscard]] bool row_column() const { return !axes_.empty(); }
+  /// Element k on channel k.
+  [[nodiscard]] std::vector<Receiver> receivers() const;
+
+  /// The wave of elements that fire at `times`, but for those whose time is NaN or whose weight is 0.
+  /// `weights` may be empty.
+  [[nodiscard]] Transmit wave(std::vector<double> times, std::span<const double> weights,
+                              Recording& recording) const;
+
+  /// Every element hears every transmit, and transmit k is event k.
+  [[nodiscard]] std::vector<Group> groups(std::vector<Transmit> transmits) const;
+
+ private:
+  Probe probe_;
+  std::vector<Vec3> axes_;  ///< Along each line; empty for points.
+};
+
+}  // namespace glbeam::io

@@ -1,0 +1,84 @@
+// What the readers of self-describing files share. Each format is a function from a Request to a Recording.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/io/container/node.hpp"
+#include "core/io/read/frames.hpp"
+#include "core/model/error.hpp"
+#include "core/model/settings.hpp"
+#include "core/model/source.hpp"
+
+namespace glbeam::io {
+
+struct Request {
+  NodePtr root;
+  Settings settings;
+  /// From another file, in place of the file's own.
+  std::optional<Samples> samples;
+
+  /// `samples` if there are any, or else the array at `path` from `node`.
+  [[nodiscard]] Samples samples_or(const NodePtr& node, std::string_view path, std::vector<Role> roles) const;
+};
+
+/// A value that a file may lack, and the field that would hold it.
+struct Stated {
+  std::optional<double> value;
+  std::string field;
+
+  /// Absent if it is 0, too, which is how several writers leave a value out.
+  static Stated in(const NodePtr& node, std::string_view path);
+};
+
+/// The file's, or else the user's. Throws an InputError that asks for it if there is neither.
+double sound_speed_of(const Stated& stated, const Settings& settings);
+
+struct Recording {
+  /// Settles what the geometry needs. What the file lacks is taken from the settings; failing that, the
+  /// centre frequency is estimated and the sound speed asked for.
+  Recording(Frames stored, const Sampling& sampling, const Stated& sound_speed,
+            const Stated& center_frequency, const Settings& settings);
+
+  [[nodiscard]] double wavelength() const {
+    return acquisition.sound_speed / acquisition.pulse.center_frequency;
+  }
+  template <class... Args>
+  void note(fmt::format_string<Args...> format, Args&&... args) {
+    acquisition.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+  }
+  /// From the echoes' bandwidth over their centre frequency; a value outside 0 to 2 is left out.
+  void set_relative_bandwidth(std::optional<double> fraction);
+
+  Acquisition acquisition;
+  Frames frames;
+};
+
+/// One of the acquisitions of a file, as the settings pick it.
+struct Choice {
+  /// Throws an InputError that lists them if there is no such one.
+  Choice(const std::vector<std::string>& labels, const Settings& settings);
+  Choice(const std::vector<NodePtr>& nodes, const Settings& settings);
+  /// Lists them, if there are several.
+  void report(Recording& recording) const;
+
+  std::size_t index = 0;
+  std::string listing;
+};
+
+/// Validates the recording, and names its scheme after its waves if it has no name yet.
+std::unique_ptr<Source> make_source(Recording recording, std::string_view format);
+
+/// Reads the file with the first format that recognises it; null if none does.
+std::unique_ptr<Source> read_known_format(const Request& request);
+
+// The formats. Each returns nothing for a file that is not of its kind.
+std::optional<Recording> read_uff(const Request& request);
+std::optional<Recording> read_picmus(const Request& request);
+std::optional<Recording> read_zea(const Request& request);
+std::optional<Recording> read_verasonics(const Request& request);
+std::optional<Recording> read_brain(const Request& request);
+std::optional<Recording> read_must(const Request& request);
+
+}  // namespace glbeam::io

@@ -1,0 +1,178 @@
+#include "core/io/read/series.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/write/pending_file.hpp"
+
+namespace glbeam::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+auto file_stamp(const fs::path& file) {
+  std::error_code ignored;
+  return std::pair(fs::file_size(file, ignored), fs::last_write_time(file, ignored));
+}
+
+class WatchedSource : public Source {
+ public:
+  WatchedSource(const fs::path& file, decltype(file_stamp({})) stamp, std::unique_ptr<Source> source)
+      : name_(file), file_(fs::absolute(file)), stamp_(std::move(stamp)), source_(std::move(source)) {}
+
+  [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
+  [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
+
+  void read(std::size_t frame, std::span<std::byte> destination) override {
+    naming(name_, [&] {
+      if (frame >= frame_count())
+        throw InputError("there is no frame {}; the file has {}", frame, frame_count());
+      // Afterwards too, because HDF5 reads zeros past the end of a file that has been cut.
+      check_unchanged();
+      source_->read(frame, destination);
+      check_unchanged();
+    });
+  }
+
+ private:
+  void check_unchanged() const {
+    if (file_stamp(file_) != stamp_)
+      throw InputError("the file was changed or removed while it was open; open it again");
+  }
+
+  fs::path name_;
+  fs::path file_;
+  decltype(file_stamp({})) stamp_;
+  std::unique_ptr<Source> source_;
+};
+
+// Files of one series may have been written with different roundings.
+bool nearly_same(double one, double other) { return std::abs(one - other) <= 1e-6 * std::abs(one); }
+
+bool same_group(const Group& one, const Group& other, double sound_speed) {
+  constexpr double metres = 1e-6;
+  const auto same_transmit = [&](const Transmit& a, const Transmit& b) {
+    const auto same_arrival = [&](const Vec3& point) {
+      return std::abs(arrival_time(a, point, sound_speed) - arrival_time(b, point, sound_speed)) *
+                 sound_speed <
+             metres;
+    };
+    return a.event == b.event && a.weight == b.weight && same_arrival({0, 0, 0.01}) &&
+           same_arrival({0.02, 0, 0.03}) && same_arrival({-0.01, 0.02, 0.08});
+  };
+  const auto same_receiver = [&](const Receiver& a, const Receiver& b) {
+    return a.channel == b.channel && a.event == b.event && a.weight == b.weight &&
+           glm::distance(a.position, b.position) < metres && glm::distance(a.axis, b.axis) < 1e-5;
+  };
+  return std::ranges::equal(one.transmits, other.transmits, same_transmit) &&
+         std::ranges::equal(one.receivers, other.receivers, same_receiver);
+}
+
+std::string layout_text(const RawLayout& raw) {
+  return fmt::format("{} events x {} channels x {} {}{} samples", raw.events, raw.channels, raw.samples,
+                     raw.complex ? "complex " : "", name_of(raw.kind));
+}
+
+void check_same_acquisition(const Acquisition& found, const Acquisition& first, const fs::path& first_file) {
+  const auto differ = [&](std::string_view what) {
+    return InputError("{} in {}; the files of a series must share one acquisition", what,
+                      first_file.string());
+  };
+  const auto compare = [&](std::string_view name, double value, double expected, std::string_view unit) {
+    if (!nearly_same(value, expected))
+      throw differ(fmt::format("the {} is {:g} {}, but {:g}", name, value, unit, expected));
+  };
+  if (layout_text(found.raw) != layout_text(first.raw)) {
+    throw differ(fmt::format("a frame is {}, but {}", layout_text(found.raw), layout_text(first.raw)));
+  }
+  if (found.raw != first.raw) throw differ("the order of the traces is not as");
+  compare("sampling frequency", found.sampling.rate / 1e6, first.sampling.rate / 1e6, "MHz");
+  compare("start time", found.sampling.start_time * 1e6, first.sampling.start_time * 1e6, "us");
+  compare("demodulation frequency", found.sampling.mixing_frequency / 1e6,
+          first.sampling.mixing_frequency / 1e6, "MHz");
+  compare("gap within a pair of samples", found.sampling.pair_gap * 1e6, first.sampling.pair_gap * 1e6, "us");
+  compare("centre frequency", found.pulse.center_frequency / 1e6, first.pulse.center_frequency / 1e6, "MHz");
+  compare("chirp's length", found.pulse.chirp.value_or(Chirp()).duration * 1e6,
+          first.pulse.chirp.value_or(Chirp()).duration * 1e6, "us");
+  compare("sound speed", found.sound_speed, first.sound_speed, "m/s");
+  const auto same = [&](const Group& one, const Group& other) {
+    return same_group(one, other, first.sound_speed);
+  };
+  if (found.code != first.code || !std::ranges::equal(found.groups, first.groups, same)) {
+    throw differ("the probe or the transmits are not as");
+  }
+}
+
+class SeriesSource : public Source {
+ public:
+  SeriesSource(std::vector<fs::path> files, Settings settings, FileOpener open)
+      : files_(std::move(files)),
+        settings_(std::move(settings)),
+        open_(std::move(open)),
+        current_(open_(files_.front(), settings_)),
+        acquisition_(current_->acquisition()),
+        starts_{0, current_->frame_count()} {
+    // An estimate would differ from file to file.
+    settings_.beamform.center_frequency = acquisition_.pulse.center_frequency;
+    for (std::size_t index = 1; index < files_.size(); ++index)
+      starts_.push_back(starts_.back() + open_file(index)->frame_count());
+  }
+
+  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
+  [[nodiscard]] std::size_t frame_count() const override { return starts_.back(); }
+
+  void read(std::size_t frame, std::span<std::byte> destination) override {
+    if (frame >= frame_count())
+      throw InputError("there is no frame {}; the series has {}", frame, frame_count());
+    const std::size_t index = std::ranges::upper_bound(starts_, frame) - starts_.begin() - 1;
+    if (index != current_index_) {
+      std::unique_ptr<Source> next = open_file(index);
+      if (next->frame_count() != starts_[index + 1] - starts_[index]) {
+        throw InputError("{}: the file was changed while the series was open; open it again",
+                         printable(files_[index].string()));
+      }
+      current_ = std::move(next);
+      current_index_ = index;
+    }
+    current_->read(frame - starts_[index], destination);
+  }
+
+ private:
+  std::unique_ptr<Source> open_file(std::size_t index) {
+    std::unique_ptr<Source> source = open_(files_[index], settings_);
+    naming(files_[index],
+           [&] { check_same_acquisition(source->acquisition(), acquisition_, files_.front()); });
+    return source;
+  }
+
+  std::vector<fs::path> files_;
+  Settings settings_;
+  FileOpener open_;
+  std::unique_ptr<Source> current_;
+  std::size_t current_index_ = 0;
+  Acquisition acquisition_;
+  std::vector<std::size_t> starts_;  ///< The first frame of each file, and then the count of all.
+};
+
+}  // namespace
+
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char code) { return code < ' ' || code == 0x7f; }, '?');
+  return text;
+}
+
+std::unique_ptr<Source> watching(const fs::path& file, const std::function<std::unique_ptr<Source>()>& open) {
+  const auto stamp = file_stamp(file);
+  protect_input(file);
+  std::unique_ptr<Source> source = open();
+  if (!source) return nullptr;
+  return std::make_unique<WatchedSource>(file, stamp, std::move(source));
+}
+
+std::unique_ptr<Source> open_series(std::vector<fs::path> files, const Settings& settings, FileOpener open) {
+  if (files.size() == 1) return open(files.front(), settings);
+  return std::make_unique<SeriesSource>(std::move(files), settings, std::move(open));
+}
+
+}  // namespace glbeam::io

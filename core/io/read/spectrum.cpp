@@ -1,0 +1,103 @@
+#include "core/io/read/spectrum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+namespace glbeam::io {
+namespace {
+
+constexpr std::size_t spectrum_longest_segment = 256;
+constexpr std::size_t spectrum_shortest_segment = 16;
+constexpr std::size_t spectrum_most_segments = 512;
+// The window spreads an offset or a slow drift over this many bins on each side of 0 Hz.
+constexpr std::size_t spectrum_drift_bins = 2;
+
+void add_segment_power(std::vector<Complex> segment, const std::vector<Complex>& turns,
+                       std::vector<double>& power) {
+  const std::size_t length = segment.size();
+  const Complex mean =
+      std::accumulate(segment.begin(), segment.end(), Complex()) / static_cast<double>(length);
+  if (!std::isfinite(std::abs(mean))) return;
+  for (std::size_t index = 0; index < length; ++index) {
+    segment[index] = (segment[index] - mean) * (1 - turns[index].real());
+  }
+  for (std::size_t bin = spectrum_drift_bins; bin < power.size(); ++bin) {
+    Complex sum;
+    for (std::size_t index = 0, turn = 0; index < length; ++index) {
+      sum += segment[index] * turns[turn];
+      turn += turn + bin < length ? bin : bin - length;
+    }
+    power[bin] += std::norm(sum);
+  }
+}
+
+}  // namespace
+
+std::optional<double> estimate_frequency(const RawLayout& layout, std::span<const std::byte> frame) {
+  const std::size_t length = std::min<std::size_t>(spectrum_longest_segment, layout.samples);
+  if (length < spectrum_shortest_segment) return std::nullopt;
+  std::vector<Complex> turns(length);
+  for (std::size_t index = 0; index < length; ++index) {
+    turns[index] = phasor(-static_cast<double>(index) / static_cast<double>(length));
+  }
+
+  // Whole traces from all over the frame, in segments that overlap by half or more.
+  const std::size_t spare = layout.samples - length;
+  const std::size_t hops = (2 * spare + length - 1) / length;
+  const std::size_t traces = static_cast<std::size_t>(layout.channels) * layout.events;
+  const std::size_t used = std::clamp<std::size_t>(spectrum_most_segments / (hops + 1), 1, traces);
+  std::vector<double> power(layout.complex ? length + 1 - spectrum_drift_bins : length / 2 + 1);
+  std::vector<Complex> segment(length);
+  for (std::size_t pick = 0; pick < used; ++pick) {
+    const auto channel = static_cast<int>((2 * pick + 1) * layout.channels / (2 * used));
+    const std::size_t trace = layout.trace_start(channel, static_cast<int>(pick % layout.events));
+    for (std::size_t hop = 0; hop <= hops; ++hop) {
+      const std::size_t start = trace + spare * hop / std::max<std::size_t>(hops, 1);
+      for (std::size_t index = 0; index < length; ++index)
+        segment[index] = load_sample(layout, frame, start + index);
+      add_segment_power(segment, turns, power);
+    }
+  }
+
+  // The centroid of what lies within 10 dB of the peak, so that noise does not draw it to the middle.
+  const double threshold = 0.1 * *std::ranges::max_element(power);
+  double total = 0;
+  double moment = 0;
+  for (std::size_t bin = 0; bin < power.size(); ++bin) {
+    const double excess = std::max(power[bin] - threshold, 0.0);
+    total += excess;
+    moment += excess * static_cast<double>(bin);
+  }
+  if (total == 0) return std::nullopt;
+  return moment / total / static_cast<double>(length);
+}
+
+double envelope_peak(std::span<const double> pulse, double frequency) {
+  // A running sum over one period is a low-pass that stops the mixer's double frequency; it lags by half its
+  // length.
+  const auto period = static_cast<std::size_t>(std::clamp(std::round(1 / frequency), 1.0, 1e6));
+  std::vector<Complex> mixed(pulse.size() + 2 * period);
+  for (std::size_t index = 0; index < pulse.size(); ++index) {
+    mixed[index] = pulse[index] * phasor(-frequency * static_cast<double>(index));
+  }
+  std::vector<double> envelope(mixed.size());
+  Complex sum;
+  for (std::size_t index = 0; index < mixed.size(); ++index) {
+    sum += mixed[index] - (index >= period ? mixed[index - period] : Complex());
+    envelope[index] = std::abs(sum);
+  }
+  // The middle of the top, since the peak of a long burst is flat.
+  const double threshold = 0.9 * *std::ranges::max_element(envelope);
+  double total = 0;
+  double moment = 0;
+  for (std::size_t index = 0; index < envelope.size(); ++index) {
+    const double excess = std::max(envelope[index] - threshold, 0.0);
+    total += excess;
+    moment += excess * static_cast<double>(index);
+  }
+  return total > 0 ? moment / total - static_cast<double>(period - 1) / 2 : 0;
+}
+
+}  // namespace glbeam::io

@@ -1,0 +1,184 @@
+// Verasonics workspaces. Time zero is the zero of TX.Delay; a trace starts at twice Receive.startDepth, and
+// an echo is late by TW.peak and twice the lens correction. All of those count periods of Trans.frequency.
+#include <cmath>
+#include <map>
+
+#include "core/io/read/verasonics_sequence.hpp"
+#include "core/io/read/verasonics_transducer.hpp"
+#include "core/model/waves.hpp"
+
+namespace glbeam::io {
+namespace {
+
+using verasonics::Kind;
+using verasonics::Sequence;
+using verasonics::Shot;
+using verasonics::Transducer;
+
+Sampling verasonics_sampling(const Kind& kind) {
+  if (kind.sample_mode == "BS100BW" || kind.sample_mode == "BS50BW") {
+    // Of four samples a period, two are kept in every period, or in every other.
+    const double periods = kind.sample_mode == "BS100BW" ? 1 : 2;
+    const double frequency =
+        kind.demodulation_frequency > 0 ? kind.demodulation_frequency : kind.rate * periods / 2;
+    return {.rate = 2 * frequency / periods, .pair_gap = 0.25 / frequency};
+  }
+  for (const char* uniform : {"NS200BW", "BS67BW", "custom", ""}) {
+    if (kind.sample_mode == uniform) return {.rate = kind.rate};
+  }
+  throw InputError("Receive/sampleMode is '{}'; expected NS200BW, BS100BW, BS67BW, BS50BW or custom",
+                   kind.sample_mode);
+}
+
+// The demodulation frequency follows the sampling rate, so oversampling puts it where the probe hears
+// nothing.
+double verasonics_echo_frequency(const Kind& kind, double probe_frequency) {
+  const double ratio = kind.demodulation_frequency / probe_frequency;
+  if (kind.sample_mode.starts_with("BS") ? ratio > 0 : ratio > 0.5 && ratio < 1.5)
+    return kind.demodulation_frequency;
+  return kind.transmit_frequency > 0 ? kind.transmit_frequency : probe_frequency;
+}
+
+std::string verasonics_label(const Sequence& sequence) {
+  return fmt::format("buffer {}, {} x {} samples{}{}", sequence.kind.buffer, sequence.shots.size(),
+                     sequence.kind.samples,
+                     sequence.kind.sample_mode.empty() ? "" : " " + sequence.kind.sample_mode,
+                     sequence.kind.passive ? ", no transmit" : "");
+}
+
+Samples verasonics_buffer(const Request& request, std::size_t buffer) {
+  if (request.samples) return *request.samples;
+  const NodePtr all = request.root->find("RcvData");
+  if (!all)
+    throw InputError(
+        "RcvData is missing; a TOML description can take the samples from another variable or file");
+  // A bare array stands for whichever buffer was saved.
+  const std::string path = all->array() ? "" : std::to_string(buffer);
+  return request.samples_or(all, path, {Role::frame, Role::channel, Role::sample});
+}
+
+// The buffer is a ring, and its oldest frame follows the last that was filled.
+void unwind_verasonics_ring(const NodePtr& root, std::size_t buffer_number, Frames& frames) {
+  const NodePtr buffers = root->find("Resource/RcvBuffer");
+  const NodePtr buffer =
+      buffers && buffer_number - 1 < buffers->item_count() ? buffers->item(buffer_number - 1) : nullptr;
+  if (!buffer || !buffer->find("lastFrame")) return;
+  if (buffer->find("numFrames") && buffer->whole("numFrames") != frames.count)
+    return;  // Only some were saved.
+  frames.read = [read = frames.read, oldest = buffer->whole("lastFrame"), count = frames.count](
+                    std::size_t frame, std::span<std::byte> destination) {
+    read((oldest + frame) % count, destination);
+  };
+}
+
+Frames verasonics_frames(const Request& request, const Sequence& sequence, const Transducer& probe,
+                         std::vector<std::vector<bool>>& listening) {
+  Samples samples = verasonics_buffer(request, sequence.kind.buffer);
+  std::size_t first_row = sequence.shots.front().first_row;
+  const std::size_t end_row = sequence.shots.back().first_row + sequence.kind.samples;
+  if (samples.length(Role::event) == 1) {
+    samples.narrow(Role::sample, first_row, end_row - first_row);
+  } else {
+    samples.expect(Role::sample, sequence.kind.samples, "Receive");
+    samples.narrow(Role::event, 0, (end_row + sequence.kind.samples - 1) / sequence.kind.samples);
+    first_row = 0;
+  }
+  Frames stored = array_frames(samples, TraceOrder::by_channel);
+  if (stored.layout.complex)
+    throw InputError("{} is complex; expected the real samples that the scanner stores", samples.name());
+  unwind_verasonics_ring(request.root, sequence.kind.buffer, stored);
+
+  check_frame_size({sequence.shots.size(), probe.size()}, sizeof(TraceStart));
+  std::vector<std::vector<std::optional<std::size_t>>> columns;
+  for (const Shot& shot : std::span(sequence.shots).first(sequence.period)) {
+    columns.push_back(probe.columns(shot.weights, shot.aperture, stored.layout.channels));
+    listening.emplace_back();
+    for (const auto& column : columns.back()) listening.back().push_back(column.has_value());
+  }
+  std::vector<TraceStart> starts;
+  for (std::size_t shot = 0; shot < sequence.shots.size(); ++shot) {
+    const std::size_t row = sequence.shots[shot].first_row - first_row;
+    for (const auto& column : columns[shot % sequence.period]) {
+      starts.push_back(column ? TraceStart(*column * stored.layout.channel_stride + row) : std::nullopt);
+    }
+  }
+  return picked_frames(std::move(stored), static_cast<int>(sequence.period), static_cast<int>(probe.size()),
+                       static_cast<int>(sequence.kind.samples), std::move(starts));
+}
+
+Transmit verasonics_transmit(const Shot& shot, const Transducer& probe, Recording& recording) {
+  // Shots may start at different depths, but share one clock.
+  const double shift = recording.acquisition.sampling.start_time - 2 * shot.start_depth / probe.frequency();
+  if (!shot.emission) return light_pulse(probe.lens_delay() + shift);
+  const std::size_t aperture = shot.emission->aperture;
+  std::vector<double> times = probe.spread(shot.emission->delays, aperture, "TX/Delay");
+  for (double& time : times)
+    time = (time + shot.emission->peak.value_or(0)) / probe.frequency() + 2 * probe.lens_delay() + shift;
+  return probe.listed().wave(std::move(times), probe.spread(shot.emission->weights, aperture, "TX/Apod"),
+                             recording);
+}
+
+// One group for each set of elements that listen.
+std::vector<Group> verasonics_groups(const Sequence& sequence, const Transducer& probe,
+                                     const std::vector<std::vector<bool>>& listening, Recording& recording) {
+  std::vector<Group> groups;
+  std::map<std::vector<bool>, std::size_t> group_of;
+  for (std::size_t event = 0; event < listening.size(); ++event) {
+    if (std::ranges::count(listening[event], true) == 0) continue;
+    const auto [entry, is_new] = group_of.try_emplace(listening[event], groups.size());
+    if (is_new) {
+      groups.push_back({.receivers = probe.listed().receivers()});
+      std::erase_if(groups.back().receivers,
+                    [&](const Receiver& receiver) { return !listening[event][receiver.channel]; });
+    }
+    groups[entry->second].transmits.push_back(verasonics_transmit(sequence.shots[event], probe, recording));
+    groups[entry->second].transmits.back().event = static_cast<int>(event);
+  }
+  return groups;
+}
+
+void note_verasonics_gaps(const NodePtr& root, const Sequence& sequence, Recording& recording) {
+  if (!root->find("Event")) recording.note("Event is missing, so TX and Receive are paired in their order");
+  const auto& emission = sequence.shots.front().emission;
+  if (emission && !emission->peak) {
+    recording.note(
+        "TW/peak is missing, so the pulse is taken to peak as it is fired; correct that with --time-offset");
+  }
+  if (sequence.period < sequence.shots.size()) {
+    recording.note("each frame of the buffer repeats its transmits {} times, and gives that many frames",
+                   sequence.shots.size() / sequence.period);
+  }
+}
+
+}  // namespace
+
+std::optional<Recording> read_verasonics(const Request& request) {
+  const NodePtr& root = request.root;
+  if (!root->find("Trans") || !(root->find("Receive") || root->find("RcvData"))) return std::nullopt;
+  const std::vector<Sequence> sequences = verasonics::read_sequences(root);
+  std::vector<std::string> labels(sequences.size());
+  std::ranges::transform(sequences, labels.begin(), verasonics_label);
+  const Choice choice(labels, request.settings);
+  const Sequence& sequence = sequences[choice.index];
+  if (sequence.unlike_frame) {
+    throw InputError(
+        "frame {} of buffer {} has other transmits than its first frame; expected the same in each",
+        *sequence.unlike_frame, sequence.kind.buffer);
+  }
+
+  const Stated speed = Stated::in(root, "Resource/Parameters/speedOfSound");
+  const Transducer probe(root->require("Trans"), sound_speed_of(speed, request.settings));
+  Sampling sampling = verasonics_sampling(sequence.kind);
+  sampling.start_time = 2 * sequence.shots.front().start_depth / probe.frequency();
+  std::vector<std::vector<bool>> listening;
+  Recording recording(verasonics_frames(request, sequence, probe, listening), sampling, speed,
+                      {verasonics_echo_frequency(sequence.kind, probe.frequency())}, request.settings);
+  recording.acquisition.groups = verasonics_groups(sequence, probe, listening, recording);
+  if (const auto period = verasonics::repetition_period(root, sequence))
+    recording.acquisition.frame_rate = 1 / *period;
+  note_verasonics_gaps(root, sequence, recording);
+  choice.report(recording);
+  return recording;
+}
+
+}  // namespace glbeam::io
