@@ -12,6 +12,7 @@ uniform ivec3 counts;
 uniform vec4 gain;
 uniform vec4 tone;
 uniform vec3 background;
+uniform int first_row;
 uniform vec3 corner;
 uniform vec3 per_column;
 uniform vec3 per_row;

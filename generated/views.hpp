@@ -28,6 +28,7 @@ struct SliceViewShader {
     glm::vec4 gain{};
     glm::vec4 tone{};
     glm::vec3 background{};
+    int first_row{};
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
@@ -38,6 +39,7 @@ struct SliceViewShader {
       visitor("gain", gain);
       visitor("tone", tone);
       visitor("background", background);
+      visitor("first_row", first_row);
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);
@@ -70,6 +72,7 @@ struct PlanesViewShader {
     glm::vec4 gain{};
     glm::vec4 tone{};
     glm::vec3 background{};
+    int first_row{};
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
@@ -85,6 +88,7 @@ struct PlanesViewShader {
       visitor("gain", gain);
       visitor("tone", tone);
       visitor("background", background);
+      visitor("first_row", first_row);
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);
@@ -124,6 +128,7 @@ struct RaysViewShader {
     glm::vec4 gain{};
     glm::vec4 tone{};
     glm::vec3 background{};
+    int first_row{};
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
@@ -141,6 +146,7 @@ struct RaysViewShader {
       visitor("gain", gain);
       visitor("tone", tone);
       visitor("background", background);
+      visitor("first_row", first_row);
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/gl/fence.hpp"
 #include "core/render/colors.hpp"
 #include "core/render/grid_frame.hpp"
 #include "core/render/levels.hpp"
@@ -19,8 +20,19 @@ constexpr double clear_brightness = 0.15;
 /// Darker than this rounds to black.
 constexpr double black_brightness = 1.0 / 512;
 
-glm::ivec3 view_groups(const gl::Texture& picture) {
-  return {groups_for(picture.size().x, view_tile), groups_for(picture.size().y, view_tile), 1};
+/// In bands of rows, each its own submission, since a desktop driver resets the GPU when one takes too long.
+template <class Shader>
+void draw_in_bands(const Device& device, const Shader& shader, typename Shader::Uniforms uniforms,
+                   const gl::Texture& picture, double samples_per_pixel) {
+  const glm::ivec2 tiles(groups_for(picture.size().x, view_tile), groups_for(picture.size().y, view_tile));
+  const double samples_per_tile_row = samples_per_pixel * tiles.x * view_tile * view_tile;
+  const auto band = static_cast<int>(std::clamp<double>(
+      static_cast<double>(device.limits.submission_terms) / samples_per_tile_row, 1, tiles.y));
+  for (int first = 0; first < tiles.y; first += band) {
+    if (first > 0) gl::Fence::insert();
+    uniforms.first_row = first * view_tile;
+    device.run(shader, uniforms, {tiles.x, std::min(band, tiles.y - first), 1});
+  }
 }
 
 /// The inverse of brightness_of in tone.glsl.
@@ -98,7 +110,8 @@ void Painter::draw_slice(const Scene& scene, const DisplaySettings& settings, co
     return static_cast<int>(std::clamp(std::ceil(glm::length(voxels) - 0.25), 1.0, most_subsamples));
   };
   uniforms.subsamples = {subsamples(uniforms.per_column), subsamples(uniforms.per_row)};
-  device_.run(SliceViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, view_groups(picture));
+  draw_in_bands(device_, SliceViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, picture,
+                uniforms.subsamples.x * uniforms.subsamples.y);
 }
 
 void Painter::draw_planes(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
@@ -112,7 +125,7 @@ void Painter::draw_planes(const Scene& scene, const DisplaySettings& settings, c
     uniforms.plane_2 = nearness_of(planes.emplace_back(Plane::of(grid, settings, SlicePlane::xy)), camera);
   }
   aim<PlanesViewShader>(uniforms, grid, planes, camera, picture);
-  device_.run(PlanesViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, view_groups(picture));
+  draw_in_bands(device_, PlanesViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, picture, 1);
 }
 
 void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
@@ -135,11 +148,11 @@ void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, con
   // In halvings of the light for each camera distance of white voxels. The cube gives a slider a useful
   // middle.
   uniforms.extinction = static_cast<float>(4000 * std::pow(settings.opacity, 3));
-  const Vec3 towards_light = -camera.forward - 1.2 * camera.down - 0.8 * camera.right;
+  const Vec3 towards_light = -0.7 * camera.forward - camera.down - 0.7 * camera.right;
   uniforms.towards_light =
       glm::normalize(frame.index_shift(towards_light)) * std::max(1.0, glm::length(frame.last()) / 150);
-  device_.run(RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite}, uniforms,
-              view_groups(picture));
+  draw_in_bands(device_, RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite}, uniforms,
+                picture, glm::length(frame.last()) / uniforms.step_voxels);
 }
 
 }  // namespace glbeam::render

@@ -50,8 +50,8 @@ void take_sample(float level, vec3 index) {
   float density = max(brightness - brightness_of(floor_level), 0.0);
   float alpha = 1 - exp2(-extinction * step_depth * density * density * density);
   // The fall in brightness towards the light stands in for a surface normal, at one fetch and not six.
-  float facing = clamp((brightness - brightness_of(level_at(index + towards_light))) * 8, -1.0, 1.0);
-  light += transparency * alpha * color_of(brightness, index) * (1.05 + 0.35 * facing);
+  float facing = clamp((brightness - brightness_of(level_at(index + towards_light))) * 6, -1.0, 1.0);
+  light += transparency * alpha * color_of(brightness, index) * (0.9 + 0.35 * facing);
   transparency *= 1 - alpha;
 #else
   threshold = level;

@@ -5,6 +5,8 @@ void main() {
   uint rank = state[0].rank;
   uint count = histogram[own_bin()];
   histogram[own_bin()] = 0u;
+  // Every lane has read the rank before one changes it.
+  memoryBarrierBuffer();
   uint before = scan_bins(count);
   if (digit == 0) {
     uint total = bins[RADIX_BINS - 1];

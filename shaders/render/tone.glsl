@@ -41,8 +41,10 @@ bool within_grid(vec3 index) {
 // A position for a slice, and a ray's direction for a camera.
 vec3 at_pixel(vec2 pixel) { return corner + pixel.x * per_column + pixel.y * per_row; }
 
-bool own_pixel_exists() { return all(lessThan(ivec2(gl_GlobalInvocationID.xy), imageSize(picture))); }
+ivec2 own_texel() { return ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row); }
 
-vec2 own_pixel() { return vec2(gl_GlobalInvocationID.xy) + 0.5; }
+bool own_pixel_exists() { return all(lessThan(own_texel(), imageSize(picture))); }
 
-void paint(vec3 color) { imageStore(picture, ivec2(gl_GlobalInvocationID.xy), vec4(color, 1)); }
+vec2 own_pixel() { return vec2(own_texel()) + 0.5; }
+
+void paint(vec3 color) { imageStore(picture, own_texel(), vec4(color, 1)); }

@@ -13,6 +13,7 @@ Device cramped_device() {
   Device device = test_device();
   device.limits.storage_block_bytes = 4096;
   device.limits.texture_3d_side = 8;
+  device.limits.submission_terms = 2000;
   return device;
 }
 

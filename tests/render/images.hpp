@@ -10,7 +10,7 @@ namespace glbeam::render {
 using Field = std::function<double(const Vec3&)>;
 
 Device test_device();
-/// Storage blocks of 4 KiB and textures of 8 texels a side, so that small images are split and folded.
+/// Its limits are so low that small images are split and folded, and small pictures drawn in bands.
 Device cramped_device();
 
 Grid grid_of(glm::ivec3 counts);

@@ -153,14 +153,14 @@ TEST(Envelope, IsTheMagnitudeOverTheWholeRangeOfAFloat) {
     EXPECT_FLOAT_EQ(amplitudes[voxel], expected[voxel]);
 }
 
-TEST(Envelope, TakesAnImageOfManyStorageBlocksAndFoldedLayers) {
+TEST(Envelope, TakesAnImageOfMoreThan128Mebibytes) {
   Device device = test_device();
-  device.limits.storage_block_bytes = 1 << 24;
-  std::vector<float> amplitudes(std::size_t{2100} * 2001, 1);
+  device.limits.texture_3d_side = envelope_fold;
+  std::vector<float> amplitudes(std::size_t{2100} * 8001, 1);
   amplitudes.back() = 2;
-  const Envelope envelope = envelope_of(device, grid_of({2100, 1, 2001}), amplitudes);
+  const Envelope envelope = envelope_of(device, grid_of({2100, 1, 8001}), amplitudes);
   EXPECT_TRUE(envelope.download() == amplitudes);
-  EXPECT_EQ(envelope.sample({{2099, 2000, 0, 0}, {2098.5, 2000, 0, 0}}), (std::vector<float>{2, 1.5}));
+  EXPECT_EQ(envelope.sample({{2099, 8000, 0, 0}, {2098.5, 8000, 0, 0}}), (std::vector<float>{2, 1.5}));
 }
 
 }  // namespace

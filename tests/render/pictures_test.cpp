@@ -293,6 +293,19 @@ TEST(Volumes, AreTheSameWithAndWithoutSkipping) {
   }
 }
 
+TEST(Volumes, RaysReachTheFarEndOfALongVolume) {
+  // Every other brick has a faint voxel, so rays go up and down the hierarchy all the way.
+  const Grid grid = Grid::from_axes({0, 10e-3, 10}, {0, 10e-3, 2040}, {0, 10e-3, 10});
+  Renderer renderer = renderer_of(grid, [](const Vec3& at) {
+    const auto row = std::lround(at.y / 10e-3 * 2039);
+    return row < 4 ? 100 : row % 32 == 4 && at.x == 0 ? 10 : 0;
+  });
+  const DisplaySettings settings{
+      .white_level = 50, .view = View::mip, .camera_azimuth = 0, .camera_elevation = 0, .width = 64};
+  const Picture picture = take_picture(renderer, settings);
+  EXPECT_EQ(color_at(picture, {35, 35}).red, 204);
+}
+
 /// Grey tissue with two vessels: towards the probe at 80 mm/s at x = -3 mm, and away at 40 mm/s at x = 3 mm.
 Renderer flow_renderer(const Grid& grid) {
   const auto in_vessel = [](const Vec3& at) { return std::abs(std::abs(at.x) - 3e-3) < 1.1e-3; };
