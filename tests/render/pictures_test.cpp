@@ -264,12 +264,14 @@ TEST(Volumes, OpacityHidesWhatIsBehind) {
 }
 
 TEST(Volumes, AreTheSameWithAndWithoutSkipping) {
-  // Lone voxels 120 dB over the floor, on and beside the faces of bricks, a faint haze and a saturated block.
+  // Lone voxels far over the floor, a faint haze, a saturated block, and a gentle slope where bounds are
+  // tight.
   const Grid grid = grid_of({75, 41, 140});
   std::vector<float> amplitudes = random_amplitudes(grid.voxels(), 1000);
   for (std::size_t voxel = 0; voxel < amplitudes.size(); ++voxel) {
     amplitudes[voxel] *= voxel % 9973 == 0 ? 10 : voxel / 75 / 41 > 100 ? 1e-3F : 1e-8F;
     if (voxel % 75 < 20 && voxel / 75 / 41 < 20) amplitudes[voxel] = 1e4;
+    if (voxel / 75 / 41 / 30 == 2) amplitudes[voxel] = static_cast<float>(200 + voxel % 75 + voxel / 75 % 41);
   }
   Renderer renderer = renderer_of(grid, [](const Vec3&) { return 0; });
   take_picture(renderer, {.view = View::mip, .width = 16});  // The next image must refit these bricks.
