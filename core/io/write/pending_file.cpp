@@ -1,6 +1,7 @@
 #include "core/io/write/pending_file.hpp"
 
 #include <cerrno>
+#include <map>
 #include <mutex>
 #include <random>
 #include <set>
@@ -13,7 +14,7 @@ namespace {
 
 struct FileRegister {
   std::mutex mutex;
-  std::set<std::filesystem::path> pending;
+  std::map<std::filesystem::path, std::filesystem::path> pending;  ///< From destination to temporary.
   std::set<std::filesystem::path> inputs;
 };
 
@@ -31,6 +32,9 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   temporary_ = destination_.parent_path() / fmt::format(".glbeam-{:08x}.partial", std::random_device()());
 
   const std::scoped_lock lock(file_register().mutex);
+  if (file_register().pending.contains(destination_)) {
+    throw InputError("cannot write {}: it is named for two outputs", target_.string());
+  }
   if (std::filesystem::exists(destination_)) {
     if (!std::filesystem::is_regular_file(destination_)) {
       throw InputError("cannot write {}: it is not a regular file", target_.string());
@@ -45,14 +49,15 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   if (stream_ == nullptr) {
     throw InputError("cannot write {}: {}", target_.string(), std::generic_category().message(errno));
   }
-  file_register().pending.insert(temporary_);
+  file_register().pending.emplace(destination_, temporary_);
 }
 
 PendingFile::~PendingFile() {
   if (stream_ != nullptr) static_cast<void>(std::fclose(stream_));
   const std::scoped_lock lock(file_register().mutex);
   std::error_code ignored;
-  if (file_register().pending.erase(temporary_) != 0) std::filesystem::remove(temporary_, ignored);
+  std::filesystem::remove(temporary_, ignored);
+  file_register().pending.erase(destination_);
 }
 
 void PendingFile::require_space(std::uintmax_t bytes) const {
@@ -65,7 +70,12 @@ void PendingFile::require_space(std::uintmax_t bytes) const {
 }
 
 void PendingFile::append(std::span<const std::byte> bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
+}
+
+void PendingFile::write_at(std::size_t offset, std::span<const std::byte> bytes) {
+  if (std::fseek(stream_, static_cast<long>(offset), SEEK_SET) != 0) fail();
+  append(bytes);
 }
 
 void PendingFile::close() {
@@ -78,7 +88,6 @@ void PendingFile::commit() {
   std::error_code error;
   std::filesystem::rename(temporary_, destination_, error);
   if (error) throw std::system_error(error, "cannot write " + target_.string());
-  file_register().pending.erase(temporary_);
 }
 
 void PendingFile::fail() const {
@@ -94,7 +103,8 @@ void protect_input(const std::filesystem::path& file) {
 void abandon_pending_files() {
   file_register().mutex.lock();
   std::error_code ignored;
-  for (const auto& path : file_register().pending) std::filesystem::remove(path, ignored);
+  for (const auto& [destination, temporary] : file_register().pending)
+    std::filesystem::remove(temporary, ignored);
 }
 
 }  // namespace glbeam::io

@@ -28,6 +28,8 @@ class PendingFile {
 
   void append(std::span<const std::byte> bytes);
   void append(std::string_view text) { append(std::as_bytes(std::span(text))); }
+  /// Later appends follow these bytes.
+  void write_at(std::size_t offset, std::span<const std::byte> bytes);
 
   /// Ends the writing, and throws if the disk did not take it all.
   void close();

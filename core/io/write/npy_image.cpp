@@ -1,0 +1,41 @@
+// NumPy's format, version 1.0: shape (frame, z, y, x) in C order, which is how images lie in memory.
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "core/io/write/image_writer.hpp"
+
+namespace glbeam::io {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "the writers store values as they lie in memory");
+
+class NpyImageWriter : public ImageWriter {
+ public:
+  NpyImageWriter(PendingFile& file, const ImageSeries& series) : file_(file) {
+    file.require_space(series.bytes());
+    const auto [nx, ny, nz] = series.shape.grid.counts;
+    const std::string description =
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}, {}, {}), }}",
+                    series.complex() ? "<c8" : "<f4", series.frames, nz, ny, nx);
+    // Ten bytes come first, and the values start at 128.
+    constexpr char length = 118;
+    file.append(std::string{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, length, 0});
+    file.append(fmt::format("{:<{}}\n", description, length - 1));
+  }
+
+  void write(std::size_t /*frame*/, const Image& image) override {
+    file_.append(std::as_bytes(std::span(image.values)));
+  }
+
+ private:
+  PendingFile& file_;
+};
+
+}  // namespace
+
+std::unique_ptr<ImageWriter> npy_image_writer(PendingFile& file, const ImageSeries& series) {
+  return std::make_unique<NpyImageWriter>(file, series);
+}
+
+}  // namespace glbeam::io

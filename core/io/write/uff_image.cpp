@@ -1,0 +1,46 @@
+// uff.beamformed_data, laid out as USTB writes it from MATLAB: (pixel, channel, wave, frame) there.
+#include "core/io/write/image_writer.hpp"
+#include "core/io/write/uff_file.hpp"
+
+namespace glbeam::io {
+namespace {
+
+void add_uff_scan(UffOutput& uff, const std::string& path, const Grid& grid) {
+  const auto axes = grid.axes();
+  uff.add_object(path, axes ? "uff.linear_scan" : "uff.scan");
+  if (!axes) return;
+  for (int index = 0; index < 3; ++index) {
+    // Older releases of USTB refuse a y axis, so it is left out where it says nothing.
+    if (index == 1 && (*axes)[index] == Axis{}) continue;
+    const std::vector<double> positions = positions_of((*axes)[index]);
+    uff.add_numbers(path + "/" + "xyz"[index] + "_axis", {1, positions.size()}, positions);
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeries& series) {
+  const Grid& grid = series.shape.grid;
+  file.require_space(series.bytes() + 3 * grid.voxels() * sizeof(float) + 100'000);
+
+  UffOutput uff(file);
+  uff.add_object("/beamformed_data", "uff.beamformed_data");
+  add_uff_scan(uff, "/beamformed_data/scan", grid);
+  std::array<std::size_t, 3> coordinate_offsets{};
+  for (int index = 0; index < 3; ++index) {
+    coordinate_offsets[index] =
+        uff.reserve(std::string("/beamformed_data/scan/") + "xyz" [index], { 1, grid.voxels() })[0];
+  }
+  const auto part_offsets =
+      uff.reserve("/beamformed_data/data", {series.frames, 1, 1, grid.voxels()}, series.complex());
+  uff.close();
+
+  for (int index = 0; index < 3; ++index) {
+    const auto coordinates =
+        depth_first(grid, [&](std::size_t voxel) { return grid.position(voxel)[index]; });
+    file.write_at(coordinate_offsets[index], std::as_bytes(std::span(coordinates)));
+  }
+  return depth_first_writer(file, part_offsets);
+}
+
+}  // namespace glbeam::io
