@@ -14,8 +14,7 @@ std::shared_ptr<Source> open_source(const SourceSpec& spec, const Settings& sett
     throw InputError("acquisition {} does not exist: a demo has only acquisition 0",
                      *settings.source.acquisition);
   }
-  return simulate::open_demo(spec.demo.empty() ? simulate::demos().front().name : spec.demo,
-                             settings.beamform.transmits, spec.demo_size);
+  return simulate::open_demo(spec.demo_name(), settings.beamform.transmits, spec.demo_size);
 }
 
 std::string capture_command(const SourceSpec& spec, const Settings& settings, const std::string& output) {

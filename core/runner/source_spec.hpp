@@ -16,6 +16,9 @@ struct SourceSpec {
   std::string demo;  ///< Empty for the default one.
   simulate::DemoSize demo_size = simulate::DemoSize::small;
 
+  [[nodiscard]] std::string_view demo_name() const {
+    return demo.empty() ? simulate::demos().front().name : demo;
+  }
   bool operator==(const SourceSpec&) const = default;
 };
 

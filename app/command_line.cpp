@@ -1,0 +1,227 @@
+// The only user of CLI11, which is slow to compile.
+#include "app/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+
+#include "core/io/settings_file.hpp"
+#include "core/io/write/formats.hpp"
+#include "core/model/error.hpp"
+#include "core/model/settings_text.hpp"
+#include "core/model/value_text.hpp"
+
+namespace glbeam::app {
+namespace {
+
+using Path = std::filesystem::path;
+
+/// Bytes from text such as 800M or 1.5GB.
+std::size_t parse_memory_size(const std::string& text) {
+  const std::map<std::string, double> units{{"", 1},     {"k", 0x1p10},   {"m", 0x1p20},   {"g", 0x1p30},
+                                            {"b", 1},    {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30},
+                                            {"kb", 1e3}, {"mb", 1e6},     {"gb", 1e9}};
+  const std::size_t end = std::min(text.find_first_not_of("0123456789."), text.size());
+  const auto unit = units.find(CLI::detail::to_lower(text.substr(end)));
+  const double bytes =
+      unit == units.end() ? 0 : parse_real(text.substr(0, end), 0).value_or(0) * unit->second;
+  if (bytes < 1e5 || bytes > 1e15)
+    throw InputError("--gpu-memory must be a size such as 800M or 2G, not '{}'", text);
+  return static_cast<std::size_t>(bytes);
+}
+
+std::string demo_list() {
+  std::string text = "Demos:\n";
+  for (const auto& demo : simulate::demos()) text += fmt::format("  {:<20}{}\n", demo.name, demo.description);
+  return text;
+}
+
+/// Declares the options of one command, and parses them.
+class OptionParser {
+ public:
+  OptionParser(const std::string& name, const std::string& description) : app_(description, name) {
+    app_.get_formatter()->column_width(34);
+    app_.set_version_flag("--version", "glbeam " GLBEAM_VERSION, "Print the version and exit");
+  }
+
+  void window() {
+    source();
+    gpu_memory();
+    shaders();
+    settings();
+  }
+
+  void capture() {
+    source();
+    outputs("Images, as " + io::extensions_of(io::image_formats()));
+    path("--targets", options_.targets, "Write the brightest maxima, with their levels and widths, as CSV.");
+    save_settings();
+    auto* compare =
+        path("--compare", options_.compare, "Exit with 3 if the images differ from this .npy file.");
+    value("--tolerance", "DB", "How far under the reference the RMS difference must lie. Default: -50.",
+          [this](const std::string& text) {
+            const auto level = parse_real(text, 0);
+            if (!level) throw InputError("--tolerance must be a number of dB, not '{}'", text);
+            options_.tolerance_db = -std::abs(*level);
+          })
+        ->needs(compare);
+    device();
+    gpu_memory();
+    shaders();
+    settings();
+  }
+
+  void info() {
+    source();
+    json();
+    save_settings();
+    device();
+    gpu_memory();
+    settings();
+  }
+
+  void simulate() {
+    demo();
+    outputs("Channel data, as " + io::extensions_of(io::channel_formats()))->required();
+    for (const SettingText& each : settings_as_text({})) {
+      if (each.info.name == "transmits" || each.info.name == "frames") setting(each);
+    }
+  }
+
+  std::optional<Options> parse(std::vector<std::string> arguments, const std::string& footer) {
+    app_.footer(footer + app_.get_footer());
+    std::reverse(arguments.begin(), arguments.end());
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::Success& finished) {
+      app_.exit(finished);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      throw InputError("{}; see {} --help", error.what(), app_.get_name());
+    }
+    if (options_.settings_file) options_.settings = io::read_settings(*options_.settings_file);
+    for (const auto& [flag, option] : setting_options_) {
+      for (const std::string& text : option->results()) set_setting(options_.settings, flag, text);
+    }
+    return options_;
+  }
+
+ private:
+  CLI::Option* value(const std::string& name, const std::string& syntax, const std::string& help,
+                     const std::function<void(std::string)>& take) {
+    return app_.add_option(name)->description(help)->type_name(syntax)->take_all()->each(take);
+  }
+
+  CLI::Option* path(const std::string& name, std::optional<Path>& result, const std::string& help) {
+    return value(name, "FILE", help, [&result](const std::string& text) { result = text; });
+  }
+
+  CLI::Option* demo() {
+    app_.footer(demo_list());
+    return value("--demo", "NAME", "Simulated data; the demos are listed below.",
+                 [this](const std::string& name) { options_.source.demo = name; });
+  }
+
+  void source() {
+    value("SOURCE", "FILE", "A recording, or several that form one series.",
+          [this](const std::string& file) { options_.source.files.emplace_back(file); })
+        ->expected(-1)
+        ->allow_extra_args()
+        ->excludes(demo());
+  }
+
+  CLI::Option* outputs(const std::string& what) {
+    return value("-o,--output", "FILE", what + ". May repeat.",
+                 [this](const std::string& file) { options_.outputs.emplace_back(file); });
+  }
+
+  void json() { app_.add_flag("--json", options_.json, "Print JSON."); }
+
+  void save_settings() {
+    path("--save-settings", options_.save_settings,
+         "Write every setting as TOML, with the automatic choices.");
+  }
+
+  void device() {
+    value("--device", "N", "Which of the devices that `glbeam info` lists. Default: 0, the best.",
+          [this](const std::string& text) {
+            options_.device = parse_integer(text);
+            if (options_.device.value_or(-1) < 0)
+              throw InputError("--device must be a number from 0, not '{}'", text);
+          });
+  }
+
+  void gpu_memory() {
+    value("--gpu-memory", "SIZE", "The most that beamforming may allocate, such as 800M or 2G.",
+          [this](const std::string& text) { options_.gpu_memory = parse_memory_size(text); });
+  }
+
+  void shaders() {
+    path("--shaders", options_.shaders, "Take the shaders from a folder; the window reloads them when saved.")
+        ->type_name("DIR")
+        ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+  }
+
+  void settings() {
+    path("--settings", options_.settings_file, "Read settings from a TOML file; options override it.");
+    for (const SettingText& each : settings_as_text({})) setting(each);
+  }
+
+  void setting(const SettingText& text) {
+    const std::string flag = flag_of(text.info.name);
+    std::string help(text.info.help);
+    if (text.value != automatic_text && text.type != SettingType::list)
+      help += " Default: " + text.value + ".";
+    CLI::Option* option = nullptr;
+    if (text.type == SettingType::boolean) {
+      option = app_.add_flag(flag + ",!--no-" + flag.substr(2));
+    } else {
+      const std::string unit(text.info.unit);
+      option = app_.add_option(flag)->type_name(text.syntax + (unit.empty() ? "" : " (" + unit + ")"));
+    }
+    setting_options_.emplace_back(flag,
+                                  option->description(help)->group(std::string(text.group))->take_all());
+  }
+
+  CLI::App app_;
+  Options options_;
+  std::vector<std::pair<std::string, CLI::Option*>> setting_options_;
+};
+
+struct Command {
+  std::string name;
+  std::string description;
+  void (OptionParser::*declare)();
+  ExitCode (*run)(const Options& options);
+};
+
+}  // namespace
+
+std::optional<Invocation> parse_command_line(std::vector<std::string> arguments) {
+  const std::vector<Command> commands{
+      {"capture", "Beamform to files; needs no display.", &OptionParser::capture, run_capture},
+      {"info", "Describe a recording and its plan; without one, list the GL devices.", &OptionParser::info,
+       run_info},
+      {"simulate", "Write a demo's channel data.", &OptionParser::simulate, run_simulate},
+  };
+  Command chosen{"glbeam", "Real-time ultrasound beamforming. Without a command, opens the window.",
+                 &OptionParser::window, run_window};
+  std::string footer = "Commands, each with its own --help:\n";
+  for (const Command& command : commands)
+    footer += fmt::format("  {:<16}{}\n", command.name, command.description);
+  footer += "\n";
+
+  const auto named = std::ranges::find(commands, arguments.empty() ? "" : arguments.front(), &Command::name);
+  if (named != commands.end()) {
+    chosen = *named;
+    chosen.name = "glbeam " + named->name;
+    arguments.erase(arguments.begin());
+    footer.clear();
+  }
+  OptionParser parser(chosen.name, chosen.description);
+  (parser.*chosen.declare)();
+  const auto options = parser.parse(std::move(arguments), footer);
+  return options ? std::optional(Invocation{chosen.run, *options}) : std::nullopt;
+}
+
+}  // namespace glbeam::app

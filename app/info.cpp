@@ -1,0 +1,199 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/messages.hpp"
+#include "app/options.hpp"
+#include "core/io/open.hpp"
+#include "core/io/settings_file.hpp"
+#include "core/io/write/pending_file.hpp"
+#include "core/model/settings_text.hpp"
+#include "core/model/value_text.hpp"
+#include "core/runner/headless_gpu.hpp"
+#include "core/runner/pipeline.hpp"
+
+namespace glbeam::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json json_or_null(const std::optional<double>& value) { return value ? Json(*value) : Json(); }
+
+Json millimetres_json(const Vec3& metres) { return {metres.x * 1e3, metres.y * 1e3, metres.z * 1e3}; }
+
+Json device_json(const gl::DeviceInfo& device) {
+  return {{"renderer", device.renderer},
+          {"version", device.version},
+          {"software", device.limits.software},
+          {"memory_bytes", device.limits.memory_bytes}};
+}
+
+Json acquisition_json(const Source& source) {
+  const Acquisition& acquisition = source.acquisition();
+  const RawLayout& raw = acquisition.raw;
+  return {{"scheme", acquisition.scheme},
+          {"frames", source.frame_count()},
+          {"events", raw.events},
+          {"channels", raw.channels},
+          {"samples", raw.samples},
+          {"sample_type", name_of(raw.kind)},
+          {"complex", raw.complex},
+          {"code", name_of(acquisition.code)},
+          {"sampling_frequency_hz", acquisition.sampling.rate},
+          {"center_frequency_hz", acquisition.pulse.center_frequency},
+          {"bandwidth_hz", json_or_null(acquisition.pulse.bandwidth)},
+          {"demodulation_frequency_hz", acquisition.sampling.mixing_frequency},
+          {"start_time_s", acquisition.sampling.start_time},
+          {"sound_speed_m_per_s", acquisition.sound_speed},
+          {"frame_rate_hz", json_or_null(acquisition.frame_rate)},
+          {"notes", acquisition.notes}};
+}
+
+Json setting_json(const SettingText& setting) {
+  if (setting.value == automatic_text) return {};
+  switch (setting.type) {
+    case SettingType::boolean:
+    case SettingType::integer:
+    case SettingType::real:
+      return Json::parse(setting.value);
+    case SettingType::axis: {
+      const Axis axis = parse_axis(setting.value, 0).value();
+      return {{"first", axis.first}, {"last", axis.last}, {"count", axis.count}};
+    }
+    case SettingType::list:
+      return parse_list(setting.value).value();
+    default:
+      return setting.value;
+  }
+}
+
+Json images_json(const Pipeline& pipeline) {
+  const Grid grid = pipeline.shape().grid;
+  return {{"shape", {pipeline.image_count(), grid.counts[2], grid.counts[1], grid.counts[0]}},
+          {"origin_mm", millimetres_json(grid.origin)},
+          {"steps_mm",
+           {millimetres_json(grid.step(0)), millimetres_json(grid.step(1)), millimetres_json(grid.step(2))}}};
+}
+
+Json plan_json(const Plan& plan) {
+  Json passes = Json::array();
+  for (const PassInfo& pass : plan.passes()) {
+    const ShaderVariant& variant = pass.variant;
+    Json baked = Json::object();
+    for (const auto& each : variant.baked) {
+      baked[std::string(each.name)] = each.label.empty() ? Json(each.value) : Json(each.label);
+    }
+    passes.push_back({{"name", pass.name},
+                      {"shader", variant.file},
+                      {"workgroup", {variant.workgroup.x, variant.workgroup.y, variant.workgroup.z}},
+                      {"baked", baked}});
+  }
+  return {{"memory_bytes", plan.sizes.total()}, {"passes", passes}};
+}
+
+void print_json(const Json& report) {
+  Json whole{{"format_version", 1}};
+  whole.update(report);
+  fmt::print("{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
+}
+
+void print_row(std::string_view name, std::string_view text) {
+  fmt::print("  {:<22}{}\n", name, one_line(text));
+}
+
+void print_acquisition(const Source& source) {
+  const Acquisition& acquisition = source.acquisition();
+  const RawLayout& raw = acquisition.raw;
+  fmt::print("Acquisition\n");
+  print_row("scheme", acquisition.scheme);
+  print_row("frames",
+            fmt::format("{}{}", source.frame_count(),
+                        acquisition.frame_rate ? fmt::format(", at {:g} Hz", *acquisition.frame_rate) : ""));
+  print_row("frame", fmt::format("{} events x {} channels x {} samples, {} {}", raw.events, raw.channels,
+                                 raw.samples, raw.complex ? "complex" : "real", name_of(raw.kind)));
+  print_row("code", name_of(acquisition.code));
+  print_row("sampling", fmt::format("{:g} MHz, from {:g} us", acquisition.sampling.rate / 1e6,
+                                    acquisition.sampling.start_time * 1e6));
+  print_row("centre frequency", fmt::format("{:g} MHz", acquisition.pulse.center_frequency / 1e6));
+  print_row("sound speed", fmt::format("{:g} m/s", acquisition.sound_speed));
+  for (const std::string& note : acquisition.notes) print_row("note", note);
+}
+
+void print_settings(const Settings& settings) {
+  fmt::print("Settings\n");
+  for (const SettingText& setting : settings_as_text(settings)) {
+    if (setting.value == automatic_text || setting.group == DisplaySettings::title) continue;
+    print_row(setting.info.name,
+              fmt::format("{}{}{}", setting.value, setting.info.unit.empty() ? "" : " ", setting.info.unit));
+  }
+}
+
+void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline) {
+  const Plan& plan = pipeline.engine().plan();
+  const auto [nx, ny, nz] = pipeline.shape().grid.counts;
+  fmt::print("Plan\n");
+  print_row("device", device.renderer);
+  print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", pipeline.image_count(), nz, ny, nx));
+  print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.sizes.total()) / 1e6));
+  for (const PassInfo& pass : plan.passes()) print_row(pass.name, pass.variant.file);
+}
+
+void list_gl_devices(const Options& options) {
+  if (options.settings != Settings{} || options.settings_file || options.save_settings || options.device ||
+      options.gpu_memory) {
+    throw InputError("those options need a source: a file, or --demo NAME");
+  }
+  Json devices = Json::array();
+  for (const gl::DeviceInfo& device : gl::list_devices()) {
+    if (!options.json) fmt::print("{}: {}, OpenGL {}\n", devices.size(), device.renderer, device.version);
+    devices.push_back(device_json(device));
+  }
+  if (devices.empty()) throw std::runtime_error("no device gives OpenGL 4.5 through EGL");
+  if (options.json) print_json({{"devices", devices}});
+}
+
+std::shared_ptr<Source> open_or_survey(const Options& options) {
+  try {
+    return open_source(options.source, options.settings);
+  } catch (const io::UnknownFormat& unknown) {
+    if (options.json) throw;
+    fmt::print("{}", io::survey(unknown.file()));
+    throw InputError("{}: found no channel data of a known format; fill in the description",
+                     unknown.file().string());
+  }
+}
+
+}  // namespace
+
+ExitCode run_info(const Options& options) {
+  if (options.source == SourceSpec{}) {
+    list_gl_devices(options);
+    return exit_success;
+  }
+  const auto source = open_or_survey(options);
+  Settings resolved = options.settings;
+  resolved.beamform = resolved_settings(source->acquisition(), resolved.beamform);
+  HeadlessGpu gpu(options.device, program_folders());
+  Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
+  pipeline.configure(source, options.settings);
+
+  if (options.settings_file) io::protect_input(*options.settings_file);
+  if (options.save_settings) io::write_settings(*options.save_settings, resolved);
+  if (options.json) {
+    Json settings;
+    for (const SettingText& each : settings_as_text(resolved))
+      settings[std::string(each.info.name)] = setting_json(each);
+    print_json({{"acquisition", acquisition_json(*source)},
+                {"settings", settings},
+                {"images", images_json(pipeline)},
+                {"device", device_json(gpu.device())},
+                {"plan", plan_json(pipeline.engine().plan())}});
+  } else {
+    print_acquisition(*source);
+    print_settings(resolved);
+    print_plan(gpu.device(), pipeline);
+  }
+  return exit_success;
+}
+
+}  // namespace glbeam::app

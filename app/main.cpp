@@ -1,0 +1,29 @@
+#include <cstdio>
+#include <new>
+
+#include "app/command_line.hpp"
+#include "app/messages.hpp"
+#include "app/system.hpp"
+#include "core/gl/error.hpp"
+#include "core/model/error.hpp"
+
+int main(int argc, char** argv) {
+  using namespace glbeam;
+  try {
+    app::remove_outputs_on_interrupt();
+    const auto invocation = app::parse_command_line({argv + 1, argv + argc});
+    const app::ExitCode code = invocation ? invocation->run(invocation->options) : app::exit_success;
+    if (std::fflush(stdout) == 0) return code;
+    app::say("cannot write to standard output");
+  } catch (const InputError& error) {
+    app::say(error.what());
+    return app::exit_bad_input;
+  } catch (const gl::ShaderError& error) {
+    std::fprintf(stderr, "glbeam: %s\n", error.what());
+  } catch (const std::bad_alloc&) {
+    app::say("out of memory");
+  } catch (const std::exception& error) {
+    app::say(error.what());
+  }
+  return app::exit_failure;
+}

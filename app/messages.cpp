@@ -1,0 +1,44 @@
+#include "app/messages.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cstdio>
+
+#include "app/system.hpp"
+
+namespace glbeam::app {
+namespace {
+
+constexpr const char* erase_line = "\r\x1b[K";
+
+}  // namespace
+
+std::string one_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  return line;
+}
+
+void say(std::string_view message) {
+  std::fprintf(stderr, "%sglbeam: %s\n", standard_error_is_terminal() ? erase_line : "",
+               one_line(message).c_str());
+}
+
+ProgressBar::~ProgressBar() {
+  if (drawn_ != start_) std::fputs(erase_line, stderr);
+}
+
+void ProgressBar::show(double done) {
+  const Clock::time_point now = Clock::now();
+  if (now - drawn_ < std::chrono::milliseconds(200) || done <= 0 || !standard_error_is_terminal()) return;
+  drawn_ = now;
+  constexpr int width = 40;
+  const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - done) / done;
+  fmt::print(stderr, "{}[{:<{}}] {:3.0f} %, {:.0f} s left", erase_line,
+             std::string(static_cast<std::size_t>(done * width), '#'), width, 100 * done, seconds_left);
+}
+
+}  // namespace glbeam::app

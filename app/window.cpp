@@ -1,0 +1,42 @@
+#include "app/ui/window.hpp"
+
+#include <fmt/core.h>
+
+#include "app/messages.hpp"
+#include "app/options.hpp"
+#include "core/runner/headless_gpu.hpp"
+
+namespace glbeam::app {
+namespace {
+
+std::filesystem::path unused_picture_name() {
+  std::filesystem::path file = "glbeam.png";
+  for (int number = 2; std::filesystem::exists(file); ++number) file = fmt::format("glbeam-{}.png", number);
+  return std::filesystem::absolute(file);
+}
+
+ExitCode write_picture_instead(Options options) {
+  options.outputs = {unused_picture_name()};
+  const ExitCode code = run_capture(options);
+  const auto& file = options.outputs.front();
+  say(fmt::format("there is no display, so the picture is in {}{}", file.string(),
+                  std::filesystem::exists(file) ? "" : ", numbered by frame"));
+  return code;
+}
+
+}  // namespace
+
+ExitCode run_window(const Options& options) {
+  try {
+#ifdef GLBEAM_HAS_UI
+    ui::run_window({options.source, options.settings, program_folders(options.shaders), options.gpu_memory});
+#else
+    throw ui::NoDisplay("");
+#endif
+    return exit_success;
+  } catch (const ui::NoDisplay&) {
+    return write_picture_instead(options);
+  }
+}
+
+}  // namespace glbeam::app
