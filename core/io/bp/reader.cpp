@@ -1,0 +1,117 @@
+#include "core/io/bp/reader.hpp"
+
+#include <cstring>
+
+#include "core/io/bp/format.hpp"
+#include "core/io/bp/parameters.hpp"
+#include "core/io/bp/zstd_bytes.hpp"
+#include "core/io/write/pending_file.hpp"
+#include "core/model/error.hpp"
+
+namespace glbeam::io {
+namespace {
+
+// NAME_00.zst, NAME_01.zst and so on are successive captures. The first is listed even if it is missing.
+std::vector<std::filesystem::path> side_files(const std::filesystem::path& path, bool compressed) {
+  std::vector<std::filesystem::path> files;
+  for (int number = 0;; ++number) {
+    const auto file = path.parent_path() /
+                      fmt::format("{}_{:02}.{}", path.stem().string(), number, compressed ? "zst" : "bin");
+    std::error_code error;
+    if (number > 0 && !std::filesystem::exists(file, error)) return files;
+    protect_input(file);
+    files.push_back(file);
+  }
+}
+
+class BpSource : public Source {
+ public:
+  BpSource(const std::filesystem::path& path, const Settings& settings)
+      : index_(settings.source.acquisition.value_or(0)),
+        parameters_(bp::read_parameters(*file_bytes(path), index_)) {
+    RowColumn& description = parameters_.description;
+    if (description.sound_speed == 0) description.sound_speed = settings.beamform.sound_speed.value_or(0);
+    acquisition_ = row_column_acquisition(description);
+    acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
+    if (parameters_.acquisitions > 1 && !settings.source.acquisition) {
+      acquisition_.notes.push_back(fmt::format(
+          "this is the first of {} acquisitions; --acquisition picks another", parameters_.acquisitions));
+    }
+    if (parameters_.acquisitions * parameters_.ensembles > (std::size_t{1} << 32)) {
+      throw InputError("damaged: {} acquisitions in {} ensembles are too many", parameters_.acquisitions,
+                       parameters_.ensembles);
+    }
+    captures_ = parameters_.data_offset ? std::vector{path} : side_files(path, parameters_.compressed);
+    // Each is checked now, and the first is left open.
+    for (std::size_t capture = captures_.size(); capture-- > 0;) {
+      naming(capture, !parameters_.data_offset, [&] { open_capture(capture); });
+    }
+  }
+
+  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
+  [[nodiscard]] std::size_t frame_count() const override { return captures_.size() * parameters_.ensembles; }
+
+  void read(std::size_t frame, std::span<std::byte> destination) override {
+    if (frame >= frame_count())
+      throw InputError("there is no frame {}: the file has {}", frame, frame_count());
+    const std::size_t capture = frame / parameters_.ensembles;
+    const std::uint64_t place = frame % parameters_.ensembles * parameters_.acquisitions + index_;
+    naming(capture, true, [&] {
+      if (capture != open_) open_capture(capture);
+      data_->read(start_ + place * destination.size(), destination);
+    });
+  }
+
+ private:
+  template <class Work>
+  void naming(std::size_t capture, bool name_file, Work work) const {
+    try {
+      work();
+    } catch (const InputError& error) {
+      if (!name_file) throw;
+      throw InputError("{}: {}", captures_[capture].string(), error.what());
+    }
+  }
+
+  void open_capture(std::size_t capture) {
+    const BytesPtr file = file_bytes(captures_[capture]);
+    const std::uint64_t size =
+        acquisition_.raw.frame_bytes() * parameters_.acquisitions * parameters_.ensembles;
+    const std::uint64_t offset = parameters_.data_offset.value_or(0);
+    const bool embedded = parameters_.data_offset.has_value();
+    // A plain block of version 2 may have others after it.
+    const std::uint64_t rest = embedded && !parameters_.compressed ? size : file->size() - offset;
+    const std::uint64_t stored = embedded ? parameters_.data_bytes.value_or(rest) : rest;
+    if (parameters_.compressed) {
+      data_ = zstd_bytes(file, offset, stored, size);
+    } else {
+      if (stored != size)
+        throw InputError("the dimensions call for {} bytes of data, but there are {}", size, stored);
+      file->require(offset, size);
+      data_ = file;
+      start_ = offset;
+    }
+    open_ = capture;
+  }
+
+  std::size_t index_;
+  bp::Parameters parameters_;
+  Acquisition acquisition_;
+  std::vector<std::filesystem::path> captures_;
+  std::size_t open_ = 0;
+  BytesPtr data_;
+  std::uint64_t start_ = 0;
+};
+
+}  // namespace
+
+bool is_bp(std::span<const std::byte> first_bytes) {
+  return first_bytes.size() >= sizeof bp::magic &&
+         std::memcmp(first_bytes.data(), &bp::magic, sizeof bp::magic) == 0;
+}
+
+std::unique_ptr<Source> open_bp(const std::filesystem::path& path, const Settings& settings) {
+  return std::make_unique<BpSource>(path, settings);
+}
+
+}  // namespace glbeam::io

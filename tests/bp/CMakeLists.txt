@@ -1,0 +1,1 @@
+glbeam_test(test_bp glbeam_io glbeam_test_experiments)

@@ -1,0 +1,293 @@
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "core/io/bp/reader.hpp"
+#include "core/io/bp/writer.hpp"
+#include "core/model/error.hpp"
+#include "core/model/filter_design.hpp"
+#include "core/model/memory_source.hpp"
+#include "tests/simulate/experiments/experiment.hpp"
+#include "tests/support/files.hpp"
+
+namespace glbeam::test {
+namespace {
+
+using Scheme = RowColumnScheme;
+
+std::vector<std::byte> frame_of(Source& source, std::size_t index) {
+  std::vector<std::byte> frame(source.acquisition().raw.frame_bytes());
+  source.read(index, frame);
+  return frame;
+}
+
+struct SampleFile {
+  std::string name;
+  std::vector<Vec3> targets_mm;
+  std::optional<double> f_number;
+};
+
+class SampleFiles : public testing::TestWithParam<SampleFile> {};
+
+TEST_P(SampleFiles, ShowTheirTargets) {
+  const auto path = sample_file(GetParam().name + ".bp");
+  SKIP_WITHOUT(path);
+  const auto source = io::open_bp(path, {});
+  const Imager image(source->acquisition(), frame_of(*source, 0), {.f_number = GetParam().f_number});
+  const auto axes = image.recipe().grid.axes().value();
+  for (const Vec3& target_mm : GetParam().targets_mm) {
+    const Vec3 peak = image.peak_near(target_mm * mm);
+    for (int axis = 0; axis < 3; ++axis) {
+      EXPECT_NEAR(peak[axis] / mm, target_mm[axis], axis == 2 ? 0.05 : 0.1) << "axis " << axis;
+      EXPECT_TRUE(axes[axis].first <= peak[axis] && peak[axis] <= axes[axis].last) << "axis " << axis;
+    }
+    EXPECT_GT(image.magnitude(peak), 4 * image.magnitude(peak - Vec3(0, 0, 3 * mm)));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Bp, SampleFiles,
+                         testing::Values(SampleFile{"forces_48", {{-3, 0, 12}, {2, 0, 20}}},
+                                         SampleFile{"forces_20_v1", {{-1, 0, 8}, {1.5, 0, 14}}},
+                                         SampleFile{"uforces_8", {{-3, 0, 12}, {2, 0, 20}}},
+                                         SampleFile{"hercules_24", {{-1.5, 2, 10}, {2, -1, 16}}},
+                                         SampleFile{"tpw_17", {{-1.5, 2, 10}, {2, -1, 16}}},
+                                         SampleFile{"forces_32_chirp", {{-3, 0, 12}, {2, 0, 20}}},
+                                         SampleFile{"notch_forces_48", {{-2.1, 0, 20.05}}, 0.5}),
+                         [](const auto& test) { return test.param.name; });
+
+// A file's bytes, written by their documented positions and not through the reader's own records.
+struct Draft {
+  template <class... Values>
+  Draft& put(std::size_t offset, Values... values) {
+    const auto one = [&](auto value) {
+      bytes.resize(std::max(bytes.size(), offset + sizeof value));
+      std::memcpy(&bytes[offset], &value, sizeof value);
+      offset += sizeof value;
+    };
+    (one(values), ...);
+    return *this;
+  }
+
+  Draft& identity_at(std::size_t offset) {
+    for (std::size_t entry = 0; entry < 16; ++entry) put(offset + 4 * entry, entry % 5 == 0 ? 1.0F : 0.0F);
+    return *this;
+  }
+
+  // Every int16 of stored frame k is `first` + k.
+  Draft& frames_at(std::size_t offset, int frames, int first = 0) {
+    for (int index = 0; index < frames * frame_samples; ++index) {
+      put(offset + 2UL * index, static_cast<std::int16_t>(first + index / frame_samples));
+    }
+    return *this;
+  }
+
+  static constexpr int frame_samples = 2 * 200;  // two channels
+  std::string bytes;
+};
+
+constexpr std::uint64_t bp_magic = 0x5042504D455AFECA;
+
+// FORCES with two events of 32 samples, as 2 acquisitions in 3 ensembles of plain data.
+Draft version_2_draft() {
+  Draft draft;
+  draft.put(0, bp_magic, 2, 0, 200, 2, 2, 3, 0, 400, 0, 1, 0, 20e6F, 5e6F, 1500.0F, -1, 32, 2, 2)
+      .identity_at(80);
+  draft.put(144, 3e-4F, 2e-4F, 1e-6F, 0.01F, 0.04F, 0, 200, 0, -1, 184);
+  draft.put(184, 0, 192, 8.0F, 5e6F);
+  draft.put(200, 0.02F, 0.0F, 0.0F, 0x12, 0.02F, 0.0F, 1e-3F, 0x12);
+  return draft.frames_at(400, 6);
+}
+
+// The same as VLS, with parameters that differ between the acquisitions.
+Draft version_3_draft() {
+  Draft draft;
+  draft.put(0, bp_magic, 3, 0, 200, 2, 2, 3, std::uint64_t{4800}, 400, 0, 0, -1, 0, 0, 20e6F, 1500.0F, -1, 32,
+            2, 2);
+  draft.put(88, 1, 1, 3e-4F, 2e-4F, 0.0F, 0.0F, 3, 200, 0, 0, -1, 160, 288, 296, 304, 0, -1, -1);
+  draft.put(160, 0, 176, 1, 184, 2.0F, 5e6F, 1e-6F, 3e6F, 5e6F);
+  draft.put(200, 224, 232, 256, 240, 248, 256);
+  draft.put(224, -0.01F, -0.01F, 0.0F, 0.0F, -0.02F, -0.02F, 3e-3F, -1e-3F, 0x2112);
+  draft.put(288, 1e-6F, 2e-6F, 5e6F, 4e6F).identity_at(304);
+  return draft.frames_at(400, 6).put(5200, 0);
+}
+
+class BpFiles : public testing::Test {
+ protected:
+  std::unique_ptr<Source> open(const Draft& draft, int acquisition = 0) {
+    write_file(path, draft.bytes);
+    return io::open_bp(path, {.source = {.acquisition = acquisition}});
+  }
+
+  Draft written(const RowColumn& description, Source& source) {
+    io::PendingFile file(folder / "written.bp");
+    io::write_bp(file, description, source, 0, source.frame_count());
+    file.commit();
+    return {read_file(folder / "written.bp")};
+  }
+
+  // The message of the InputError from opening the file and reading all of it.
+  std::string refusal(const Draft& draft, int acquisition = 0) {
+    try {
+      const auto source = open(draft, acquisition);
+      resolve(source->acquisition(), {});
+      for (std::size_t index = 0; index < source->frame_count(); ++index) frame_of(*source, index);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  void expect_refusal(const Draft& draft, const std::string& cause, int acquisition = 0) {
+    const std::string message = refusal(draft, acquisition);
+    EXPECT_NE(message.find(cause), std::string::npos) << "'" << message << "' lacks '" << cause << "'";
+  }
+
+  static int value_of(Source& source, std::size_t index) {
+    return static_cast<int>(load_sample(source.acquisition().raw, frame_of(source, index), 399).real());
+  }
+
+  TemporaryFolder folder;
+  std::filesystem::path path = folder / "scan.bp";
+};
+
+TEST_F(BpFiles, AreKnownByTheirFirstBytes) {
+  const std::string bytes = version_2_draft().bytes;
+  EXPECT_TRUE(io::is_bp(std::as_bytes(std::span(bytes))));
+  EXPECT_FALSE(io::is_bp(std::as_bytes(std::span(bytes).first(7))));
+  EXPECT_FALSE(io::is_bp(std::as_bytes(std::span(bytes).subspan(1))));
+}
+
+TEST_F(BpFiles, EnsemblesAreFramesAndEachAcquisitionHasItsOwnFocus) {
+  const auto source = open(version_2_draft(), 1);
+  ASSERT_EQ(source->frame_count(), 3);
+  for (const int index : {2, 0, 1}) EXPECT_EQ(value_of(*source, index), 2 * index + 1);
+  EXPECT_NEAR(source->acquisition().frame_rate.value(), 25, 1e-4);
+  EXPECT_NEAR(source->acquisition().groups[0].transmits[0].source.y, 1 * mm, 1e-9);
+  expect_refusal(version_2_draft(), "no acquisition 2", 2);
+}
+
+TEST_F(BpFiles, OnlyVersion21LacksHalfThePulseInItsTimeOffset) {
+  for (const int minor : {0, 1, 7}) {
+    const double time_zero =
+        open(version_2_draft().put(12, minor))->acquisition().groups[0].transmits[0].time_zero;
+    EXPECT_NEAR(time_zero, minor == 1 ? 1.8e-6 : 1e-6, 1e-12);
+  }
+}
+
+TEST_F(BpFiles, Version3HasAPulseATimeOffsetAndSourcesForEachAcquisition) {
+  EXPECT_FALSE(open(version_3_draft())->acquisition().pulse.chirp);
+  const auto source = open(version_3_draft(), 1);
+  const Acquisition& acquisition = source->acquisition();
+  EXPECT_EQ(value_of(*source, 2), 5);
+  EXPECT_EQ(acquisition.pulse.chirp.value().start_frequency, 3e6);
+  ASSERT_EQ(acquisition.groups.size(), 2);
+  const Transmit& on_rows = acquisition.groups[0].transmits[0];
+  EXPECT_LT(glm::distance(on_rows.source, {0, 3 * mm, -20 * mm}), 1e-8);
+  EXPECT_LT(glm::distance(acquisition.groups[1].transmits[0].source, {-1 * mm, 0, -20 * mm}), 1e-8);
+  EXPECT_NEAR(arrival_time(on_rows, {0, 3 * mm, 10 * mm}, 1500), 22e-6, 1e-11);
+}
+
+TEST_F(BpFiles, ContrastIsCombinedOnlyOnce) {
+  EXPECT_EQ(open(version_2_draft().put(172, 1))->acquisition().raw.event_stride, 96);
+  EXPECT_EQ(open(version_3_draft().put(120, 1))->acquisition().raw.contrast, Contrast::a1s2);
+  EXPECT_EQ(open(version_3_draft().put(120, 1, 1))->acquisition().raw.contrast, Contrast::none);
+}
+
+TEST_F(BpFiles, SideFilesFollowOneAnotherAndAreNeverOverwritten) {
+  const Draft draft = version_2_draft().put(36, -1);
+  expect_refusal(draft, "scan_00.bin");
+  write_file(folder / "scan_00.bin", Draft().frames_at(0, 6).bytes);
+  write_file(folder / "scan_01.bin", Draft().frames_at(0, 6, 100).bytes);
+  const auto source = open(draft);
+  ASSERT_EQ(source->frame_count(), 6);
+  EXPECT_EQ(value_of(*source, 4), 102);
+  EXPECT_EQ(value_of(*source, 1), 2);
+  EXPECT_THROW(io::PendingFile(folder / "scan_01.bin"), InputError);
+  write_file(folder / "scan_01.bin", Draft().frames_at(0, 5).bytes);
+  expect_refusal(draft, "scan_01.bin: the dimensions call for 4800 bytes");
+}
+
+TEST_F(BpFiles, EverySchemeAndKindOfSampleSurvivesWriting) {
+  const Vec3 target(0.4 * mm, 0, 6 * mm);
+  int variant = 0;
+  for (const Scheme scheme : {Scheme::forces, Scheme::uforces, Scheme::hercules, Scheme::uhercules,
+                              Scheme::tpw, Scheme::vls, Scheme::flash, Scheme::hero_pa}) {
+    SCOPED_TRACE(scheme_name(scheme));
+    const bool sparse = scheme == Scheme::uforces || scheme == Scheme::uhercules;
+    RowColumn description = array_of(scheme, 4, 4);
+    description.raw =
+        row_column_layout(static_cast<SampleKind>(variant % 3), variant % 2 == 1, 4, 4, 256, 1030, 6);
+    description.raw.channel_map = {5, 0, 3, 1};
+    description.pitch[1] = 0.2 * mm;
+    if (sparse) description.sparse_elements = {3, 0, 1};
+    if (variant++ == 2) description.pulse = chirp_pulse({2e-6, 4e6, 7e6});
+    if (scheme == Scheme::forces) {
+      description.quadrature_pairs = true;
+      description.sampling_frequency = 10e6;
+    }
+    if (scheme == Scheme::hercules || scheme == Scheme::vls)
+      description.events[0] = {Lines::columns, Lines::rows, 0, -4 * mm, 1 * mm};
+    if (scheme == Scheme::tpw)
+      description.events = {{}, {.angle = 0.1}, {Lines::columns, Lines::rows, -0.05}, {}};
+    if (scheme == Scheme::hero_pa) description.events[0].transmit = Lines::none;
+    Experiment experiment = row_column_experiment(description, {target});
+    experiment.rig.gain = 1000;
+    MemorySource original(experiment.acquisition, experiment.record());
+    const auto source = open(written(description, original));
+    EXPECT_EQ(source->acquisition().raw, description.raw);
+    const Complex expected = Imager(experiment).at(target);
+    EXPECT_GT(std::abs(expected), 1000);
+    EXPECT_LT(std::abs(Imager(source->acquisition(), frame_of(*source, 0)).at(target) / expected - 1.0),
+              1e-4);
+  }
+}
+
+TEST_F(BpFiles, CompressedFramesAreReadInAnyOrderAndDamageIsFound) {
+  const RowColumn description = array_of(Scheme::forces, 8, 8, 1000);
+  std::vector<std::byte> frames(5 * description.raw.frame_bytes());
+  for (std::size_t index = 0; index < frames.size(); ++index)
+    frames[index] = static_cast<std::byte>(index * index / 9973);
+  MemorySource original(row_column_acquisition(description), std::move(frames));
+  Draft draft = written(description, original);
+  const std::size_t size = draft.bytes.size();
+  draft.bytes.append(3, '\0');
+  const auto source = open(draft);
+  for (const int index : {0, 1, 4, 4, 2, 3, 4, 0})
+    EXPECT_TRUE(frame_of(*source, index) == frame_of(original, index)) << index;
+
+  expect_refusal(Draft(draft).put(28, 6), "the zstd stream holds");
+  expect_refusal(Draft(draft).put(size / 2, 0x55555555), "damaged");
+  expect_refusal({draft.bytes.substr(0, size - 2)}, "truncated");
+  expect_refusal({draft.bytes.substr(0, size / 2)}, "truncated");
+}
+
+TEST_F(BpFiles, RefusalsNameTheirCause) {
+  expect_refusal(version_2_draft().put(8, 4), "version 4");
+  expect_refusal(version_2_draft().put(44, 2), "Walsh");
+  expect_refusal(version_2_draft().put(164, 6), "RACES is only a name");
+  expect_refusal(version_2_draft().put(164, 12), "HEXDoppler");
+  expect_refusal(version_2_draft().put(76, 3), "order 3");
+  expect_refusal(version_2_draft().put(68, 101), "do not fit");
+  expect_refusal(version_2_draft().put(72, 3), "stored channels");
+  expect_refusal(version_2_draft().put(64, 5199), "channel mapping");
+  expect_refusal(version_2_draft().put(168, -1), "acquisition parameters is missing");
+  expect_refusal(version_2_draft().put(28, 4), "truncated");
+  expect_refusal(version_3_draft().put(88, 2), "tiles");
+  expect_refusal(version_3_draft().put(52, 1), "layout");
+  expect_refusal(version_3_draft().put(32, 4798), "4800 bytes");
+}
+
+TEST_F(BpFiles, NoCutOrWildFieldGivesAnythingButARefusal) {
+  for (const Draft& draft : {version_2_draft(), version_3_draft()}) {
+    ASSERT_EQ(refusal(draft), "");
+    for (std::size_t offset = 0; offset < 404; offset += 4) {
+      EXPECT_NE(refusal({draft.bytes.substr(0, offset)}), "") << offset;
+      for (const std::uint32_t value : {0U, 3U, 0x7FFFFFFFU, 0x7F7FFFFFU, 0x80000000U, 0xFFFFFFFEU}) {
+        EXPECT_NO_THROW(refusal(Draft(draft).put(offset, value))) << offset << " " << value;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace glbeam::test
