@@ -6,7 +6,7 @@
 namespace glbeam::io::limits {
 
 /// One frame, after decompression and conversion; also one compressed chunk of an HDF5 file.
-inline constexpr std::size_t frame_bytes = std::size_t{2} << 30;
+inline constexpr std::size_t frame_bytes = 2'000'000'000;
 /// Frames that a container stores intermixed are read together, up to this size.
 inline constexpr std::size_t batch_bytes = std::size_t{256} << 20;
 /// An array of parameters, such as delays, which is read whole.

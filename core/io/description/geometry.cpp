@@ -68,15 +68,15 @@ std::vector<Transmit> described_waves(Section& transmit, TransmitType type, cons
   const std::vector<Probe> apertures = described_apertures(transmit, probe, events);
   // Angles, or the place of a focus.
   const std::vector<double> lateral =
-      plane ? transmit.list_of("angles_deg", events) : transmit.list_of("x_mm", events);
-  const std::vector<double> elevation = transmit.list_of(plane ? "elevation_angles_deg" : "y_mm", events, 0);
+      plane ? transmit.angles("angles_deg", events) : transmit.list_of("x_mm", events);
+  const std::vector<double> elevation =
+      plane ? transmit.angles("elevation_angles_deg", events, 0) : transmit.list_of("y_mm", events, 0);
   const std::vector<double> depth = plane ? std::vector<double>() : transmit.list_of("z_mm", events);
   std::vector<Transmit> waves;
   for (std::size_t event = 0; event < events; ++event) {
     const Probe& active = apertures[apertures.size() == 1 ? 0 : event];
     const Transmit wave =
-        plane ? plane_wave(active, steering(lateral[event] * pi / 180, elevation[event] * pi / 180),
-                           recording.wavelength())
+        plane ? plane_wave(active, steering(lateral[event], elevation[event]), recording.wavelength())
               : point_wave(active, Vec3(lateral[event], elevation[event], depth[event]) * 1e-3,
                            recording.wavelength());
     if (!plane && wave.converging != (type == TransmitType::focused)) {

@@ -54,8 +54,8 @@ std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, s
     }
   } else if (!is_forces(scheme)) {
     const auto angles =
-        transmit.list_of("angles_deg", count, scheme == Scheme::tpw ? std::nullopt : std::optional(0.0));
-    for (std::size_t index = 0; index < count; ++index) events[index].angle = angles[index] * pi / 180;
+        transmit.angles("angles_deg", count, scheme == Scheme::tpw ? std::nullopt : std::optional(0.0));
+    for (std::size_t index = 0; index < count; ++index) events[index].angle = angles[index];
   }
   return events;
 }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <map>
+#include <numbers>
 
 #include "core/io/container/container.hpp"
 #include "core/io/read/series.hpp"
@@ -228,6 +229,17 @@ std::vector<double> Section::list_of(std::string_view key, std::size_t count,
     throw error(key, fmt::format("has {} values; expected {}", found.size(), count));
   }
   found.resize(count, double{found.front()});
+  return found;
+}
+
+std::vector<double> Section::angles(std::string_view key, std::size_t count,
+                                    std::optional<double> otherwise) {
+  std::vector<double> found = list_of(key, count, otherwise);
+  for (double& angle : found) {
+    if (std::abs(angle) >= 90)
+      throw error(key, fmt::format("holds {}; expected degrees between -90 and 90", angle));
+    angle *= std::numbers::pi / 180;
+  }
   return found;
 }
 

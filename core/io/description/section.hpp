@@ -53,6 +53,9 @@ class Section {
   /// `count` numbers, or one for all; `otherwise`, if given, stands in for an absent key.
   std::vector<double> list_of(std::string_view key, std::size_t count,
                               std::optional<double> otherwise = std::nullopt);
+  /// The same for steering angles, from degrees to radians.
+  std::vector<double> angles(std::string_view key, std::size_t count,
+                             std::optional<double> otherwise = std::nullopt);
   /// Whole numbers below `end`.
   std::vector<int> indices(std::string_view key, std::size_t end);
   /// `rows` rows of `columns` numbers, NaN allowed. The transpose, or one row for all, will do as well.

@@ -188,8 +188,8 @@ void Samples::narrow(Role role, std::size_t first, std::size_t count) {
 void check_frame_size(const Shape& lengths, std::size_t sample_bytes) {
   const std::size_t bytes = count_of(lengths) * sample_bytes;
   if (bytes > limits::frame_bytes) {
-    throw InputError("a frame would take {} MiB; the limit is {} MiB", bytes >> 20U,
-                     limits::frame_bytes >> 20U);
+    throw InputError("a frame would take {} MB; the limit is {} MB", bytes / 1000000,
+                     limits::frame_bytes / 1000000);
   }
 }
 
