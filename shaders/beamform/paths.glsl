@@ -1,0 +1,97 @@
+// The geometry of core/model/transmit.cpp and receiver.cpp.
+
+vec3 across(vec3 offset, vec3 axis) { return offset - axis * dot(offset, axis); }
+
+#if PATHS == Paths_any
+float path_from_source(int t, vec3 point) {
+  vec3 whole = point - transmits[t].source;
+  vec3 offset = across(whole, transmits[t].axis);
+  float ahead = dot(offset, transmits[t].direction);
+  float secant = transmits[t].cone_secant;
+  if (secant > 0.0) return sign(ahead) * min(length(offset), abs(ahead) * secant);
+  vec3 focus = transmits[t].axial_focus.xyz;
+  if (focus.z > 0.0) {
+    float beyond = ahead - focus.y;
+    float from_focus = length(vec2(beyond, dot(whole, transmits[t].axis) - focus.x));
+    offset += transmits[t].direction * ((beyond < 0.0 ? -from_focus : from_focus) - beyond);
+  }
+  return length(offset);
+}
+
+float path_from_firings(int t, vec3 point) {
+  bool beyond_focus = transmits[t].cone_secant > 0.0 && dot(point - transmits[t].source, transmits[t].direction) > 0.0;
+  float order = beyond_focus ? -1.0 : 1.0;
+  float first = 1e30;
+  for (int i = 0; i < transmits[t].firing_count; ++i) {
+    vec4 firing = firings[transmits[t].first_firing + i];
+    first = min(first, order * (firing.w + distance(point, firing.xyz)));
+  }
+  return order * first;
+}
+#endif
+
+// The position in the trace at which transmit `t` reaches the point.
+float transmit_path(int t, vec3 point) {
+#if PATHS == Paths_sources
+  return transmits[t].offset + length(across(point - transmits[t].source, transmits[t].axis));
+#else
+#if PATHS == Paths_any
+  if (transmits[t].wave == Wave_delays) return transmits[t].offset + path_from_firings(t, point);
+  if (transmits[t].wave != Wave_plane) return transmits[t].offset + path_from_source(t, point);
+#endif
+  return transmits[t].offset + dot(point, transmits[t].direction);
+#endif
+}
+
+float beam_side_weight(vec3 offset, float ahead, vec3 side, vec4 sides, float margin) {
+  vec2 edges = sides.xy + sides.zw * ahead;
+  float aside = dot(offset, side);
+  float outside = max(max(min(edges.x, edges.y) - aside, aside - max(edges.x, edges.y)), 0.0);
+  return outside < margin ? 0.5 + 0.5 * cos(PI * outside / margin) : 0.0;
+}
+
+float transmit_weight(int t, vec3 point) {
+#if TRANSMIT_APODIZATION
+  vec3 offset = point - transmits[t].origin;
+  float ahead = dot(offset, transmits[t].direction);
+  return beam_side_weight(offset, ahead, transmits[t].beam_across_0.xyz, transmits[t].beam_sides_0, transmits[t].margin) *
+         beam_side_weight(offset, ahead, transmits[t].beam_across_1.xyz, transmits[t].beam_sides_1, transmits[t].margin);
+#else
+  return 1.0;
+#endif
+}
+
+// `inside` is 1 less the squared radius within the aperture, clamped to 0 at the rim.
+float window(float inside) {
+  // cos(pi/2 radius)^2 as a polynomial in `inside`, within 2e-5: no root and no cosine.
+  float cosine = inside * (0.785595 + inside * (0.195429 + inside * 0.018976));
+#if WINDOW == Window_hann
+  return cosine * cosine;
+#elif WINDOW == Window_hamming
+  return inside > 0.0 ? 0.08 + 0.92 * cosine * cosine : 0.0;
+#elif WINDOW == Window_tukey
+  return inside > 0.0 ? 0.5 + 0.5 * cos(4.0 * PI * max(sqrt(1.0 - inside) - 0.75, 0.0)) : 0.0;
+#else
+  return inside > 0.0 ? 1.0 : 0.0;
+#endif
+}
+
+// What turns a squared lateral distance into a squared radius. `aperture` is (2 f-number)^2, and 0 takes all.
+float radius_factor(float depth) { return aperture / max(depth * depth, 1e-20); }
+bool faces(float depth) { return depth > 0.0 || aperture == 0.0; }
+
+// The way back to receiver `r`, and that receiver's window.
+float receive_path(int r, vec3 point, out float weight) {
+  vec3 offset = point - receivers[r].position;
+#if RECEIVER_SHAPE == Receivers_any
+  offset = across(offset, receivers[r].axis);
+  float depth = dot(offset, receivers[r].normal);
+  vec3 lateral = offset - depth * receivers[r].normal;
+  float lateral_squared = dot(lateral, lateral);
+#else
+  float depth = offset.z;
+  float lateral_squared = RECEIVER_SHAPE == Receivers_lines ? offset.x * offset.x : dot(offset.xy, offset.xy);
+#endif
+  weight = faces(depth) ? window(clamp(1.0 - lateral_squared * radius_factor(depth), 0.0, 1.0)) : 0.0;
+  return sqrt(lateral_squared + depth * depth);
+}

@@ -1,0 +1,40 @@
+// Finds the largest magnitude among the floating-point samples that are used, and whether any is not finite.
+// Magnitudes order as their bits do. Each run of 32 invocations takes whole traces, so that loads coalesce.
+
+uint magnitude_bits(int index) {
+#if KIND == SampleKind_float32
+  return raw[index] & 0x7fffffffu;
+#else
+  return floatBitsToUint(unpackHalf2x16(raw[index >> 1] >> ((index & 1) << 4)).x) & 0x7fffffffu;
+#endif
+}
+
+void main() {
+  if (gl_LocalInvocationIndex == 0u) group_peak[0] = 0u;
+  barrier();
+
+  uint peak = 0u;
+  uint highest = 0u;
+  int trace = int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 8 + int(gl_LocalInvocationIndex / 32u);
+  if (trace < traces) {
+    int start = starts[first_start + trace / events] + trace % events * event_stride;
+    int last = min(numbers, int(gl_WorkGroupID.z + 1u) * 8192) - 1;
+    for (int n = int(gl_WorkGroupID.z * 8192u + gl_LocalInvocationIndex % 32u); n <= last; n += 8 * 32) {
+      for (int i = 0; i < 8; ++i) {
+        uint bits = magnitude_bits(start + min(n + 32 * i, last));
+        highest = max(highest, bits);
+        peak = max(peak, bits < 0x7f800000u ? bits : 0u);
+      }
+    }
+  }
+  if (highest >= 0x7f800000u) range[1] = 1u;
+
+#if SUBGROUPS
+  peak = subgroupMax(peak);
+  if (subgroupElect()) atomicMax(group_peak[0], peak);
+#else
+  atomicMax(group_peak[0], peak);
+#endif
+  barrier();
+  if (gl_LocalInvocationIndex == 0u) atomicMax(range[0], group_peak[0]);
+}

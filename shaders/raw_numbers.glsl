@@ -1,0 +1,31 @@
+// The numbers of a raw frame as floats. A complex sample is two numbers.
+
+// NaN and infinity would spread over the whole image, so they count as 0. The peak pass reports them.
+float finite(float number) { return (floatBitsToUint(number) & 0x7f800000u) == 0x7f800000u ? 0.0 : number; }
+
+// The two 16-bit numbers of a word.
+vec2 unpack_word(uint word) {
+#if KIND == SampleKind_int16
+  // Placed in the mantissa of 2^23, since converting from integers runs at a fraction of the rate of adding.
+  uvec2 biased = uvec2(word & 0xffffu, word >> 16) ^ 0x4b008000u;
+  precise vec2 numbers = uintBitsToFloat(biased) - 8421376.0;
+  return numbers;
+#else
+  vec2 numbers = unpackHalf2x16(word);
+  return vec2(finite(numbers.x), finite(numbers.y));
+#endif
+}
+
+// For a buffer `raw` of uint.
+#if KIND == SampleKind_float32
+#define RAW_NUMBER(index) finite(uintBitsToFloat(raw[index]))
+#else
+#define RAW_NUMBER(index) unpack_word(raw[(index) >> 1] >> (((index) & 1) << 4)).x
+#endif
+
+// With A1S2, an event is the first of three firings less the other two.
+#if CONTRAST == Contrast_a1s2
+#define WITH_CONTRAST(load, index, firing) (load(index) - load((index) + (firing)) - load((index) + 2 * (firing)))
+#else
+#define WITH_CONTRAST(load, index, firing) load(index)
+#endif
