@@ -52,17 +52,14 @@ Numbers load(int index) {
 #endif
 
 // Butterflies over the `count` values from `first`, between blocks of `block`.
-#define SYLVESTER(values, first, count, block)           \
-  for (int stage = 0; stage < 8; ++stage) {              \
-    int span = block << stage;                           \
-    for (int k = 0; k < count; ++k) {                    \
-      if (span < count && k / span % 2 == 0) {           \
-        Numbers low = values[first + k];                 \
-        Numbers high = values[first + (k + span) % count]; \
-        values[first + k] = low + high;                  \
-        values[first + (k + span) % count] = low - high; \
-      }                                                  \
-    }                                                    \
+#define SYLVESTER(values, first, count, block)                 \
+  for (int span = block; span < count; span *= 2) {            \
+    for (int k = 0; k < count / 2; ++k) {                      \
+      int low = first + k / span * 2 * span + k % span;        \
+      Numbers difference = values[low] - values[low + span];   \
+      values[low] += values[low + span];                       \
+      values[low + span] = difference;                         \
+    }                                                          \
   }
 
 void main() {

@@ -1,1 +1,1 @@
-glbeam_library(glbeam_engine glbeam_model glbeam_gl)
+glbeam_library(glbeam_engine glbeam_plan glbeam_gl)

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <functional>
-#include <string>
 #include <vector>
 
 #include "core/engine/device_image.hpp"
+#include "core/engine/submissions.hpp"
+#include "core/engine/uploader.hpp"
 #include "core/gl/programs.hpp"
-#include "core/model/source.hpp"
+#include "core/gl/timer.hpp"
 #include "core/plan/plan.hpp"
 
 namespace glbeam {
-
-/// Called between submissions with the part that is done. Returning false cancels the work. It may use GL.
-using Progress = std::function<bool(double done)>;
 
 struct PassTime {
   PassInfo pass;  ///< `name` and `variant`: the file, the baked values and the workgroup.
@@ -22,12 +19,13 @@ struct PassTime {
 /// Runs a plan on the GPU of the current context.
 class Engine {
  public:
-  Engine(gl::Programs& programs, const DeviceLimits& limits);
+  Engine(gl::Programs& programs, const DeviceLimits& limits) : programs_(programs), limits_(limits) {}
 
   /// Plans for batches of up to `frames`; `plan().frames` says how many fit. Uploaded frames stay if the raw
-  /// layout and that number do.
+  /// layout and that number do. After an InputError it is as it was.
   void configure(const Recipe& recipe, int frames = 1, const PlanChoices& choices = {});
-  [[nodiscard]] const Plan& plan() const;
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const DeviceLimits& limits() const { return limits_; }
 
   /// Reads `count` frames and starts copying them to the GPU, beside any work that is still running.
   void upload(Source& source, std::size_t first, int count);
@@ -36,13 +34,42 @@ class Engine {
   bool run(const Progress& progress = {});
 
   [[nodiscard]] DeviceImage image(int frame = 0) const;
+  /// All frames' images, `plan().image_stride` voxels apart. Several always fit one storage block.
+  [[nodiscard]] gl::BufferView images() const { return image_.view(); }
+  /// The decode pass's output for the last chunk, as shaders/decode.comp lays it out.
+  [[nodiscard]] gl::BufferView decoded() const { return decoded_.view(); }
 
   /// Off by default. The times are those of the latest run; asking waits for it.
-  void time_passes(bool on);
+  void time_passes(bool on) { timing_ = on; }
   [[nodiscard]] std::vector<PassTime> pass_times();
 
-  /// Whether the latest run met a NaN or an infinity, which it took as 0. Asking waits for it.
+  /// Whether any run since the last asking met a NaN or an infinity, which it took as 0. Asking waits for the
+  /// GPU.
   [[nodiscard]] bool met_non_finite() const;
+
+ private:
+  struct Timed {
+    std::string_view pass;
+    gl::Timer timer;
+  };
+
+  template <class Shader>
+  void launch(std::string_view pass, const Launch<Shader>& work);
+  [[nodiscard]] gl::BufferView gather(const Chunk& chunk) const;
+  void find_peak();
+  bool run_front_end(const Chunk& chunk, Submissions& submissions);
+  bool run_slice(const Slice& slice, Submissions& submissions);
+
+  gl::Programs& programs_;
+  DeviceLimits limits_;
+  Plan plan_;
+  double total_terms_ = 0;
+  Uploader uploader_;
+  gl::Buffer raw_, gathered_, decoded_, traces_, image_, carried_, range_;
+  gl::Buffer starts_, rows_, coefficients_, rotations_, transmits_, receivers_, firings_;
+  bool timing_ = false;
+  std::vector<Timed> timed_;
+  std::size_t timed_count_ = 0;
 };
 
 }  // namespace glbeam

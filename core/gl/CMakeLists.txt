@@ -5,7 +5,7 @@ find_program(GLBEAM_GLAD_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python th
 set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
-  COMMAND ${GLBEAM_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=4.5
+  COMMAND ${GLBEAM_GLAD_PYTHON} -E -m glad --quiet --reproducible --api gl:core=4.5
           --extensions GL_NV_gpu_shader5,GL_KHR_shader_subgroup,GL_NVX_gpu_memory_info,GL_ATI_meminfo
           --out-path ${glad_dir} c
   COMMENT "Generating the OpenGL loader")

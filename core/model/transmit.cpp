@@ -6,7 +6,19 @@
 namespace glbeam {
 namespace {
 
-// The way that a point or line source's wave has come since passing the source.
+// The first wavelet to arrive; beyond a focus the order is reversed, and the front is the last.
+double time_from_firings(const Transmit& transmit, const Vec3& point, double sound_speed) {
+  const bool last = transmit.converging && glm::dot(point - transmit.source, transmit.direction) > 0;
+  double time = last ? -HUGE_VAL : HUGE_VAL;
+  for (const Firing& firing : transmit.firings) {
+    const double arrival = firing.delay + glm::distance(point, firing.position) / sound_speed;
+    time = last ? std::max(time, arrival) : std::min(time, arrival);
+  }
+  return time;
+}
+
+}  // namespace
+
 double path_from_source(const Transmit& transmit, const Vec3& point) {
   const Vec3 whole = point - transmit.source;
   Vec3 offset = transmit.wave == Wave::line ? across(whole, transmit.axis) : whole;
@@ -22,19 +34,6 @@ double path_from_source(const Transmit& transmit, const Vec3& point) {
   }
   return glm::length(offset);
 }
-
-// The first wavelet to arrive; beyond a focus the order is reversed, and the front is the last.
-double time_from_firings(const Transmit& transmit, const Vec3& point, double sound_speed) {
-  const bool last = transmit.converging && glm::dot(point - transmit.source, transmit.direction) > 0;
-  double time = last ? -HUGE_VAL : HUGE_VAL;
-  for (const Firing& firing : transmit.firings) {
-    const double arrival = firing.delay + glm::distance(point, firing.position) / sound_speed;
-    time = last ? std::max(time, arrival) : std::min(time, arrival);
-  }
-  return time;
-}
-
-}  // namespace
 
 double arrival_time(const Transmit& transmit, const Vec3& point, double sound_speed) {
   switch (transmit.wave) {

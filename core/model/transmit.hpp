@@ -32,8 +32,8 @@ struct AxialFocus {
 /// One wave, after decoding.
 struct Transmit {
   Wave wave = Wave::plane;
-  /// A point of the aperture, and the time, on the recording's clock, at which the centre of the pulse is there.
-  /// Measuring paths from the aperture keeps this time right when the sound speed is changed.
+  /// A point of the aperture, and the time, on the recording's clock, at which the centre of the pulse is
+  /// there. Measuring paths from the aperture keeps this time right when the sound speed is changed.
   Vec3 origin{0};
   double time_zero = 0;
   Vec3 direction{0, 0, 1};  ///< Unit vector along which the wave travels.
@@ -52,6 +52,9 @@ struct Transmit {
   int event = 0;  ///< The decoded event that holds its echoes.
   double weight = 1;
 };
+
+/// The way that a point or line source's wave has come since passing the source.
+double path_from_source(const Transmit& transmit, const Vec3& point);
 
 /// When the centre of the pulse reaches `point`, on the recording's clock.
 double arrival_time(const Transmit& transmit, const Vec3& point, double sound_speed);

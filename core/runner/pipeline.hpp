@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/engine/engine.hpp"
+#include "core/engine/frame_average.hpp"
 #include "core/model/settings.hpp"
 #include "core/model/source.hpp"
 
@@ -27,15 +28,19 @@ class Pipeline {
   /// How many images the frames that the settings select give.
   [[nodiscard]] std::size_t image_count() const;
 
+  /// The source's frames that image `index` is made from.
+  [[nodiscard]] Span frames_of(std::size_t index) const;
+
   /// One image, valid until the next call; nothing if `progress` cancelled it. It does not wait for the GPU.
   /// A frame that is still on the GPU is not read again, unless `forget_frames` was called.
   std::optional<DeviceImage> compute(std::size_t index, const Progress& progress = {});
 
   /// The source's frames have new contents, as a live one's do.
-  void forget_frames() { uploaded_.reset(); }
+  void forget_frames();
 
   /// Images 0 to `count` - 1 in order, in batches where that is faster.
-  void compute_series(std::size_t count, const std::function<void(std::size_t index, const DeviceImage&)>& sink,
+  void compute_series(std::size_t count,
+                      const std::function<void(std::size_t index, const DeviceImage&)>& sink,
                       const Progress& progress = {});
 
  private:
@@ -45,6 +50,7 @@ class Pipeline {
     bool operator==(const FrameRange&) const = default;
   };
 
+  void plan_for(std::size_t frames);
   bool beamform(FrameRange frames, const Progress& progress);
 
   Engine engine_;
@@ -54,7 +60,9 @@ class Pipeline {
   Recipe recipe_;
   std::size_t first_frame_ = 0;
   std::size_t frame_count_ = 0;
+  std::size_t planned_frames_ = 0;
   std::optional<FrameRange> uploaded_;
+  std::optional<std::size_t> averaged_;  ///< The image whose frames `average_` holds.
 };
 
 }  // namespace glbeam

@@ -3,19 +3,25 @@
 vec3 across(vec3 offset, vec3 axis) { return offset - axis * dot(offset, axis); }
 
 #if PATHS == Paths_any
-float path_from_source(int t, vec3 point) {
-  vec3 whole = point - transmits[t].source;
-  vec3 offset = across(whole, transmits[t].axis);
-  float ahead = dot(offset, transmits[t].direction);
-  float secant = transmits[t].cone_secant;
-  if (secant > 0.0) return sign(ahead) * min(length(offset), abs(ahead) * secant);
+// From the transmit's origin on. No large lengths are subtracted, so a source may be any distance away.
+float path_from_origin(int t, vec3 point) {
+  vec3 direction = transmits[t].direction;
+  vec3 to_origin = transmits[t].source_to_origin;
+  vec3 onward = across(point - transmits[t].origin, transmits[t].axis);
+  float ahead = dot(onward + to_origin, direction);
   vec3 focus = transmits[t].axial_focus.xyz;
   if (focus.z > 0.0) {
     float beyond = ahead - focus.y;
-    float from_focus = length(vec2(beyond, dot(whole, transmits[t].axis) - focus.x));
-    offset += transmits[t].direction * ((beyond < 0.0 ? -from_focus : from_focus) - beyond);
+    float aside = dot(point - transmits[t].source, transmits[t].axis) - focus.x;
+    float detour = aside * aside / max(length(vec2(beyond, aside)) + abs(beyond), 1e-20);
+    onward += direction * (beyond < 0.0 ? -detour : detour);
   }
-  return length(offset);
+  float farther = dot(onward, onward + 2.0 * to_origin) / max(length(onward + to_origin) + length(to_origin), 1e-20);
+  vec3 leads = transmits[t].leads;
+  float secant = transmits[t].cone_secant;
+  if (secant == 0.0) return leads.x + farther;
+  float flat_front = leads.z + dot(onward, direction) * secant;
+  return ahead < 0.0 ? max(leads.y - farther, flat_front) : min(leads.x + farther, flat_front);
 }
 
 float path_from_firings(int t, vec3 point) {
@@ -37,7 +43,7 @@ float transmit_path(int t, vec3 point) {
 #else
 #if PATHS == Paths_any
   if (transmits[t].wave == Wave_delays) return transmits[t].offset + path_from_firings(t, point);
-  if (transmits[t].wave != Wave_plane) return transmits[t].offset + path_from_source(t, point);
+  if (transmits[t].wave != Wave_plane) return transmits[t].offset + path_from_origin(t, point);
 #endif
   return transmits[t].offset + dot(point, transmits[t].direction);
 #endif
@@ -63,8 +69,8 @@ float transmit_weight(int t, vec3 point) {
 
 // `inside` is 1 less the squared radius within the aperture, clamped to 0 at the rim.
 float window(float inside) {
-  // cos(pi/2 radius)^2 as a polynomial in `inside`, within 2e-5: no root and no cosine.
-  float cosine = inside * (0.785595 + inside * (0.195429 + inside * 0.018976));
+  // cos(pi/2 radius)^2 as a polynomial in `inside`, within 1e-5: no root and no cosine.
+  float cosine = inside * (0.7856871 + inside * (0.1950382 + inside * 0.0192747));
 #if WINDOW == Window_hann
   return cosine * cosine;
 #elif WINDOW == Window_hamming

@@ -46,7 +46,7 @@ vec2 finish(Sums sums) {
 }
 
 void store(Sums sums, int voxel, int frame) {
-  int index = frame * grid_counts.x * grid_counts.y * grid_counts.z + voxel;
+  int index = frame * image_stride + voxel;
   if (is_first == 0) sums.echo += voxels[index];
 #if BEAMFORMER != Beamformer_das
   if (is_first == 0) {

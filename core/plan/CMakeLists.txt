@@ -1,0 +1,1 @@
+glbeam_library(glbeam_plan glbeam_model)

@@ -1,0 +1,21 @@
+#pragma once
+
+namespace glbeam {
+
+template <class Integer>
+constexpr Integer divide_up(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class Integer>
+constexpr Integer round_up(Integer value, Integer multiple) {
+  return divide_up(value, multiple) * multiple;
+}
+
+/// The most workgroups along one axis of a dispatch that OpenGL promises.
+inline constexpr int most_groups = 65535;
+
+/// Voxels in the strictest alignment of a storage block.
+inline constexpr unsigned aligned_voxels = 32;
+
+}  // namespace glbeam

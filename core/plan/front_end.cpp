@@ -1,0 +1,220 @@
+#include "core/plan/front_end.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/hadamard.hpp"
+
+namespace glbeam {
+namespace {
+
+// Where the traces of a chunk lie in the buffer that a pass reads, counted in numbers.
+struct Placement {
+  SampleKind kind = SampleKind::float32;
+  Contrast contrast = Contrast::none;
+  std::vector<int> starts;  ///< [frame][channel of the chunk]
+  int event_stride = 0;
+};
+
+int components(const RawLayout& raw) { return raw.complex ? 2 : 1; }
+int trace_numbers(const RawLayout& raw) { return raw.samples * components(raw); }
+int decoded_stride(const RawLayout& raw) { return round_up(trace_numbers(raw), 4); }
+bool decodes(const Recipe& recipe) { return recipe.decode == Decode::hadamard && recipe.raw.events > 1; }
+int or_else(int choice, int otherwise) { return choice != 0 ? choice : otherwise; }
+
+Placement place_raw(const PlanRequest& request, const std::vector<int>& channels, Chunk& chunk, Plan& plan) {
+  const RawLayout& raw = request.recipe.raw;
+  const std::size_t number_bytes = raw.sample_bytes() / components(raw);
+  Placement placement{raw.kind, raw.contrast};
+  if (plan.sizes.raw <= request.limits.storage_block_bytes) {
+    placement.event_stride = raw.events > 1 ? static_cast<int>(raw.event_stride) * components(raw) : 0;
+    for (int frame = 0; frame < request.frames; ++frame) {
+      for (const int channel : channels) {
+        const std::size_t byte =
+            frame * plan.raw_frame_stride + raw.trace_start(channel, 0) * raw.sample_bytes();
+        placement.starts.push_back(static_cast<int>(byte / number_bytes));
+      }
+    }
+    return placement;
+  }
+
+  placement.event_stride = trace_numbers(raw) * raw.firings_per_event();
+  const std::size_t event_bytes = placement.event_stride * number_bytes;
+  std::size_t end = 0;
+  for (const int channel : channels) {
+    placement.starts.push_back(static_cast<int>(end / number_bytes));
+    for (int event = 0; event < raw.events; ++event, end += event_bytes) {
+      const std::size_t from = raw.trace_start(channel, event) * raw.sample_bytes();
+      if (!chunk.gather.empty() && chunk.gather.back().from + chunk.gather.back().bytes == from) {
+        chunk.gather.back().bytes += event_bytes;
+      } else {
+        chunk.gather.push_back({from, end, event_bytes});
+      }
+    }
+  }
+  plan.sizes.gathered = std::max(plan.sizes.gathered, round_up<std::size_t>(end, 16));
+  return placement;
+}
+
+Launch<PeakShader> plan_peak(const PlanRequest& request, const Placement& input, int first_start) {
+  const RawLayout& raw = request.recipe.raw;
+  const int traces = static_cast<int>(input.starts.size()) * raw.events;
+  const int numbers = trace_numbers(raw) * raw.firings_per_event();
+  const int groups = divide_up(traces, 8);
+  const int lines = divide_up(groups, most_groups);
+  return {{raw.kind, request.limits.subgroups},
+          {first_start, raw.events, input.event_stride, traces, numbers},
+          {divide_up(groups, lines), lines, divide_up(numbers, 8192)}};
+}
+
+Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& input, int first_start) {
+  const RawLayout& raw = request.recipe.raw;
+  const PlanChoices& choices = request.choices;
+  const int order = raw.events;
+  const int base = hadamard_base(order);
+  const int inner = or_else(choices.decode_inner, order <= 32 ? order : (base == 1 ? 16 : base));
+  DecodeShader shader{.kind = raw.kind,
+                      .contrast = raw.contrast,
+                      .numbers = trace_numbers(raw),
+                      .event_stride = input.event_stride,
+                      .output_stride = decoded_stride(raw),
+                      .width = or_else(choices.decode_width, 2),
+                      .lanes = or_else(choices.decode_lanes, inner == order ? 128 : 32),
+                      .base = base,
+                      .inner = inner,
+                      .outer = order / inner,
+                      .exchange = inner < order};
+  while (shader.lanes > 1 && shader.variant().shared_bytes > request.limits.shared_bytes) shader.lanes /= 2;
+  const auto aligned = [&](int numbers) { return numbers % shader.width == 0; };
+  shader.aligned = aligned(shader.numbers) && aligned(input.event_stride) &&
+                   std::all_of(input.starts.begin(), input.starts.end(), aligned);
+  return {shader,
+          {first_start},
+          {divide_up(shader.numbers, shader.lanes * shader.width),
+           static_cast<int>(input.starts.size()) / request.frames, request.frames}};
+}
+
+int pack_groups(const PackShader& shader) {
+  return divide_up(shader.row_entries, shader.lanes * shader.run - 4);
+}
+
+PackShader choose_pack(const PlanRequest& request, const Placement& input, int interleave) {
+  const Recipe& recipe = request.recipe;
+  const int taps = static_cast<int>(recipe.filter.taps.size());
+  const int decimation = recipe.filter.decimation;
+  PackShader shader{.kind = input.kind,
+                    .contrast = input.contrast,
+                    .components = components(recipe.raw),
+                    .samples = recipe.raw.samples,
+                    .taps = taps,
+                    .lead = recipe.filter.lead,
+                    .decimation = decimation,
+                    .outputs = request.format.samples,
+                    .interpolation = recipe.interpolation,
+                    .half_storage = request.format.half_storage,
+                    .interleave = interleave,
+                    .row_entries = request.format.row_entries};
+  const auto with_run = [&](PackShader result, int run) {
+    const auto most_run =
+        static_cast<int>(std::max<std::size_t>(request.limits.loop_iterations / 4 / taps, 1));
+    result.run = std::min(or_else(request.choices.pack_run, run), most_run);
+    // Whole warps, with as little of the last workgroup idle as may be.
+    result.lanes = 128;
+    const int share = divide_up(result.row_entries, pack_groups(result)) + 4;
+    result.lanes = or_else(request.choices.pack_lanes, round_up(divide_up(share, result.run), 32));
+    return result;
+  };
+
+  PackShader staged = with_run(shader, std::clamp(16 / decimation, 1, 8));
+  staged.staged = true;
+  staged.taps = round_up(taps, staged.run * decimation);
+  if (taps > 2 && decimation <= 32 && staged.variant().shared_bytes <= request.limits.shared_bytes)
+    return staged;
+  return with_run(shader, 4);
+}
+
+void fill_filter_tables(const PlanRequest& request, Tables& tables) {
+  const Filter& filter = request.recipe.filter;
+  const Sampling& output = request.format.sampling;
+  for (const Complex& tap : filter.taps) tables.coefficients.emplace_back(tap.real(), tap.imag());
+  tables.coefficients.resize(filter.taps.size() + std::size_t{32} * filter.decimation, glm::vec2(0));
+  // The kernels count the carrier's phase from position 0; what it had reached by then goes in here.
+  const double reached = output.mixing_frequency * request.format.time_at_zero();
+  for (int m = 0; m < request.format.samples; ++m) {
+    const Complex rotation = phasor(reached - filter.shift * (output.start_time + m / output.rate));
+    tables.rotations.emplace_back(rotation.real(), rotation.imag());
+  }
+}
+
+void plan_pack(const PlanRequest& request, const std::vector<int>& channels, const Placement& input,
+               const WantedRows& rows, Chunk& chunk, Plan& plan) {
+  const int first_source = static_cast<int>(plan.tables.rows.size());
+  std::vector<std::size_t> places(request.recipe.raw.channels);
+  for (std::size_t i = 0; i < channels.size(); ++i) places[channels[i]] = i;
+  for (const WantedTrace& trace : rows.traces) {
+    const int start = input.starts[trace.frame * channels.size() + places[trace.channel]] +
+                      trace.event * input.event_stride;
+    plan.tables.rows.push_back({trace.weight == 0 ? -1 : start, static_cast<float>(trace.weight)});
+  }
+  plan.sizes.traces = std::max(plan.sizes.traces, rows.traces.size() * request.format.trace_bytes());
+
+  const PackShader shader = choose_pack(request, input, rows.interleave);
+  const int count = static_cast<int>(rows.traces.size()) / rows.interleave;
+  const std::size_t row_terms =
+      static_cast<std::size_t>(shader.row_entries) * rows.interleave * (shader.taps / 8 + 2);
+  const auto most =
+      static_cast<int>(std::clamp<std::size_t>(request.limits.submission_terms / row_terms, 1, most_groups));
+  const int gain = gain_exponent(request.recipe);
+  for (int first = 0; first < count; first += most) {
+    const int now = std::min(most, count - first);
+    chunk.pack.push_back({shader,
+                          {first_source, first, gain},
+                          {pack_groups(shader), now, 1},
+                          static_cast<double>(now * row_terms)});
+  }
+}
+
+}  // namespace
+
+int gain_exponent(const Recipe& recipe) {
+  double gain = 0;
+  for (const Complex& tap : recipe.filter.taps) gain += std::abs(tap);
+  double weight = 0;
+  for (const Group& group : recipe.groups) {
+    const auto heaviest = [](const auto& items) {
+      double most = 0;
+      for (const auto& item : items) most = std::max(most, std::abs(item.weight));
+      return most;
+    };
+    weight = std::max(weight, heaviest(group.transmits) * heaviest(group.receivers));
+  }
+  const double bound =
+      gain * weight * recipe.raw.firings_per_event() * (recipe.raw.complex ? std::sqrt(2) : 1);
+  return bound > 0 ? static_cast<int>(std::ceil(std::log2(bound))) : 0;
+}
+
+std::size_t decoded_channel_bytes(const Recipe& recipe) {
+  return decodes(recipe) ? sizeof(float) * decoded_stride(recipe.raw) * recipe.raw.events : 0;
+}
+
+void plan_front_end(const PlanRequest& request, const std::vector<int>& channels, const WantedRows& rows,
+                    Chunk& chunk, Plan& plan) {
+  const RawLayout& raw = request.recipe.raw;
+  if (plan.tables.rotations.empty()) fill_filter_tables(request, plan.tables);
+  Placement input = place_raw(request, channels, chunk, plan);
+  const int first_start = static_cast<int>(plan.tables.starts.size());
+  plan.tables.starts.insert(plan.tables.starts.end(), input.starts.begin(), input.starts.end());
+
+  if (raw.kind != SampleKind::int16) chunk.peak = plan_peak(request, input, first_start);
+  if (decodes(request.recipe)) {
+    chunk.decode = plan_decode(request, input, first_start);
+    plan.sizes.decoded =
+        std::max(plan.sizes.decoded, input.starts.size() * decoded_channel_bytes(request.recipe));
+    input = {.starts = input.starts, .event_stride = decoded_stride(raw)};
+    for (std::size_t i = 0; i < input.starts.size(); ++i)
+      input.starts[i] = static_cast<int>(i * raw.events * input.event_stride);
+  }
+  plan_pack(request, channels, input, rows, chunk, plan);
+}
+
+}  // namespace glbeam

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/plan/plan.hpp"
+#include "core/plan/trace_format.hpp"
+
+namespace glbeam {
+
+/// What every part of the planner is asked.
+struct PlanRequest {
+  const Recipe& recipe;
+  const DeviceLimits& limits;
+  const PlanChoices& choices;
+  TraceFormat format;
+  int frames = 1;
+};
+
+/// A trace that a kernel reads, or zeros if the weight is 0.
+struct WantedTrace {
+  int frame = 0;
+  int channel = 0;
+  int event = 0;
+  double weight = 0;
+};
+
+/// Traces in the order of the packed buffer; `interleave` of them make a row.
+struct WantedRows {
+  int interleave = 1;
+  std::vector<WantedTrace> traces;
+};
+
+}  // namespace glbeam

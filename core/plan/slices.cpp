@@ -1,0 +1,245 @@
+// Each kernel's order of rows is described at the top of its file in shaders/beamform/.
+#include "core/plan/slices.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/error.hpp"
+#include "core/plan/front_end.hpp"
+#include "core/plan/kernel_choice.hpp"
+#include "core/plan/records.hpp"
+#include "core/plan/shapes.hpp"
+#include "core/plan/tiles.hpp"
+
+namespace glbeam {
+namespace {
+
+template <class Items>
+int count_of(const Items& items) {
+  return static_cast<int>(items.size());
+}
+
+// Builds the slices and rows of the first batch; the other batches repeat its rows with later frames.
+class SliceBuilder {
+ public:
+  SliceBuilder(const PlanRequest& request, const BeamformShader& shader, Chunk& chunk, Plan& plan)
+      : request_(request), chunk_(chunk), tables_(plan.tables), model_{shader}, rows_{shader.interleave} {
+    const Grid grid = squeezed(request.recipe.grid);
+    const double scale = request.format.units_per_metre;
+    model_.batches = divide_up(request.frames, batch_frames());
+    model_.uniforms = {.grid_origin = grid.origin * scale,
+                       .grid_step_x = grid.step(0) * scale,
+                       .grid_step_y = grid.step(1) * scale,
+                       .grid_step_z = grid.step(2) * scale,
+                       .grid_counts = {grid.counts[0], grid.counts[1], grid.counts[2]},
+                       .frames = request.frames,
+                       .image_stride = static_cast<int>(plan.image_stride),
+                       .cycles_per_unit = static_cast<float>(request.format.sampling.mixing_frequency /
+                                                             request.format.units_per_second),
+                       .aperture = static_cast<float>(4 * request.recipe.f_number * request.recipe.f_number),
+                       .gain_exponent = gain_exponent(request.recipe)};
+  }
+
+  void add(const Group& group) {
+    group_ = &group;
+    model_.shader.paths = classify_paths(group.transmits, request_.recipe.grid);
+    model_.shader.receiver_shape = classify_receivers(group.receivers);
+    first_transmit_ = count_of(tables_.transmits);
+    firings_ = 0;
+    for (const Transmit& transmit : group.transmits) {
+      add_transmit_record(transmit, model_.shader.paths, request_.format, tables_);
+      firings_ = std::max(firings_, count_of(transmit.firings));
+    }
+    switch (model_.shader.kernel) {
+      case Kernel::transmits:
+        return add_for_transmits();
+      case Kernel::pairs:
+        return add_for_pairs(find_reciprocity(group, request_.recipe).value());
+      case Kernel::lattice:
+        return add_for_lattice(find_lattice(group.receivers).value());
+      case Kernel::ensemble:
+        return add_for_ensemble();
+    }
+  }
+
+  WantedRows finish() {
+    const std::size_t batch_traces = rows_.traces.size();
+    for (Slice& slice : chunk_.slices) slice.uniforms.batch_rows = count_of(rows_.traces) / rows_.interleave;
+    rows_.traces.reserve(batch_traces * model_.batches);
+    for (std::size_t i = 0; i < batch_traces * (model_.batches - 1); ++i) {
+      WantedTrace trace = rows_.traces[i];
+      trace.frame += batch_frames();
+      rows_.traces.push_back(trace);
+    }
+    for (WantedTrace& trace : rows_.traces) {
+      if (trace.frame >= request_.frames) trace = {};
+    }
+    return std::move(rows_);
+  }
+
+ private:
+  [[nodiscard]] int block() const { return model_.shader.block; }
+  [[nodiscard]] int batch_frames() const { return model_.shader.kernel == Kernel::ensemble ? block() : 1; }
+
+  // How many steps of `iterations` each an invocation may take, up to `wanted`. Whether a driver unrolls the
+  // loops within a term is unknown, so callers count them all.
+  [[nodiscard]] int steps_within_limit(std::size_t iterations, int wanted) const {
+    return static_cast<int>(std::clamp<std::size_t>(request_.limits.loop_iterations / iterations, 1, wanted));
+  }
+  [[nodiscard]] std::size_t term_iterations() const { return 2 + model_.shader.interleave; }
+
+  void want(int transmit, int receiver, int frame = 0) {
+    if (transmit >= count_of(group_->transmits) || receiver == no_receiver ||
+        receiver >= count_of(group_->receivers)) {
+      rows_.traces.emplace_back();
+      return;
+    }
+    const Transmit& t = group_->transmits[transmit];
+    const Receiver& r = group_->receivers[receiver];
+    rows_.traces.push_back({frame, r.channel, t.event + r.event, t.weight * r.weight});
+  }
+
+  // Padded to whole blocks with receivers that weigh nothing.
+  int add_receivers(const std::vector<Receiver>& receivers) {
+    const int first = count_of(tables_.receivers);
+    for (const Receiver& receiver : receivers)
+      tables_.receivers.push_back(receiver_record(receiver, request_.format));
+    ReceiverRecord padding = tables_.receivers.back();
+    padding.weight = 0;
+    tables_.receivers.resize(first + round_up(count_of(receivers), block()), padding);
+    return first;
+  }
+
+  BeamformShader::Uniforms& begin_slice(int transmit, int transmits, int first_receiver, int receivers,
+                                        double terms) {
+    Slice& slice = chunk_.slices.emplace_back(model_);
+    slice.terms_per_voxel = terms * request_.frames;
+    slice.uniforms.first_row = count_of(rows_.traces) / rows_.interleave;
+    slice.uniforms.first_transmit = first_transmit_ + transmit;
+    slice.uniforms.transmit_count = transmits;
+    slice.uniforms.first_receiver = first_receiver;
+    slice.uniforms.receiver_count = receivers;
+    return slice.uniforms;
+  }
+
+  // Calls `part(first, count)` for runs of at most `most` that cover `total`.
+  template <class Part>
+  static void in_parts(int total, int most, Part part) {
+    for (int first = 0; first < total; first += most) part(first, std::min(most, total - first));
+  }
+
+  void add_for_transmits() {
+    const int base = add_receivers(group_->receivers);
+    const int all_transmits = count_of(group_->transmits);
+    const int blocks = divide_up(count_of(group_->receivers), block());
+    const std::size_t step = block() * term_iterations() + firings_;
+    const int most_transmits = steps_within_limit(2 * step, all_transmits);
+    if (most_transmits < all_transmits && model_.shader.beamformer != Beamformer::das) {
+      throw InputError("the {} beamformer can take {} of these transmits on this device, not {}",
+                       name_of(model_.shader.beamformer), most_transmits, all_transmits);
+    }
+    in_parts(all_transmits, most_transmits, [&](int transmit, int transmits) {
+      in_parts(blocks * block(), steps_within_limit(step * (transmits + 2), blocks) * block(),
+               [&](int first, int count) {
+                 begin_slice(transmit, transmits, base + first, count,
+                             (count + firings_ * count / 8.0) * (transmits + 3));
+                 for (int r = first; r < first + count; r += block()) {
+                   for (int i = 0; i < transmits * block(); ++i)
+                     want(transmit + i / block(), r + i % block());
+                 }
+               });
+    });
+  }
+
+  void add_for_pairs(const Reciprocity& reciprocity) {
+    const int base = add_receivers(reciprocity.elements);
+    const int elements = count_of(reciprocity.elements);
+    const int blocks = divide_up(elements, block());
+    const auto receiver_at = [&](int element) {
+      return element < elements ? reciprocity.receivers[element] : no_receiver;
+    };
+    const int most = steps_within_limit(block() * term_iterations() * (elements + 2), blocks) * block();
+    in_parts(blocks * block(), most, [&](int first, int count) {
+      const int partners = elements - first;
+      begin_slice(0, 1, base + first, count, count * (2.0 * partners - count + block()) * 0.75)
+          .partner_count = partners;
+      for (int own = first; own < first + count; own += block()) {
+        for (int i = 0; i < (elements - own) * block(); ++i) {
+          const int partner = own + i / block();
+          want(partner, receiver_at(own + i % block()));
+          want(own + i % block(), partner < own + block() ? no_receiver : receiver_at(partner));
+        }
+      }
+    });
+  }
+
+  void add_for_lattice(const Lattice& lattice) {
+    const int columns = count_of(lattice.columns);
+    const int padded = round_up(columns, block());
+    const int lines = count_of(lattice.lines);
+    const auto add_place = [&](double place) {
+      tables_.receivers.push_back({{place * request_.format.units_per_metre, 0, 0}});
+    };
+    const std::size_t line_iterations = padded * (term_iterations() + 1);
+    in_parts(lines, steps_within_limit(line_iterations + firings_, lines), [&](int first_line, int count) {
+      const int base = count_of(tables_.receivers);
+      for (int i = 0; i < padded; ++i) add_place(lattice.columns[std::min(i, columns - 1)]);
+      for (int i = 0; i < count; ++i) add_place(lattice.lines[first_line + i]);
+      const int all_transmits = count_of(group_->transmits);
+      in_parts(all_transmits, steps_within_limit(line_iterations * count + firings_, all_transmits),
+               [&](int transmit, int transmits) {
+                 auto& uniforms =
+                     begin_slice(transmit, transmits, base, padded, 2.0 * transmits * padded * count);
+                 uniforms.partner_count = count;
+                 uniforms.lattice_u = lattice.u;
+                 uniforms.lattice_v = lattice.v;
+                 uniforms.lattice_normal =
+                     glm::vec4(lattice.normal, lattice.height * request_.format.units_per_metre);
+                 for (int i = 0; i < transmits * padded * count; ++i) {
+                   const int column = i / (count * block()) * block() % padded + i % block();
+                   const int line = first_line + i / block() % count;
+                   want(transmit + i / (padded * count),
+                        column < columns ? lattice.receivers[line * columns + column] : no_receiver);
+                 }
+               });
+    });
+  }
+
+  void add_for_ensemble() {
+    const int base = add_receivers(group_->receivers);
+    const int all_transmits = count_of(group_->transmits);
+    const int all_receivers = count_of(group_->receivers);
+    const std::size_t step = (block() + 1) * term_iterations();
+    in_parts(all_receivers, steps_within_limit(step + firings_, all_receivers), [&](int first, int count) {
+      in_parts(all_transmits, steps_within_limit(step * (count + 1) + firings_, all_transmits),
+               [&](int transmit, int transmits) {
+                 begin_slice(transmit, transmits, base + first, count,
+                             (0.5 + 4.0 / block()) * transmits * count);
+                 for (int i = 0; i < transmits * count; ++i) {
+                   for (int frame = 0; frame < block(); ++frame)
+                     want(transmit + i / count, first + i % count, frame);
+                 }
+               });
+    });
+  }
+
+  const PlanRequest& request_;
+  Chunk& chunk_;
+  Tables& tables_;
+  Slice model_;
+  WantedRows rows_;
+  const Group* group_ = nullptr;
+  int first_transmit_ = 0;
+  int firings_ = 0;
+};
+
+}  // namespace
+
+WantedRows plan_slices(const PlanRequest& request, const std::vector<Group>& groups, Chunk& chunk,
+                       Plan& plan) {
+  SliceBuilder builder(request, choose_kernel(request, groups), chunk, plan);
+  for (const Group& group : groups) builder.add(group);
+  return builder.finish();
+}
+
+}  // namespace glbeam

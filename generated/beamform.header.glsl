@@ -1,0 +1,38 @@
+// Generated from meta/pipeline.meta. Do not edit.
+#if HALF_ARITHMETIC
+#extension GL_NV_gpu_shader5 : require
+#endif
+#include "generated/model.glsl"
+#include "generated/pipeline.glsl"
+layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = TILE_Z) in;
+#define TRACES_BUFFER layout(std430, binding = 0) readonly restrict buffer traces_block
+layout(std430, binding = 1) readonly restrict buffer transmits_block { TransmitRecord transmits[]; };
+layout(std430, binding = 2) readonly restrict buffer receivers_block { ReceiverRecord receivers[]; };
+layout(std430, binding = 3) readonly restrict buffer firings_block { vec4 firings[]; };
+layout(std430, binding = 4) readonly restrict buffer range_block { uint range[]; };
+layout(std430, binding = 5) restrict buffer voxels_block { vec2 voxels[]; };
+layout(std430, binding = 6) restrict buffer carried_block { vec4 carried[]; };
+uniform vec3 grid_origin;
+uniform vec3 grid_step_x;
+uniform vec3 grid_step_y;
+uniform vec3 grid_step_z;
+uniform ivec3 grid_counts;
+uniform int first_tile;
+uniform int first_voxel;
+uniform int frames;
+uniform int image_stride;
+uniform int first_row;
+uniform int batch_rows;
+uniform int first_transmit;
+uniform int transmit_count;
+uniform int first_receiver;
+uniform int receiver_count;
+uniform int partner_count;
+uniform vec3 lattice_u;
+uniform vec3 lattice_v;
+uniform vec4 lattice_normal;
+uniform float cycles_per_unit;
+uniform float aperture;
+uniform int gain_exponent;
+uniform int is_first;
+uniform int is_last;

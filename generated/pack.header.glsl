@@ -1,0 +1,19 @@
+// Generated from meta/pipeline.meta. Do not edit.
+#include "generated/model.glsl"
+#include "generated/pipeline.glsl"
+layout(local_size_x = LANES, local_size_y = INTERLEAVE, local_size_z = 1) in;
+layout(std430, binding = 0) readonly restrict buffer raw_block { uint raw[]; };
+layout(std430, binding = 1) readonly restrict buffer rows_block { TraceRow rows[]; };
+layout(std430, binding = 2) readonly restrict buffer coefficients_block { vec2 coefficients[]; };
+layout(std430, binding = 3) readonly restrict buffer rotations_block { vec2 rotations[]; };
+layout(std430, binding = 4) readonly restrict buffer range_block { uint range[]; };
+#define TRACES_BUFFER layout(std430, binding = 5) writeonly restrict buffer traces_block
+uniform int first_source;
+uniform int first_row;
+uniform int gain_exponent;
+#if (STAGED * INTERLEAVE * COMPONENTS * ( LANES + TAPS / ( RUN * DECIMATION ) ) * ( RUN * DECIMATION + 1 )) > 0
+shared float staging[STAGED * INTERLEAVE * COMPONENTS * ( LANES + TAPS / ( RUN * DECIMATION ) ) * ( RUN * DECIMATION + 1 )];
+#endif
+#if (INTERLEAVE * LANES * ( RUN + 1 )) > 0
+shared vec2 filtered[INTERLEAVE * LANES * ( RUN + 1 )];
+#endif

@@ -1,0 +1,21 @@
+// Generated from meta/pipeline.meta. Do not edit.
+#if SUBGROUPS
+#extension GL_KHR_shader_subgroup_basic : require
+#endif
+#if SUBGROUPS
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#endif
+#include "generated/model.glsl"
+#include "generated/pipeline.glsl"
+layout(local_size_x = 256, local_size_y = 1, local_size_z = 1) in;
+layout(std430, binding = 0) readonly restrict buffer raw_block { uint raw[]; };
+layout(std430, binding = 1) readonly restrict buffer starts_block { int starts[]; };
+layout(std430, binding = 2) coherent restrict buffer range_block { uint range[]; };
+uniform int first_start;
+uniform int events;
+uniform int event_stride;
+uniform int traces;
+uniform int numbers;
+#if (1) > 0
+shared uint group_peak[1];
+#endif

@@ -1,0 +1,1 @@
+glbeam_test(test_engine glbeam_engine glbeam_reference)

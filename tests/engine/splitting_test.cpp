@@ -1,0 +1,165 @@
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "core/engine/frame_average.hpp"
+#include "core/model/error.hpp"
+#include "core/model/memory_source.hpp"
+#include "core/plan/tiles.hpp"
+#include "tests/engine/scene.hpp"
+
+namespace glbeam::test {
+namespace {
+
+void expect_within_limits(const Plan& plan, const DeviceLimits& limits, Beamformer beamformer) {
+  const BufferSizes& sizes = plan.sizes;
+  EXPECT_LE(sizes.total(), limits.memory_bytes);
+  EXPECT_LE(std::max({sizes.gathered > 0 ? sizes.gathered : sizes.raw, sizes.decoded, sizes.traces}),
+            limits.storage_block_bytes);
+  for (const PassInfo& pass : plan.passes()) EXPECT_LE(pass.variant.shared_bytes, limits.shared_bytes);
+  for (const Slice& slice : plan.chunks[0].slices) {
+    for (const TileRange& range : tile_ranges(plan, slice, limits)) {
+      EXPECT_LE(range.voxels * bound_voxel_bytes(beamformer), limits.storage_block_bytes);
+      if (range.count > 1) {
+        EXPECT_LE(range.terms, limits.submission_terms);
+      }
+    }
+  }
+}
+
+Trial random_trial(int seed) {
+  std::mt19937 random(seed);
+  const auto below = [&](int bound) { return static_cast<int>(random() % bound); };
+  const int order = std::array{2, 4, 12, 20}.at(below(4));
+  Trial trial{std::array{plane_waves(order, 1 + below(40)), synthetic_aperture(order),
+                         receiver_lattice(2 + below(20), order)}
+                  .at(below(3)),
+              1 + below(2) * below(7)};
+  Recipe& recipe = trial.recipe;
+  const auto kind = static_cast<SampleKind>(below(3));
+  const bool complex = below(2) == 0;
+  recipe.raw = below(2) == 0 ? RawLayout::by_event(kind, complex, order, recipe.raw.channels, 101)
+                             : RawLayout::by_channel(kind, complex, recipe.raw.channels, order, 101);
+  recipe.decode = static_cast<Decode>(below(2));
+  recipe.precision = static_cast<Precision>(below(2));
+  recipe.beamformer = below(4) == 0 ? Beamformer::cf : Beamformer::das;
+  recipe.grid = Grid::from_axes({-3e-3, 2e-3, 1 + below(24)}, {-1e-3, 1e-3, 1 + below(2) * below(5)},
+                                {5e-3, 12e-3, 1 + below(20)});
+  trial.limits.storage_block_bytes = 280'000 << below(3);
+  trial.limits.memory_bytes = 1'200'000 << below(3);
+  trial.limits.loop_iterations = 1000 << below(6);
+  trial.limits.submission_terms = 10'000 << below(8);
+  return trial;
+}
+
+class AnyWork : public testing::TestWithParam<int> {};
+
+TEST_P(AnyWork, IsPlannedWithinTheLimitsAndAgrees) {
+  const Trial trial = random_trial(GetParam());
+  const Outcome outcome = run(trial);
+  expect_within_limits(outcome.plan, trial.limits, trial.recipe.beamformer);
+  EXPECT_LT(outcome.error_db, trial.recipe.precision == Precision::fast ? fast_limit_db : full_limit_db);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, AnyWork, testing::Range(0, 24));
+
+TEST(Splitting, AFrameLargerThanAStorageBlockIsGathered) {
+  for (const bool by_event : {false, true}) {
+    Trial trial{plane_waves(4, 61)};
+    if (!by_event) trial.recipe.raw = RawLayout::by_channel(SampleKind::float32, true, 61, 4, 101);
+    trial.recipe.decode = Decode::hadamard;
+    trial.limits.storage_block_bytes = 60'000;
+    const Outcome outcome = run(trial);
+    EXPECT_GT(outcome.plan.sizes.gathered, 0U);
+    expect_within_limits(outcome.plan, trial.limits, Beamformer::das);
+    EXPECT_LT(outcome.error_db, fast_limit_db);
+  }
+}
+
+TEST(Splitting, AnImageLargerThanAStorageBlockHasTheSameBytes) {
+  Trial trial{plane_waves(2, 5)};
+  trial.recipe.grid = Grid::from_axes({-3e-3, 2e-3, 37}, {-1e-3, 1e-3, 19}, {5e-3, 12e-3, 23});
+  const Outcome whole = run(trial);
+  trial.limits.storage_block_bytes = 30'000;
+  const Outcome tiled = run(trial);
+  expect_within_limits(tiled.plan, trial.limits, Beamformer::das);
+  EXPECT_LT(whole.error_db, fast_limit_db);
+  EXPECT_EQ(tiled.images[0].values, whole.images[0].values);
+}
+
+TEST(Splitting, WorkThatCannotFitIsRefusedByName) {
+  DeviceLimits limits;
+  limits.memory_bytes = 100 << 20;
+  Recipe recipe = plane_waves(2, 5);
+  recipe.grid.counts = {500, 500, 500};
+  EXPECT_THAT([&] { make_plan(recipe, limits); },
+              testing::ThrowsMessage<InputError>(testing::HasSubstr("100 MiB of GPU memory")));
+}
+
+// 2^33 terms a frame, and more bytes in all than an index holds.
+TEST(Splitting, AHugeJobIsPlannedInParts) {
+  Recipe recipe = synthetic_aperture(256);
+  recipe.raw = RawLayout::by_channel(SampleKind::int16, false, 256, 256, 8192);
+  recipe.grid.counts = {512, 1, 256};
+  DeviceLimits limits{.storage_block_bytes = 0x7fffffff, .memory_bytes = std::size_t{60} << 30};
+  const Plan plan = make_plan(recipe, limits, 200);
+  EXPECT_EQ(plan.frames, 1);
+  EXPECT_GT(plan.chunks.size(), 1U);
+  expect_within_limits(plan, limits, Beamformer::das);
+}
+
+TEST(Planner, PicksTheKernelFromTheShapeOfTheWork) {
+  const auto kernel = [](const Recipe& recipe, int frames) {
+    return make_plan(recipe, {.storage_block_bytes = 1 << 30}, frames).chunks[0].slices[0].shader.kernel;
+  };
+  EXPECT_EQ(kernel(plane_waves(75, 128), 1), Kernel::transmits);
+  EXPECT_EQ(kernel(synthetic_aperture(128), 1), Kernel::pairs);
+  EXPECT_EQ(kernel(receiver_lattice(32, 32), 1), Kernel::lattice);
+  EXPECT_EQ(kernel(plane_waves(1, 128), 32), Kernel::ensemble);
+}
+
+TEST(Engine, DraggingASettingDoesNotCompileAndProgressCanCancel) {
+  Recipe recipe = synthetic_aperture(19);
+  MemorySource source({.raw = recipe.raw,
+                       .sampling = recipe.sampling,
+                       .pulse = {5e6},
+                       .groups = recipe.groups,
+                       .sound_speed = 1540},
+                      noise(recipe.raw, 1));
+  DeviceLimits limits = gpu().limits();
+  limits.submission_terms = 10'000;
+  Engine engine(gpu().programs, limits);
+  engine.configure(recipe);
+  engine.upload(source, 0, 1);
+  int calls = 0;
+  EXPECT_FALSE(engine.run([&](double) { return ++calls < 2; }));
+  EXPECT_EQ(calls, 2);
+  std::vector<double> parts;
+  EXPECT_TRUE(engine.run([&](double done) { return parts.push_back(done), true; }));
+  EXPECT_TRUE(std::is_sorted(parts.begin(), parts.end()) && parts.front() > 0 && parts.back() < 1);
+
+  const std::size_t builds = gpu().programs.builds();
+  recipe.sound_speed = 1480;
+  recipe.f_number = 2;
+  recipe.grid = Grid::from_axes({-1e-3, 1e-3, 40}, {}, {4e-3, 9e-3, 33});
+  engine.configure(recipe);
+  engine.run();
+  EXPECT_EQ(gpu().programs.builds(), builds);
+  EXPECT_EQ(download(engine.image()).values, run({recipe}).images[0].values);
+}
+
+TEST(FrameAverage, IsTheMeanOfTheLatestImagesOfOneShape) {
+  FrameAverage average(gpu().programs);
+  const auto add = [&](float real, double depth) {
+    const gl::Buffer buffer("test", std::vector{real, -real});
+    average.add({{Grid{.origin = {0, 0, depth}}}, buffer.view()}, 2);
+    return download(average.mean()).values;
+  };
+  EXPECT_THAT(add(1, 0), testing::ElementsAre(1, -1));
+  EXPECT_THAT(add(3, 0), testing::ElementsAre(2, -2));
+  EXPECT_THAT(add(-9, 0), testing::ElementsAre(-3, 3));
+  EXPECT_THAT(add(5, 1), testing::ElementsAre(5, -5));
+}
+
+}  // namespace
+}  // namespace glbeam::test
