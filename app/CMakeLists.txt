@@ -15,6 +15,7 @@ target_link_libraries(glbeam PRIVATE
 set_source_files_properties(command_line.cpp info.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS GLBEAM_VERSION="${PROJECT_VERSION}")
 
+add_subdirectory(bench)
 include(install.cmake)
 
 file(GLOB landed CONFIGURE_DEPENDS ui/window.cpp)

@@ -52,12 +52,16 @@ Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& 
   return filtered;
 }
 
+std::vector<Trace> front_end(const Recipe& recipe, std::span<const std::byte> frame, int channel) {
+  std::vector<Trace> traces = decode_channel(recipe.raw, recipe.decode, frame, channel);
+  for (Trace& trace : traces) trace = apply_filter(recipe.filter, recipe.sampling, trace);
+  return traces;
+}
+
 Traces front_end(const Recipe& recipe, std::span<const std::byte> frame) {
   Traces traces(recipe.raw.channels);
-  for (int channel = 0; channel < recipe.raw.channels; ++channel) {
-    traces[channel] = decode_channel(recipe.raw, recipe.decode, frame, channel);
-    for (Trace& trace : traces[channel]) trace = apply_filter(recipe.filter, recipe.sampling, trace);
-  }
+  for (int channel = 0; channel < recipe.raw.channels; ++channel)
+    traces[channel] = front_end(recipe, frame, channel);
   return traces;
 }
 

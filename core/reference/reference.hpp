@@ -19,7 +19,8 @@ std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::s
 
 Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& trace);
 
-/// Decodes and filters a whole frame.
+/// Decodes and filters one channel, or a whole frame.
+std::vector<Trace> front_end(const Recipe& recipe, std::span<const std::byte> frame, int channel);
 Traces front_end(const Recipe& recipe, std::span<const std::byte> frame);
 
 /// `trace` at a fractional `index`, or 0 where that needs a sample that the trace lacks.

@@ -1,0 +1,88 @@
+// From complex64 IQ on the GPU to images: finding the peak and packing the traces are timed too.
+#include "app/bench/accuracy.hpp"
+#include "app/bench/bench.hpp"
+#include "app/bench/scenes.hpp"
+#include "core/engine/engine.hpp"
+#include "core/model/error.hpp"
+#include "core/plan/trace_format.hpp"
+
+namespace glbeam::bench {
+namespace {
+
+// The arithmetic in each kernel's inner loop for one term, with half floats and linear interpolation.
+double instructions_a_term(const BeamformShader& shader) {
+  const int cubic = shader.interpolation == Interpolation::cubic ? 2 : 0;
+  return std::array{9, 6, 21, 3}.at(static_cast<std::size_t>(shader.kernel)) + cubic;
+}
+
+Result time_beamforming(Bench& bench, const Scene& scene, BeamformSettings settings) {
+  if (bench.precision == Precision::full) settings.precision = Precision::full;
+  const Recipe recipe = resolve(scene.acquisition, settings);
+  const auto source = noise_source(scene);
+  Engine engine(bench.programs, bench.limits);
+  engine.configure(recipe, scene.frames, bench.choices);
+  if (engine.plan().frames < scene.frames)
+    throw InputError("this device cannot hold {} such frames at once", scene.frames);
+  engine.upload(*source, 0, scene.frames);
+
+  Result result{median_gpu_seconds(bench, [&] { engine.run(); })};
+  engine.time_passes(true);
+  engine.run();
+  engine.run();
+  const double summing = engine.pass_times().back().seconds;
+  result.error_db =
+      image_error_db(recipe, source->frame(scene.frames - 1), download(engine.image(scene.frames - 1)));
+
+  const Group& group = recipe.groups.front();
+  const auto terms = static_cast<double>(recipe.grid.voxels() * group.transmits.size() *
+                                         group.receivers.size() * scene.frames);
+  const double inside_a_second = terms * part_inside_aperture(recipe) / result.seconds;
+  const BeamformShader& shader = engine.plan().chunks.front().slices.front().shader;
+  const double of_loads = inside_a_second * TraceFormat(recipe).entry_bytes / bench.rates.cached_bytes;
+  const double of_arithmetic = inside_a_second * instructions_a_term(shader) / bench.rates.multiply_adds;
+  result.kernel = name_of(shader.kernel);
+  result.bound_by = of_loads > of_arithmetic ? "cached loads" : "arithmetic";
+  result.share = std::max(of_loads, of_arithmetic);
+  result.figures = {{"summing_ms", summing * 1e3},
+                    {"gterms_s", terms / result.seconds / 1e9},
+                    {"inside_gterms_s", inside_a_second / 1e9}};
+  return result;
+}
+
+Workload beamforming(
+    const std::string& name, Scene (*make)(bool), const BeamformSettings& settings = {},
+    const std::function<void(Scene&)>& change = [](Scene&) {}) {
+  return {name, [=](Bench& bench) {
+            Scene scene = make(bench.limits.software);
+            change(scene);
+            return time_beamforming(bench, scene, settings);
+          }};
+}
+
+}  // namespace
+
+std::vector<Workload> beamforming_workloads() {
+  const BeamformSettings cubic{.interpolation = Interpolation::cubic};
+  std::vector<Workload> workloads{
+      beamforming("forces-linear", forces_scene),
+      beamforming("forces-cubic", forces_scene, cubic),
+      beamforming("hercules-linear", hercules_scene),
+      beamforming("hercules-cubic", hercules_scene, cubic),
+      beamforming("pw75", pw75_scene),
+      beamforming("disk", disk_scene),
+      beamforming("matrix", matrix_scene),
+      beamforming("pw75-x10", pw75_scene, {},
+                  [](Scene& scene) { scene.acquisition.preferences.grid.value().counts[0] *= 10; }),
+      beamforming("disk-x10", disk_scene, {}, [](Scene& scene) { scene.frames *= 10; })};
+  for (const int frames : {1, 3, 33, 129}) {
+    workloads.push_back(beamforming("matrix-" + std::to_string(frames), matrix_scene, {},
+                                    [=](Scene& scene) { scene.frames = frames; }));
+  }
+  for (const auto beamformer : {Beamformer::das, Beamformer::cf, Beamformer::pcf, Beamformer::dmas}) {
+    workloads.push_back(beamforming("pw75-" + std::string(name_of(beamformer)), pw75_scene,
+                                    {.beamformer = beamformer, .precision = Precision::full}));
+  }
+  return workloads;
+}
+
+}  // namespace glbeam::bench

@@ -1,0 +1,16 @@
+#include "app/bench/bench.hpp"
+
+namespace glbeam::bench {
+
+std::vector<Workload> all_workloads() {
+  std::vector<Workload> all;
+  for (const std::vector<Workload>& more : {
+           front_end_workloads(),
+           beamforming_workloads(),
+       }) {
+    all.insert(all.end(), more.begin(), more.end());
+  }
+  return all;
+}
+
+}  // namespace glbeam::bench
