@@ -30,7 +30,7 @@ Annotation::Annotation(const ImageShape& shape, const DisplaySettings& settings,
   const Projection projection = projection_of(shape.grid, settings);
   top_left_ = {ems(projection == Projection::camera ? 2.5 : 5), ems(1.4)};
   bottom_right_ = {ems(projection == Projection::curve ? 1.8 : 7),
-                   ems(projection == Projection::camera ? 1.4 : 3.8)};
+                   ems(projection == Projection::camera ? 2.6 : 3.8)};
 }
 
 int Annotation::ems(double count) const { return static_cast<int>(std::lround(em_ * count)); }
