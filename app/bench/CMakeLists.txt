@@ -1,1 +1,1 @@
-glbeam_library(glbeam_bench glbeam_runner glbeam_reference)
+glbeam_library(glbeam_bench glbeam_runner glbeam_reference glbeam_render)
