@@ -36,11 +36,22 @@ std::string demo_list() {
   return text;
 }
 
+/// Shows an option as its names and its value, without CLI11's notes on how it is parsed.
+class HelpFormatter : public CLI::Formatter {
+  std::string make_option_name(const CLI::Option* option, bool positional) const override {
+    const std::string name = CLI::Formatter::make_option_name(option, positional);
+    return name.substr(0, name.find('{'));
+  }
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->get_type_size() == 0 ? "" : " " + option->get_type_name();
+  }
+};
+
 /// Declares the options of one command, and parses them.
 class OptionParser {
  public:
   OptionParser(const std::string& name, const std::string& description) : app_(description, name) {
-    app_.get_formatter()->column_width(34);
+    app_.formatter(std::make_shared<HelpFormatter>())->get_formatter()->column_width(34);
     app_.set_version_flag("--version", "glbeam " GLBEAM_VERSION, "Print the version and exit");
   }
 

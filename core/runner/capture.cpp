@@ -62,7 +62,8 @@ class CaptureOutputs {
     const bool draw = !pictures_.empty() && index < picture_count_;
     if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
     renderer_->set_image(image.shape, image.values);
-    if (index == 0) display_ = renderer_->resolved(display_);
+    // Once filled in, the levels stay, so a series shares them.
+    display_ = renderer_->resolved(display_);
     if (draw) write_pictures(index);
     if (targets_ != nullptr) targets_->append(render::targets_csv_rows(renderer_->targets(), index));
   }

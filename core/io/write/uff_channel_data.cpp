@@ -91,6 +91,18 @@ void add_uff_wave(UffOutput& uff, const std::string& path, const Transmit& trans
   uff.add_number(path + "/sound_speed", sound_speed);
 }
 
+/// The elements that fired are those within the beam.
+void add_uff_aperture(UffOutput& uff, const std::string& path, const Transmit& transmit,
+                      const std::vector<Receiver>& elements) {
+  std::vector<double> fired;
+  fired.reserve(elements.size());
+  for (const Receiver& element : elements)
+    fired.push_back(beam_weight(transmit, element.position) > 1 - 1e-9 ? 1 : 0);
+  if (std::ranges::max(fired) == 0) return;
+  uff.add_object(path, "uff.apodization");
+  uff.add_numbers(path + "/apodization_vector", {fired.size(), 1}, fired);
+}
+
 void add_uff_description(UffOutput& uff, const std::string& path, const Acquisition& acquisition) {
   const Group& group = acquisition.groups.front();
   uff.add_object(path, "uff.channel_data");
@@ -112,8 +124,9 @@ void add_uff_description(UffOutput& uff, const std::string& path, const Acquisit
   const std::string sequence = path + "/sequence";
   if (waves > 1) uff.add_object(sequence, "uff.wave", waves);
   for (std::size_t wave = 0; wave < waves; ++wave) {
-    add_uff_wave(uff, waves > 1 ? UffOutput::member(sequence, wave) : sequence, group.transmits[wave],
-                 acquisition.sound_speed);
+    const std::string wave_path = waves > 1 ? UffOutput::member(sequence, wave) : sequence;
+    add_uff_wave(uff, wave_path, group.transmits[wave], acquisition.sound_speed);
+    add_uff_aperture(uff, wave_path + "/apodization", group.transmits[wave], group.receivers);
   }
 }
 
@@ -161,10 +174,7 @@ void write_uff_channel_data(PendingFile& file, const ChannelData& data) {
   const std::vector<hsize_t> shape{frames, group.transmits.size(), group.receivers.size(),
                                    static_cast<hsize_t>(acquisition.raw.samples)};
   const std::size_t frame_values = shape[1] * shape[2] * shape[3];
-  file.require_space(frames * frame_values * sizeof(float) * (acquisition.raw.complex ? 2 : 1) +
-                     20'000 * (shape[1] + 5));
-
-  UffOutput uff(file);
+  UffOutput uff(file, shape[1], frames * frame_values * sizeof(float) * (acquisition.raw.complex ? 2 : 1));
   add_uff_description(uff, "/channel_data", acquisition);
   const auto part_offsets = uff.reserve("/channel_data/data", shape, acquisition.raw.complex);
   uff.close();

@@ -15,7 +15,13 @@ hdf5::Handle uff_space(const std::vector<hsize_t>& shape) {
 
 }  // namespace
 
-UffOutput::UffOutput(PendingFile& file) : output_(file) {
+UffOutput::UffOutput(PendingFile& file, std::size_t waves, std::size_t array_bytes) : output_(file) {
+  // A trial write meets any quota, or limit on a file's size, before HDF5 does.
+  const std::size_t layout_bytes = 50'000 + 20'000 * waves;
+  file.require_space(layout_bytes + array_bytes);
+  file.write_at(array_bytes, std::vector<std::byte>(layout_bytes));
+  file.write_at(0, {});
+
   hdf5::silence();
   // Nobody else knows this file yet, and some network file systems refuse locks.
   const hdf5::Handle access(H5Pcreate(H5P_FILE_ACCESS));

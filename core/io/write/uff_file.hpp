@@ -15,7 +15,8 @@ namespace glbeam::io {
 /// children. Shapes are in C order.
 class UffOutput {
  public:
-  explicit UffOutput(PendingFile& file);
+  /// Throws unless the disk has room for so many waves and bytes of arrays.
+  UffOutput(PendingFile& file, std::size_t waves, std::size_t array_bytes);
 
   /// With a `count` above 1, an array of objects, whose members are added at `member(path, index)`.
   void add_object(const std::string& path, const std::string& type, std::size_t count = 1);

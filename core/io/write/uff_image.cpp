@@ -21,9 +21,7 @@ void add_uff_scan(UffOutput& uff, const std::string& path, const Grid& grid) {
 
 std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeries& series) {
   const Grid& grid = series.shape.grid;
-  file.require_space(series.bytes() + 3 * grid.voxels() * sizeof(float) + 100'000);
-
-  UffOutput uff(file);
+  UffOutput uff(file, 0, series.bytes() + 3 * grid.voxels() * sizeof(float));
   uff.add_object("/beamformed_data", "uff.beamformed_data");
   add_uff_scan(uff, "/beamformed_data/scan", grid);
   std::array<std::size_t, 3> coordinate_offsets{};
