@@ -125,7 +125,7 @@ std::vector<unsigned> bricks_on_the_cpu(glm::ivec3 counts, const std::vector<flo
 void expect_bricks_fit(const Device& device, const Grid& grid, std::vector<float> amplitudes) {
   // A slope gives every node bounds of its own.
   for (std::size_t voxel = 0; voxel < amplitudes.size(); ++voxel) {
-    amplitudes[voxel] *= static_cast<float>(1 + voxel % 97 + voxel / 500);
+    amplitudes[voxel] *= static_cast<float>(1 + voxel % 97) + static_cast<float>(voxel) / 500;
   }
   const Envelope envelope = envelope_of(device, grid, amplitudes);
   Bricks bricks(device);
