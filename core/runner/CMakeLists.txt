@@ -1,1 +1,1 @@
-glbeam_library(glbeam_runner glbeam_engine)
+glbeam_library(glbeam_runner glbeam_engine glbeam_io glbeam_reference glbeam_render glbeam_simulate)

@@ -29,7 +29,7 @@ MAY_USE = {
 ONLY_IN = {
     r"GLFW/|imgui|backends/imgui": ("app/",),
     r"CLI/": ("app/command_line.cpp",),
-    r"core/reference/": ("core/reference/", "app/bench/"),
+    r"core/reference/": ("core/reference/", "app/bench/", "core/runner/channel_data.cpp"),
     r"glad/|EGL/": (
         "core/gl/",
         "core/engine/",

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "core/engine/engine.hpp"
+#include "core/runner/runner_views.hpp"
+
+namespace glbeam {
+
+/// What the runner has done so far.
+struct RunnerStatus {
+  SourceSpec spec;
+  std::shared_ptr<const Source> source;  ///< Null until one is open.
+  std::size_t sources_opened = 0;        ///< By `Runner::open`.
+  Settings resolved;  ///< The latest that suited the source, with automatic choices filled in.
+  int transmits_available = 0;
+
+  std::size_t image_count = 0;
+  std::size_t index = 0;  ///< Of the latest image.
+  std::size_t images_done = 0;
+  std::vector<ViewPicture> views;
+  bool volume = false;         ///< Whether any image but the frozen one is a volume.
+  bool tagged_images = false;  ///< Whether a job has published any.
+  bool frozen_image = false;
+
+  std::string activity;  ///< Such as "Opening a.bp"; empty unless something slow is under way.
+  std::optional<double> progress;
+  bool in_job = false;
+
+  std::string open_error;    ///< Why the latest `open` left the source as it was.
+  std::string error;         ///< Why the views do not show the present settings.
+  std::string shader_error;  ///< Why the last good shaders are still running.
+  bool met_non_finite = false;
+
+  std::vector<PassTime> passes;      ///< Averaged over recent images.
+  std::deque<double> image_seconds;  ///< What each recent image took, reading included; oldest first.
+  double images_per_second = 0;      ///< How fast they really follow each other.
+};
+
+}  // namespace glbeam
