@@ -1,0 +1,159 @@
+#include "app/ui/actions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "app/ui/export.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+void open_by_dialog(Workspace& workspace) {
+  workspace.dialog.open("Open a recording", suggested_path(workspace, "").remove_filename(), true,
+                        [&workspace](const FileDialog::Paths& files) { workspace.open({.files = files}); });
+}
+
+void step_transmits(Workspace& workspace, int steps) {
+  const std::vector<int> counts = transmit_counts(workspace);
+  if (counts.empty()) return;
+  const int now = workspace.settings().beamform.transmits.value_or(
+      workspace.status.resolved.beamform.transmits.value_or(counts.back()));
+  const auto place = std::lower_bound(counts.begin(), counts.end(), now) - counts.begin();
+  workspace.set("transmits",
+                std::to_string(counts[std::clamp<std::ptrdiff_t>(place + steps, 0, std::ssize(counts) - 1)]));
+}
+
+void toggle_decoding(Workspace& workspace) {
+  if (!workspace.status.source) return;
+  const Decode recorded = workspace.status.source->acquisition().code;
+  Settings settings = workspace.settings();
+  const Decode other =
+      settings.beamform.decode.value_or(recorded) == Decode::none ? Decode::hadamard : Decode::none;
+  settings.beamform.decode = other == recorded ? std::nullopt : std::optional(other);
+  workspace.set_settings(settings);
+}
+
+void level_again(Workspace& workspace) {
+  DisplaySettings& display = workspace.active_view().display;
+  display.white_level = display.velocity_range = display.flow_level = std::nullopt;
+  workspace.runner.refresh_levels();
+}
+
+void scale_text(Workspace& workspace, float factor) {
+  float& zoom = workspace.preferences.zoom;
+  zoom = std::clamp(zoom * factor, WindowPreferences::min_zoom, WindowPreferences::max_zoom);
+}
+
+Action preference_switch(const char* label, const char* key, bool WindowPreferences::*member) {
+  return {"View", label, key, [member](Workspace& w) { w.preferences.*member = !(w.preferences.*member); },
+          [member](Workspace& w) { return w.preferences.*member; }};
+}
+
+Action tool_choice(const char* label, const char* key, Tool tool) {
+  return {"Tools", label, key, [tool](Workspace& w) { choose_tool(w, tool); },
+          [tool](Workspace& w) { return w.tool == tool; }};
+}
+
+Action view_count(const char* label, int count) {
+  return {"View", label, std::to_string(count), [count](Workspace& w) { w.layout().set_count(count); },
+          [count](Workspace& w) { return w.layout().count == count; }};
+}
+
+}  // namespace
+
+std::vector<Action> make_actions(const std::vector<Panel>& panels) {
+  using W = Workspace;
+  std::vector<Action> actions{
+      {"File", "Open…", "Ctrl+O", open_by_dialog},
+      {"File"},
+      {"File", "Export the view…", "Ctrl+E", export_view},
+      {"File", "Copy its capture command", "Ctrl+C", copy_capture_command},
+      {"File"},
+      {"File", "Save settings…", "Ctrl+S", save_settings},
+      {"File", "Load settings…", "Ctrl+L", load_settings},
+      {"File"},
+      {"File", "Quit", "Ctrl+Q", [](W& w) { w.quit = true; }},
+
+      {"Image", "Play or pause", "Space", [](W& w) { w.runner.play(!w.runner.playback().playing); }},
+      {"Image", "Next frame", "Right", [](W& w) { step_image(w, 1); }},
+      {"Image", "Previous frame", "Left", [](W& w) { step_image(w, -1); }},
+      {"Image", "First frame", "Home", [](W& w) { w.runner.seek(0); }},
+      {"Image"},
+      {"Image", "More transmits", "]", [](W& w) { step_transmits(w, 1); }},
+      {"Image", "Fewer transmits", "[", [](W& w) { step_transmits(w, -1); }},
+      {"Image", "Decoding on or off", "D", toggle_decoding},
+      {"Image", "White level from this frame", "A", level_again},
+      {"Image"},
+      {"Image", "Freeze a copy to compare", "F", freeze_active_view},
+
+      view_count("One view", 1),
+      view_count("Two views", 2),
+      view_count("Three views", 3),
+      view_count("Four views", 4),
+      {"View", "Only the active view", "Z", [](W& w) { w.layout().maximised = !w.layout().maximised; },
+       [](W& w) { return w.layout().maximised; }},
+      {"View", "Fit the image", "0", [](W& w) { fit(w.active_view().display); }},
+      {"View"},
+      preference_switch("Rulers and colour bar", "U", &WindowPreferences::rulers),
+      preference_switch("Crosshair", "X", &WindowPreferences::crosshair),
+      preference_switch("Sidebar", "S", &WindowPreferences::sidebar),
+      {"View"},
+      {"View", "Larger text", "+", [](W& w) { scale_text(w, 1.1F); }},
+      {"View", "Smaller text", "-", [](W& w) { scale_text(w, 1 / 1.1F); }},
+
+      tool_choice("Navigate", "Esc", Tool::navigate),
+      tool_choice("Distance and profile", "L", Tool::distance),
+      tool_choice("Contrast of two regions", "R", Tool::regions),
+      {"Tools", "Copy the measurements", "Ctrl+Shift+C", copy_measurements},
+      {"Tools", "Clear the measurements", "Delete", [](W& w) { w.marks = {}; }},
+      {"Tools"},
+  };
+  for (const Panel& panel : panels) {
+    if (panel.place != Panel::Place::drawer) continue;
+    actions.push_back({"Tools", panel.title, panel.key,
+                       [title = panel.title](W& w) { toggle_drawer(w, title); },
+                       [title = panel.title](W& w) { return w.preferences.drawer == title; }});
+  }
+  actions.push_back({"Help", "Mouse and keys", "F1", [](W& w) { w.show_help = !w.show_help; }});
+  return actions;
+}
+
+std::vector<int> transmit_counts(const Workspace& workspace) {
+  const SourceSpec& spec = workspace.status.spec;
+  for (const simulate::DemoInfo& demo : simulate::demos()) {
+    if (spec.files.empty() && (spec.demo.empty() || spec.demo == demo.name)) return demo.transmit_counts;
+  }
+  std::vector<int> counts(workspace.status.transmits_available);
+  std::iota(counts.begin(), counts.end(), 1);
+  return counts;
+}
+
+void step_image(Workspace& workspace, int steps) {
+  const std::size_t count = workspace.status.image_count;
+  if (count > 0)
+    workspace.runner.seek((std::min(workspace.runner.playback().index, count - 1) + count + steps) % count);
+}
+
+void choose_tool(Workspace& workspace, Tool tool) {
+  workspace.tool = tool;
+  if (tool != Tool::navigate) workspace.preferences.drawer = measure_panel().title;
+}
+
+void toggle_drawer(Workspace& workspace, const std::string& title) {
+  std::string& drawer = workspace.preferences.drawer;
+  drawer = drawer == title ? "" : title;
+}
+
+void freeze_active_view(Workspace& workspace) {
+  if (workspace.active_view().image.frozen) {
+    const auto live = workspace.compared_view();
+    if (!live) return workspace.complain("No view shows a live image to freeze");
+    workspace.layout().active = *live;
+  }
+  workspace.runner.freeze(workspace.active_view().image);
+  workspace.layout().show_frozen_twin();
+}
+
+}  // namespace glbeam::ui

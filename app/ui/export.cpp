@@ -1,0 +1,150 @@
+#include "app/ui/export.hpp"
+
+#include <imgui.h>
+
+#include <cmath>
+
+#include "core/io/settings_file.hpp"
+#include "core/io/write/formats.hpp"
+#include "core/io/write/png.hpp"
+#include "core/model/error.hpp"
+#include "core/model/recipe.hpp"
+#include "core/render/picture.hpp"
+#include "core/render/view_geometry.hpp"
+#include "core/runner/capture.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+/// Nobody can see a tenth of a micrometre or a hundredth of a dB, and the command is easier to read without.
+void round_for_people(Settings& settings) {
+  const auto round_to = [](double& value, double parts) { value = std::round(value * parts) / parts + 0.0; };
+  DisplaySettings& display = settings.display;
+  for (double* length : {&display.pan_right, &display.pan_down}) round_to(*length, 1e7);
+  for (auto* length : {&display.slice_x, &display.slice_y, &display.slice_z, &display.velocity_range}) {
+    if (*length) round_to(**length, 1e7);
+  }
+  for (double* number : {&display.zoom, &display.camera_azimuth, &display.camera_elevation})
+    round_to(*number, 1e3);
+  for (auto* level : {&display.white_level, &display.flow_level}) {
+    if (*level) round_to(**level, 100);
+  }
+}
+
+Axis rounded_axis(const Axis& axis) {
+  return {std::round(axis.first * 1e9) / 1e9 + 0.0, std::round(axis.last * 1e9) / 1e9 + 0.0, axis.count};
+}
+
+/// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes.
+Settings settings_of(const ViewPicture& picture) {
+  Settings settings = picture.origin ? picture.origin->settings : Settings{};
+  if (picture.origin) settings.source.frames = picture.origin->frames;
+  DisplaySettings& display = settings.display = picture.display;
+  DisplaySettings fitted = display;
+  fit(fitted);
+  if (const auto axes = picture.detail ? picture.detail->axes() : std::nullopt) {
+    settings.beamform.x = rounded_axis((*axes)[0]);
+    settings.beamform.y = rounded_axis((*axes)[1]);
+    settings.beamform.z = rounded_axis((*axes)[2]);
+    display = fitted;
+    display.slice_x = display.slice_y = display.slice_z = std::nullopt;
+  } else if (fitted != display && !display.width && !display.height) {
+    display.width = std::max(picture.request.size.x, 16);
+    display.height = std::max(picture.request.size.y, 16);
+  }
+  round_for_people(settings);
+  return settings;
+}
+
+std::string export_job(Workbench& bench, const ViewPicture& picture, const std::filesystem::path& file) {
+  const Settings settings = settings_of(picture);
+  if (picture.origin) {
+    const CaptureRequest request{.source = picture.origin->source, .settings = settings, .outputs = {file}};
+    const CaptureResult result = capture(bench.programs, bench.limits, request, bench.progress);
+    return result.written.empty() ? "The export was cancelled" : "Wrote " + result.written.front().string();
+  }
+  render::Renderer* renderer = bench.image(picture.request.image);
+  if (renderer == nullptr || !io::image_format_of(file).is_picture()) {
+    throw InputError("this image cannot be computed again, so it can only be exported as a picture");
+  }
+  const render::Picture pixels = render::take_picture(*renderer, settings.display);
+  io::PendingFile output(file);
+  io::write_png(output, pixels.width, pixels.height, pixels.rgba);
+  output.commit();
+  return "Wrote " + file.string();
+}
+
+/// What the active view shows, without its texture, which the runner may want back.
+std::optional<ViewPicture> picture_to_export(Workspace& workspace) {
+  const ViewPicture* shown = workspace.active_picture();
+  if (shown == nullptr) {
+    workspace.complain("The active view shows nothing yet");
+    return std::nullopt;
+  }
+  ViewPicture picture = *shown;
+  picture.texture.reset();
+  return picture;
+}
+
+}  // namespace
+
+void export_view(Workspace& workspace) {
+  const auto picture = picture_to_export(workspace);
+  if (!picture) return;
+  const auto chosen = [&workspace, picture = *picture](const FileDialog::Paths& files) {
+    workspace.tell_when_done(workspace.runner.post(
+        "Exporting",
+        [picture, file = files.front()](Workbench& bench) { return export_job(bench, picture, file); }));
+  };
+  workspace.attempt([&] {
+    workspace.dialog.save("Export as " + io::extensions_of(io::image_formats()),
+                          suggested_path(workspace, ".png"), chosen);
+  });
+}
+
+void copy_capture_command(Workspace& workspace) {
+  const auto picture = picture_to_export(workspace);
+  if (!picture) return;
+  if (!picture->origin) return workspace.complain("No command can compute this image again");
+  const SourceSpec& spec = picture->origin->spec;
+  const std::string output = suggested_path(workspace, ".png").filename().string();
+  const std::string command = capture_command(spec, settings_of(*picture), output);
+  ImGui::SetClipboardText(command.c_str());
+  const bool other_demo = spec.files.empty() && spec.demo_size != simulate::DemoSize::small;
+  workspace.tell((other_demo ? "Copied; it runs a smaller version of this demo: " : "Copied: ") + command);
+}
+
+void save_settings(Workspace& workspace) {
+  const auto chosen = [&workspace](const FileDialog::Paths& files) {
+    Settings settings = workspace.settings();
+    settings.display = workspace.resolved_settings().display;
+    if (const auto& source = workspace.status.source) {
+      settings.beamform = resolved_settings(source->acquisition(), settings.beamform);
+    }
+    io::write_settings(files.front(), settings);
+    workspace.tell("Wrote " + files.front().string());
+  };
+  workspace.attempt(
+      [&] { workspace.dialog.save("Save settings", suggested_path(workspace, "-settings.toml"), chosen); });
+}
+
+void load_settings(Workspace& workspace) {
+  const auto chosen = [&workspace](const FileDialog::Paths& files) {
+    const Settings settings = io::read_settings(files.front());
+    workspace.runner.set_settings(settings);
+    workspace.adopt(settings.display);
+    workspace.tell("Read " + files.front().string());
+  };
+  workspace.attempt([&] {
+    workspace.dialog.open("Load settings", suggested_path(workspace, "-settings.toml"), false, chosen);
+  });
+}
+
+std::filesystem::path suggested_path(const Workspace& workspace, std::string_view ending) {
+  const SourceSpec& spec = workspace.status.spec;
+  std::filesystem::path path = spec.files.empty() ? std::filesystem::path(spec.demo) : spec.files.front();
+  if (path.empty()) path = "glbeam";
+  return std::filesystem::absolute(path).replace_extension() += ending;
+}
+
+}  // namespace glbeam::ui

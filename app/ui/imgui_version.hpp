@@ -1,0 +1,47 @@
+// What differs between Dear ImGui 1.86, which Debian 12 has, and current releases.
+#pragma once
+
+#include <imgui.h>
+#include <imgui_impl_opengl3.h>
+
+#include <cstdint>
+
+namespace glbeam::ui {
+
+#if IMGUI_VERSION_NUM >= 19140
+inline ImTextureID texture_id(unsigned name) { return name; }
+#else
+inline ImTextureID texture_id(unsigned name) {
+  return reinterpret_cast<ImTextureID>(std::uintptr_t{name});  // NOLINT(performance-no-int-to-ptr)
+}
+#endif
+
+#if IMGUI_VERSION_NUM >= 18700
+inline void report_mouse_position(ImVec2 at) { ImGui::GetIO().AddMousePosEvent(at.x, at.y); }
+inline void report_mouse_button(int button, bool down) { ImGui::GetIO().AddMouseButtonEvent(button, down); }
+#else
+inline void report_mouse_position(ImVec2 at) { ImGui::GetIO().MousePos = at; }
+inline void report_mouse_button(int button, bool down) { ImGui::GetIO().MouseDown[button] = down; }
+#endif
+
+#if IMGUI_VERSION_NUM >= 19200
+/// Glyphs are drawn on demand, at the display's density.
+inline void use_font(ImFontConfig config, float size, float /*pixel_ratio*/) {
+  ImGuiIO& io = ImGui::GetIO();
+  config.SizePixels = size;
+  if (io.Fonts->Fonts.empty()) io.Fonts->AddFont(&config);
+  ImGui::GetStyle().FontSizeBase = size;
+}
+#else
+inline void use_font(ImFontConfig config, float size, float pixel_ratio) {
+  ImGuiIO& io = ImGui::GetIO();
+  config.SizePixels = size * pixel_ratio;
+  io.Fonts->Clear();
+  io.Fonts->AddFont(&config);
+  io.FontGlobalScale = 1 / pixel_ratio;
+  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+#endif
+
+}  // namespace glbeam::ui

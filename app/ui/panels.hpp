@@ -1,0 +1,47 @@
+// To add a panel, write its file and give it a line in each of the two lists here.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/ui/workspace.hpp"
+
+namespace glbeam::ui {
+
+struct Panel {
+  enum class Place { sidebar, sidebar_folded, drawer };
+
+  std::string title;
+  Place place = Place::sidebar;
+  /// Called in each frame in which it is open. It may keep state in its closure.
+  std::function<void(Workspace&)> draw;
+  std::string key;                        ///< Opens and closes a panel of the drawer.
+  std::function<bool(Workspace&)> shown;  ///< Always, if empty.
+};
+
+Panel beamforming_panel();
+Panel display_panel();
+Panel view_panel();
+Panel source_panel();
+Panel export_panel();
+Panel measure_panel();
+Panel targets_panel();
+Panel channel_panel();
+Panel passes_panel();
+
+inline std::vector<Panel> make_panels() {
+  return {
+      beamforming_panel(),  //
+      display_panel(),      //
+      view_panel(),         //
+      source_panel(),       //
+      export_panel(),       //
+      measure_panel(),      //
+      targets_panel(),      //
+      channel_panel(),      //
+      passes_panel(),       //
+  };
+}
+
+}  // namespace glbeam::ui

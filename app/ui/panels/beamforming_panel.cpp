@@ -1,0 +1,33 @@
+#include "app/ui/actions.hpp"
+#include "app/ui/panels.hpp"
+#include "app/ui/settings_form.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/model/trace_selection.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+void draw_beamforming(Workspace& workspace) {
+  SettingsForm form(workspace);
+  if (workspace.status.spec.files.empty()) {
+    form.row("transmits", transmit_counts(workspace));
+  } else {
+    form.row("transmits", 1, workspace.status.transmits_available);
+  }
+  form.rows({"decode", "sound_speed", "f_number", "interpolation", "beamformer"});
+  form.skip({"x", "y", "z"});
+  if (fold("Region")) form.rows({"x", "y", "z"});
+  if (!fold("Aperture, filter and corrections")) return;
+  if (!has_hercules_weight(workspace.status.source->acquisition().groups)) form.skip({"hercules_weight"});
+  form.remaining_rows(BeamformSettings::title);
+}
+
+}  // namespace
+
+Panel beamforming_panel() {
+  return {.title = "Beamforming", .draw = draw_beamforming, .shown = [](Workspace& workspace) {
+            return workspace.status.source != nullptr;
+          }};
+}
+
+}  // namespace glbeam::ui

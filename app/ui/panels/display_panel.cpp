@@ -1,0 +1,28 @@
+#include "app/ui/panels.hpp"
+#include "app/ui/settings_form.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+void draw_display(Workspace& workspace) {
+  const ViewPicture* picture = workspace.active_picture();
+  SettingsForm form(workspace);
+  form.rows({"dynamic_range", "white_level", "gain", "colormap"});
+  if (picture != nullptr && picture->shape.quantity == Quantity::velocity)
+    form.rows({"velocity_range", "flow_level"});
+  if (!fold("Depth gain, gamma and compression")) return;
+  // The panels for the view and for export have these.
+  form.skip({"velocity_range", "flow_level", "view", "opacity", "slice", "slice_x", "slice_y", "slice_z",
+             "slice_turn", "slice_tilt", "camera_azimuth", "camera_elevation", "zoom", "pan_right",
+             "pan_down", "width", "height", "axes"});
+  form.remaining_rows(DisplaySettings::title);
+  ImGui::Checkbox("This view has its own levels", &workspace.active_view().own_levels);
+  tooltip("Otherwise levels and colours are the same in all views.");
+}
+
+}  // namespace
+
+Panel display_panel() { return {.title = "Display", .draw = draw_display}; }
+
+}  // namespace glbeam::ui

@@ -1,0 +1,49 @@
+#include <fmt/core.h>
+
+#include "app/ui/panels.hpp"
+#include "app/ui/settings_form.hpp"
+#include "app/ui/theme.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/runner/source_loader.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+void draw_source(Workspace& workspace) {
+  const Source& source = *workspace.status.source;
+  const Acquisition& acquisition = source.acquisition();
+  const RawLayout& raw = acquisition.raw;
+  paragraph(source_name(workspace.status.spec), colours::text);
+  for (const std::string& note : acquisition.notes) paragraph(note, colours::warning);
+  form_value("Scheme", acquisition.scheme + (raw.contrast == Contrast::a1s2 ? " (A1S2)" : ""));
+  form_value("Traces", fmt::format("{} channels × {} events", raw.channels, raw.events));
+  form_value("Samples",
+             fmt::format("{}, {}{}", raw.samples, raw.complex ? "complex " : "", name_of(raw.kind)));
+  form_value("Sampling", fmt::format("{:.5g} MHz", acquisition.sampling.rate / 1e6));
+  form_value("Pulse", fmt::format("{:.5g} MHz{}", acquisition.pulse.center_frequency / 1e6,
+                                  acquisition.pulse.chirp ? ", chirp" : ""));
+  if (const double mixing = acquisition.sampling.mixing_frequency; mixing != 0) {
+    form_value("Demodulated at", fmt::format("{:.5g} MHz", mixing / 1e6));
+  }
+  form_value(
+      "Recorded",
+      fmt::format("{} × {}{}", source.frame_count(), bytes_text(raw.frame_bytes()),
+                  acquisition.frame_rate ? fmt::format(" at {:.5g} Hz", *acquisition.frame_rate) : ""));
+  SettingsForm form(workspace);
+  if (workspace.status.spec.files.empty()) {
+    form.skip({"acquisition"});
+  } else {
+    form.row("acquisition", 0, 15);
+  }
+  form.remaining_rows(SourceSettings::title);
+}
+
+}  // namespace
+
+Panel source_panel() {
+  return {.title = "Source", .draw = draw_source, .shown = [](Workspace& workspace) {
+            return workspace.status.source != nullptr;
+          }};
+}
+
+}  // namespace glbeam::ui

@@ -1,0 +1,147 @@
+#include "app/ui/status_bar.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/ui/actions.hpp"
+#include "app/ui/theme.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+constexpr int most_banner_lines = 8;
+
+std::string speed_text(Workspace& workspace) {
+  const RunnerStatus& status = workspace.status;
+  if (status.image_seconds.empty()) return {};
+  const double milliseconds = status.image_seconds.back() * 1e3;
+  const std::string time = fmt::format("{:.{}f} ms a frame", milliseconds, milliseconds < 100 ? 1 : 0);
+  const bool running = status.tagged_images || workspace.runner.playback().playing;
+  if (!running || status.images_per_second == 0) return time;
+  return fmt::format("{}  ·  {:.1f} frames/s", time, status.images_per_second);
+}
+
+void draw_news(Workspace& workspace) {
+  const RunnerStatus& status = workspace.status;
+  if (status.progress) {
+    ImGui::ProgressBar(static_cast<float>(*status.progress), {em(8), 0});
+    ImGui::SameLine();
+    if (status.in_job) {
+      if (ImGui::Button("Cancel")) workspace.runner.cancel_job();
+      ImGui::SameLine();
+    }
+  }
+  ImGui::AlignTextToFramePadding();
+  if (!status.activity.empty()) return text(status.activity + "…", colours::text);
+  if (workspace.message.words.empty() && status.met_non_finite) {
+    return text("This frame has NaN or infinite samples; they count as 0", colours::warning);
+  }
+  text(workspace.message.words, workspace.message.is_complaint ? colours::warning : colours::label);
+  tooltip(workspace.message.words);
+}
+
+std::string_view first_lines(std::string_view words) {
+  std::size_t end = 0;
+  for (int line = 0; line < most_banner_lines && end != std::string_view::npos; ++line)
+    end = words.find('\n', end + 1);
+  return words.substr(0, end);
+}
+
+void draw_banner(std::string_view heading, std::string_view words) {
+  if (words.empty()) return;
+  text(heading, colours::text);
+  paragraph(first_lines(words), colours::error);
+}
+
+}  // namespace
+
+void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels) {
+  for (const Panel& panel : panels) {
+    if (panel.place != Panel::Place::drawer || (panel.shown && !panel.shown(workspace))) continue;
+    if (toggle_button(panel.title.c_str(), workspace.preferences.drawer == panel.title,
+                      fmt::format("Show or hide this panel ({})", panel.key))) {
+      toggle_drawer(workspace, panel.title);
+    }
+    ImGui::SameLine();
+  }
+  const std::string speed = speed_text(workspace);
+  const float room =
+      ImGui::GetContentRegionAvail().x - std::max(em(15), ImGui::CalcTextSize(speed.c_str()).x) - em(1.5F);
+  ImGui::SameLine(0, em());
+  ImGui::BeginChild("news", {std::max(1.F, room), ImGui::GetFrameHeight()}, 0, ImGuiWindowFlags_NoScrollbar);
+  draw_news(workspace);
+  ImGui::EndChild();
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x -
+                       ImGui::CalcTextSize(speed.c_str()).x);
+  ImGui::AlignTextToFramePadding();
+  text(speed, colours::label);
+  tooltip("Reading, uploading and beamforming one frame on " + workspace.runner.device().renderer);
+}
+
+void draw_playback_bar(Workspace& workspace) {
+  Runner& runner = workspace.runner;
+  const Runner::Playback playback = runner.playback();
+  const int last = static_cast<int>(workspace.status.image_count) - 1;
+  if (ImGui::Button(playback.playing ? "Pause###play" : "Play###play", {em(4), 0}))
+    runner.play(!playback.playing);
+  tooltip("Space");
+  for (const int steps : {-1, 1}) {
+    ImGui::SameLine();
+    if (ImGui::ArrowButton(steps < 0 ? "previous" : "next", steps < 0 ? ImGuiDir_Left : ImGuiDir_Right)) {
+      step_image(workspace, steps);
+    }
+    tooltip(steps < 0 ? "Previous frame (Left)" : "Next frame (Right)");
+  }
+
+  int index = std::min(static_cast<int>(playback.playing ? workspace.status.index : playback.index), last);
+  const std::string of_last = fmt::format("of 0–{}", last);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-em(11.3F) - ImGui::CalcTextSize(of_last.c_str()).x);
+  if (ImGui::SliderInt("##scrub", &index, 0, last, "", ImGuiSliderFlags_NoInput) ||
+      ImGui::IsItemActivated()) {
+    runner.seek(index);
+  }
+  ImGui::SameLine();
+  if (double typed = index; number_box("##frame", typed, "", 0, last, em(3.6F)))
+    runner.seek(std::lround(typed));
+  tooltip("The frame, counted from 0");
+  ImGui::SameLine();
+  text(of_last, colours::dim);
+  ImGui::SameLine(0, em());
+  double& rate = workspace.preferences.playback_rate;
+  if (number_box("##rate", rate, "frames/s", WindowPreferences::min_playback_rate,
+                 WindowPreferences::max_playback_rate, -FLT_MIN)) {
+    runner.set_playback_rate(rate);
+  }
+  tooltip("How fast to play at most. No frame is skipped.");
+}
+
+void draw_banners(Workspace& workspace, const Box& area) {
+  const RunnerStatus& status = workspace.status;
+  if (status.open_error.empty() && status.error.empty() && status.shader_error.empty()) return;
+  const float width = std::min(area.size().x - em(2), em(50));
+  ImGui::SetNextWindowPos({(area.min.x + area.max.x) / 2, area.min.y + em(2.4F)}, ImGuiCond_Always,
+                          {0.5F, 0});
+  ImGui::SetNextWindowSize({width, 0});
+  ImGui::PushStyleColor(ImGuiCol_WindowBg, colours::error_ground);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
+  ImGui::Begin("banners", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::PopStyleVar();
+  ImGui::PopStyleColor();
+  draw_banner("A shader does not compile. The last good one is still running.", status.shader_error);
+  draw_banner("The picture does not follow these settings.", status.error);
+  draw_banner("Could not open it.", status.open_error);
+  if (!status.open_error.empty()) {
+    if (ImGui::Button("Dismiss")) workspace.runner.dismiss_open_error();
+    ImGui::SameLine();
+    if (ImGui::Button("Try again with the sidebar's settings"))
+      workspace.open(workspace.last_opened, workspace.settings());
+    tooltip("For a file that lacks a value, such as the speed of sound.");
+  }
+  ImGui::End();
+}
+
+}  // namespace glbeam::ui

@@ -1,0 +1,132 @@
+#include "app/ui/views/view_grid.hpp"
+
+#include "app/ui/desktop.hpp"
+#include "app/ui/imgui_version.hpp"
+#include "app/ui/plot.hpp"
+#include "app/ui/theme.hpp"
+#include "app/ui/views/view_header.hpp"
+#include "app/ui/views/view_overlays.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+constexpr double spin_degrees_per_second = 45;
+
+/// Cuts `box` in two along an axis, with a bar between that moves `fraction`.
+std::array<Box, 2> split_box(const char* id, const Box& box, int axis, float& fraction) {
+  Box bar = box;
+  bar.min[axis] = std::round(box.min[axis] + fraction * box.size()[axis] - splitter_width() / 2);
+  bar.max[axis] = bar.min[axis] + splitter_width();
+  if (const auto mouse = splitter(id, bar)) {
+    fraction = glm::clamp(((*mouse)[axis] - box.min[axis]) / box.size()[axis], 0.1F, 0.9F);
+  }
+  std::array halves{box, box};
+  halves[0].max[axis] = bar.min[axis];
+  halves[1].min[axis] = bar.max[axis];
+  return halves;
+}
+
+std::vector<Box> cells_of(Layout& layout, const Box& area) {
+  const std::size_t count = layout.visible().size();
+  if (count == 1) return {area};
+  const auto [left, right] = split_box("columns", area, 0, layout.split.x);
+  if (count == 2) return {left, right};
+  const auto [top_right, bottom_right] = split_box("right rows", right, 1, layout.split.y);
+  if (count == 3) return {left, top_right, bottom_right};
+  const auto [top_left, bottom_left] = split_box("left rows", left, 1, layout.split.y);
+  return {top_left, top_right, bottom_left, bottom_right};
+}
+
+/// The part of `body` that the scales leave.
+Box picture_box(Box body, bool scales, bool in_3d) {
+  if (scales) body.max.x -= colour_bar_margin();
+  if (scales && !in_3d) {
+    body.min.x += ruler_margins().x;
+    body.max.y -= ruler_margins().y;
+  }
+  return body;
+}
+
+void add_measurements(Workspace& workspace, int view, Probes& probes) {
+  if (view != workspace.layout().active && view != workspace.compared_view()) return;
+  const auto& [distances, regions] = workspace.marks;
+  if (!distances.empty() && distances.back()[0] != distances.back()[1]) probes.line = distances.back();
+  if (regions.size() == 2) probes.regions = {regions[0], regions[1]};
+  probes.targets = workspace.targets_wanted;
+}
+
+void spin(DisplaySettings& display) {
+  const double seconds = std::min(ImGui::GetIO().DeltaTime, 0.1F);
+  display.camera_azimuth = std::remainder(display.camera_azimuth + spin_degrees_per_second * seconds, 360.0);
+  Desktop::wake();
+}
+
+}  // namespace
+
+void ViewGrid::draw(Workspace& workspace, const Box& area) {
+  Layout& layout = workspace.layout();
+  layout.share(workspace.active_view());
+  const std::vector<int> visible = layout.visible();
+  const std::vector<Box> cells = cells_of(layout, area);
+  std::vector<ViewRequest> requests;
+  for (std::size_t i = 0; i < visible.size(); ++i) {
+    ImGui::SetCursorScreenPos(im(cells[i].min));
+    ImGui::PushID(visible[i]);
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, colours::canvas);
+    ImGui::BeginChild("view", im(glm::max(cells[i].size(), 1.F)), 0,
+                      ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse);
+    ImGui::PopStyleColor();
+    requests.push_back(draw_view(workspace, visible[i], cells[i]));
+    if (visible.size() > 1 && visible[i] == layout.active) {
+      ImGui::GetWindowDrawList()->AddRect(im(cells[i].min), im(cells[i].max),
+                                          colours::faded(colours::accent, 150), 0, 0, stroke());
+    }
+    ImGui::EndChild();
+    ImGui::PopID();
+  }
+  layout.share(workspace.active_view());
+  for (std::size_t i = 0; i < visible.size(); ++i) {
+    requests[i].display = layout.views.at(visible[i]).display;
+    add_measurements(workspace, visible[i], requests[i].probes);
+  }
+  workspace.runner.set_views(std::move(requests));
+}
+
+ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell) {
+  ViewState& state = workspace.layout().views.at(view);
+  const float margin = std::round(em(0.25F));
+  ImGui::SetCursorScreenPos(im(cell.min + margin));
+  draw_view_header(workspace, view);
+
+  const ViewPicture* picture = workspace.picture(view);
+  const bool in_3d = picture != nullptr ? render::projection_of(picture->shape.grid, state.display) ==
+                                              render::Projection::camera
+                                        : state.display.view != View::slice;
+  if (in_3d && state.spinning) spin(state.display);
+  const Box body{{cell.min.x, cell.min.y + ImGui::GetFrameHeight() + 2 * margin}, cell.max};
+  const Box box = picture_box(body, workspace.preferences.rulers, in_3d);
+  ViewRequest request{.image = state.image, .size = glm::max(glm::ivec2(box.size() * pixel_ratio()), 1)};
+
+  ImGui::SetCursorScreenPos(im(body.min));
+  ImGui::InvisibleButton("picture", im(glm::max(body.size(), 1.F)),
+                         ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
+                             ImGuiButtonFlags_MouseButtonMiddle);
+  if (picture == nullptr) {
+    if (ImGui::IsItemActivated()) workspace.layout().active = view;
+    const std::string& activity = workspace.status.activity;
+    draw_text((body.min + body.max) / 2.F, {0.5F, 0.5F}, activity.empty() ? "No image yet" : activity + "…",
+              colours::dim);
+    return request;
+  }
+  const ViewFrame frame(*picture, box.min);
+  request.probes.cursor = mouse_.handle(workspace, view, frame);
+  ImGui::PushClipRect(im(box.min), im(box.max), true);
+  ImGui::GetWindowDrawList()->AddImage(texture_id(picture->texture->name()), im(frame.box.min),
+                                       im(frame.box.max));
+  draw_overlays(workspace, frame);
+  ImGui::PopClipRect();
+  if (workspace.preferences.rulers) draw_scales(frame);
+  return request;
+}
+
+}  // namespace glbeam::ui

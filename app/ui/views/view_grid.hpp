@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/ui/views/view_mouse.hpp"
+
+namespace glbeam::ui {
+
+/// The views, side by side. It shows what the runner has finished, and asks it for what they should show now.
+class ViewGrid {
+ public:
+  void draw(Workspace& workspace, const Box& area);
+
+ private:
+  /// The request lacks only the display settings, which another view may yet change.
+  ViewRequest draw_view(Workspace& workspace, int view, const Box& cell);
+
+  ViewMouse mouse_;
+};
+
+}  // namespace glbeam::ui

@@ -1,0 +1,102 @@
+#include "app/ui/views/view_header.hpp"
+
+#include <fmt/core.h>
+
+#include "app/ui/theme.hpp"
+#include "app/ui/widgets.hpp"
+#include "core/render/view_geometry.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+constexpr std::size_t slice_kinds = 3;
+
+/// The three slices, then the other members of View.
+bool choose_volume_view(DisplaySettings& display) {
+  static constexpr std::array<std::string_view, 6> names{"XZ slice", "YZ slice", "XY slice",
+                                                         "Planes",   "Maximum",  "Volume"};
+  const bool slice = display.view == View::slice;
+  std::size_t kind = slice ? static_cast<std::size_t>(display.slice)
+                           : slice_kinds - 1 + static_cast<std::size_t>(display.view);
+  ImGui::PushStyleColor(ImGuiCol_Text, slice ? colours::of(render::plane_colors.at(kind)) : colours::text);
+  const bool changed = choice("##kind", kind, names, em(6.8F));
+  ImGui::PopStyleColor();
+  tooltip("A slice, the three planes in 3-D, a maximum-intensity projection or the ray-cast volume");
+  if (!changed) return false;
+  display.view = kind < slice_kinds ? View::slice : static_cast<View>(kind + 1 - slice_kinds);
+  if (kind < slice_kinds) display.slice = static_cast<SlicePlane>(kind);
+  return true;
+}
+
+bool choose_flat_view(DisplaySettings& display) {
+  static constexpr std::array<std::string_view, 2> names{"Image", "In 3-D"};
+  std::size_t kind = display.view == View::slice ? 0 : 1;
+  if (!choice("##kind", kind, names, em(5.8F))) return false;
+  display.view = kind == 0 ? View::slice : View::planes;
+  return true;
+}
+
+/// Live, frozen, then each PlaneTag.
+bool choose_image(ImageChoice& image, bool tagged) {
+  static constexpr std::array<std::string_view, 6> names{"Live",   "Frozen", "Tag XZ",
+                                                         "Tag YZ", "Tag XY", "Tag other"};
+  std::size_t kind = image.frozen ? 1 : image.tag ? 2 + static_cast<std::size_t>(*image.tag) : 0;
+  ImGui::PushStyleColor(ImGuiCol_Text, image.frozen ? colours::target : colours::text);
+  const bool changed =
+      choice("##image", kind, std::span(names).first(tagged ? names.size() : 2), em(tagged ? 7 : 5.8F));
+  ImGui::PopStyleColor();
+  tooltip("Which image this view shows");
+  if (changed) image = {kind == 1, kind < 2 ? std::nullopt : std::optional(static_cast<PlaneTag>(kind - 2))};
+  return changed;
+}
+
+/// Such as "FORCES-48 · frame 3 · ×2.0".
+std::string caption_of(const ViewPicture& picture, bool with_source) {
+  std::string caption;
+  const auto add = [&](const std::string& part) { caption += (caption.empty() ? "" : "  ·  ") + part; };
+  if (std::abs(picture.display.zoom - 1) > 1e-6) {
+    const bool magnified =
+        picture.display.zoom > 1 && !picture.detail &&
+        render::projection_of(picture.shape.grid, picture.display) == render::Projection::slice;
+    add(fmt::format("×{:.1f}{}", picture.display.zoom,
+                    picture.detail ? " beamformed"
+                    : magnified    ? " magnified"
+                                   : ""));
+  }
+  if (picture.origin && with_source) {
+    const ImageOrigin& origin = *picture.origin;
+    const Acquisition& acquisition = origin.source->acquisition();
+    add(fmt::format("{}, {} events", acquisition.scheme,
+                    origin.settings.beamform.transmits.value_or(acquisition.raw.events)));
+    if (origin.source->frame_count() > 1) add(fmt::format("frame {}", origin.frames.begin));
+  }
+  return caption;
+}
+
+}  // namespace
+
+void draw_view_header(Workspace& workspace, int view) {
+  Layout& layout = workspace.layout();
+  ViewState& state = layout.views.at(view);
+  const ViewPicture* picture = workspace.picture(view);
+  const int dimensions = picture != nullptr ? picture->shape.grid.dimensions() : 0;
+  ImGui::PushStyleColor(ImGuiCol_FrameBg, colours::panel);
+  ImGui::PushStyleColor(ImGuiCol_Button, colours::panel);
+  if (dimensions > 1) {
+    if (dimensions == 3 ? choose_volume_view(state.display) : choose_flat_view(state.display)) {
+      fit(state.display);
+      layout.active = view;
+    }
+    ImGui::SameLine();
+  }
+  if (workspace.status.tagged_images || workspace.status.frozen_image) {
+    if (choose_image(state.image, workspace.status.tagged_images)) layout.active = view;
+    ImGui::SameLine();
+  }
+  ImGui::PopStyleColor(2);
+  ImGui::AlignTextToFramePadding();
+  const bool with_source = view == layout.visible().front() || state.image.frozen;
+  text(picture != nullptr ? caption_of(*picture, with_source) : "", colours::dim);
+}
+
+}  // namespace glbeam::ui

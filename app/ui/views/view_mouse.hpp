@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/ui/views/view_frame.hpp"
+#include "app/ui/workspace.hpp"
+
+namespace glbeam::ui {
+
+/// What the mouse does in the views. There is one, since only one view can be dragged in at a time.
+class ViewMouse {
+ public:
+  /// Call right after the invisible button that covers the view and its rulers. Gives the point under the
+  /// mouse.
+  std::optional<Vec3> handle(Workspace& workspace, int view, const ViewFrame& frame);
+
+ private:
+  enum class Drag { nothing, pan, orbit, crosshair, plane, distance, region_radius, region_centre };
+
+  void press(Workspace& workspace, const ViewFrame& frame);
+  bool grab_mark(Workspace& workspace, const ViewFrame& frame);
+  void start_mark(Workspace& workspace, const Vec3& point);
+  void drag(Workspace& workspace, const ViewFrame& frame);
+  void move_mark(Marks& marks, const Vec3& point) const;
+  void release(Workspace& workspace);
+
+  Drag drag_ = Drag::nothing;
+  int view_ = 0;
+  std::size_t part_ = 0;       ///< Which end of the last distance, or which region.
+  bool awaits_click_ = false;  ///< A mark that was begun by a click follows the mouse until the next one.
+  glm::vec2 pressed_at_{0};
+  Vec3 held_point_{0};
+  Vec3 held_normal_{0};
+  Vec3 held_crosshair_{0};
+};
+
+}  // namespace glbeam::ui

@@ -1,0 +1,159 @@
+#include "app/ui/window.hpp"
+
+#include <algorithm>
+
+#include "app/ui/desktop.hpp"
+#include "app/ui/menu_bar.hpp"
+#include "app/ui/status_bar.hpp"
+#include "app/ui/theme.hpp"
+#include "app/ui/views/view_grid.hpp"
+#include "core/model/error.hpp"
+#include "core/runner/source_loader.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+constexpr ImGuiWindowFlags fixed_area = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+/// Draws `contents` in `box`, with a margin. It scrolls unless it is `fixed_area`.
+void draw_area(const char* id, const Box& box, ImGuiWindowFlags flags,
+               const std::function<void()>& contents) {
+  ImGui::SetCursorScreenPos(im(box.min));
+  ImGui::PushStyleColor(ImGuiCol_Border, IM_COL32_BLACK_TRANS);  // A child has a margin only with a border.
+  const bool visible = ImGui::BeginChild(id, im(glm::max(box.size(), 1.F)), 1, flags);
+  ImGui::PopStyleColor();
+  if (visible) contents();
+  ImGui::EndChild();
+}
+
+/// Cuts a strip off the bottom of `box`.
+Box cut_bottom(Box& box, float height) {
+  const Box strip{{box.min.x, box.max.y - std::round(height)}, box.max};
+  box.max.y = strip.min.y;
+  return strip;
+}
+
+class MainWindow {
+ public:
+  explicit MainWindow(Workspace& workspace) : workspace_(workspace) {}
+
+  void draw(const UserInput& input) {
+    obey(input);
+    ImGui::SetNextWindowPos({0, 0});
+    ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+    ImGui::Begin("glbeam", nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_MenuBar |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | fixed_area);
+    ImGui::PopStyleVar();
+    Box rest{from_im(ImGui::GetCursorScreenPos()), from_im(ImGui::GetIO().DisplaySize)};
+    draw_menu_bar(workspace_, actions_);
+    const float bar = ImGui::GetFrameHeight() + 2 * ImGui::GetStyle().WindowPadding.y;
+    draw_area("status", cut_bottom(rest, bar), fixed_area, [&] { draw_status_bar(workspace_, panels_); });
+    ImGui::GetWindowDrawList()->AddLine({0, rest.max.y}, im(rest.max), colours::rule);
+    draw_sidebar(rest);
+    draw_drawer(rest);
+    if (workspace_.status.image_count > 1) {
+      draw_area("playback", cut_bottom(rest, bar), fixed_area, [&] { draw_playback_bar(workspace_); });
+    }
+    views_.draw(workspace_, rest);
+    ImGui::End();
+    draw_banners(workspace_, rest);
+    draw_help(workspace_, actions_);
+  }
+
+ private:
+  void obey(const UserInput& input) {
+    if (!input.dropped.empty()) workspace_.open({.files = input.dropped});
+    if (ImGui::GetIO().WantTextInput) return;
+    for (const std::string& key : input.keys) {
+      for (const Action& action : actions_) {
+        if (action.key == key) workspace_.attempt([&] { action.run(workspace_); });
+      }
+    }
+  }
+
+  bool applies(const Panel& panel) { return !panel.shown || panel.shown(workspace_); }
+
+  void draw_sidebar(Box& rest) {
+    WindowPreferences& preferences = workspace_.preferences;
+    if (!preferences.sidebar) return;
+    const float edge = std::round(std::clamp(em(preferences.sidebar_width), 1.F, rest.size().x * 0.6F));
+    draw_area("sidebar", {rest.min, {edge, rest.max.y}}, 0, [&] {
+      for (const Panel& panel : panels_) {
+        if (panel.place == Panel::Place::drawer || !applies(panel)) continue;
+        const bool open = panel.place == Panel::Place::sidebar;
+        if (!ImGui::CollapsingHeader(panel.title.c_str(), open ? ImGuiTreeNodeFlags_DefaultOpen : 0))
+          continue;
+        ImGui::PushID(panel.title.c_str());
+        panel.draw(workspace_);
+        ImGui::PopID();
+      }
+    });
+    rest.min.x = edge + splitter_width();
+    if (const auto mouse = splitter("sidebar edge", {{edge, rest.min.y}, {rest.min.x, rest.max.y}})) {
+      preferences.sidebar_width = std::max(mouse->x / em(), 18.F);
+    }
+  }
+
+  void draw_drawer(Box& rest) {
+    WindowPreferences& preferences = workspace_.preferences;
+    const auto panel = std::find_if(panels_.begin(), panels_.end(), [&](const Panel& each) {
+      return each.place == Panel::Place::drawer && each.title == preferences.drawer && applies(each);
+    });
+    if (panel == panels_.end()) return;
+    const Box drawer =
+        cut_bottom(rest, std::min(std::max(em(preferences.drawer_height), em(8)), rest.size().y * 0.7F));
+    draw_area(panel->title.c_str(), drawer, 0, [&] { panel->draw(workspace_); });
+    ImGui::GetWindowDrawList()->AddLine(im(drawer.min), im(rest.max), colours::rule);
+    if (const auto mouse = splitter("drawer edge", cut_bottom(rest, splitter_width()))) {
+      preferences.drawer_height = std::max((drawer.max.y - mouse->y) / em(), 8.F);
+    }
+  }
+
+  Workspace& workspace_;
+  std::vector<Panel> panels_ = make_panels();
+  std::vector<Action> actions_ = make_actions(panels_);
+  ViewGrid views_;
+};
+
+void show(Desktop& desktop, Workspace& workspace, PreferencesFile& stored) {
+  // A software renderer draws the window with the cores that also beamform.
+  const std::chrono::duration<double> frame_interval(workspace.runner.device().limits.software ? 1.0 / 30
+                                                                                               : 1.0 / 120);
+  MainWindow window(workspace);
+  while (!desktop.closing() && !workspace.quit) {
+    desktop.wait(frame_interval);
+    workspace.begin_frame();
+    const RunnerStatus& status = workspace.status;
+    if (!status.source && !status.tagged_images && !status.open_error.empty())
+      throw InputError("{}", status.open_error);
+    window.draw(desktop.begin_frame(workspace.preferences.zoom));
+    desktop.end_frame();
+    if (status.source) desktop.set_title(source_name(status.spec) + " - glbeam");
+    if (!ImGui::IsAnyMouseDown()) workspace.attempt([&] { stored.write(workspace.preferences); });
+  }
+}
+
+}  // namespace
+
+void run_window(const WindowOptions& options) {
+  PreferencesFile stored;
+  WindowPreferences preferences = stored.read();
+  Desktop desktop(preferences.window_size);
+  Runner runner({.with_context = [&](const auto& work) { desktop.with_shared_context(work); },
+                 .folders = options.folders,
+                 .gpu_memory = options.gpu_memory,
+                 .on_change = Desktop::wake});
+  Workspace workspace(runner, std::move(preferences));
+  workspace.adopt(options.settings.display);
+  workspace.open(options.source, options.settings);
+  show(desktop, workspace, stored);
+
+  workspace.preferences.window_size = desktop.size();
+  workspace.attempt([&] { stored.write(workspace.preferences); });
+  // The runner may yet have to wait for a file that is opening.
+  desktop.hide();
+}
+
+}  // namespace glbeam::ui

@@ -1,0 +1,110 @@
+#include "app/ui/workspace.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/model/settings_text.hpp"
+
+namespace glbeam::ui {
+
+Workspace::Workspace(Runner& the_runner, WindowPreferences stored)
+    : runner(the_runner), preferences(std::move(stored)) {
+  runner.set_playback_rate(preferences.playback_rate);
+}
+
+void Workspace::begin_frame() {
+  const std::size_t sources_before = status.sources_opened;
+  const ViewState active_before = active_view();
+  const bool volume_before = status.volume;
+  status = runner.status();
+  if (status.volume != volume_before) layout().share({active_before.display});
+  if (status.sources_opened != sources_before) {
+    if (!status.spec.files.empty()) preferences.remember(status.spec.files);
+    if (std::exchange(has_shown_a_source_, true)) {
+      preferences.flat_layout.start_afresh();
+      preferences.volume_layout.start_afresh();
+      marks = {};
+      message = {};
+    }
+  }
+  for (std::future<std::string>& result : results_) {
+    if (is_ready(result)) attempt([&] { tell(result.get()); });
+  }
+  std::erase_if(results_, [](const auto& result) { return !result.valid(); });
+  attempt([&] { dialog.poll(); });
+  targets_wanted = 0;
+}
+
+const ViewPicture* Workspace::picture(int view) {
+  const std::vector<int> visible = layout().visible();
+  const auto slot =
+      static_cast<std::size_t>(std::find(visible.begin(), visible.end(), view) - visible.begin());
+  if (slot >= std::min(visible.size(), status.views.size()) || !status.views[slot].texture) return nullptr;
+  return &status.views[slot];
+}
+
+std::optional<int> Workspace::compared_view() {
+  for (const int view : layout().visible()) {
+    if (layout().views.at(view).image.frozen != active_view().image.frozen) return view;
+  }
+  return std::nullopt;
+}
+
+Settings Workspace::settings() {
+  Settings all = runner.settings();
+  all.display = active_view().display;
+  return all;
+}
+
+Settings Workspace::resolved_settings() {
+  Settings all = status.resolved;
+  if (const ViewPicture* shown = active_picture()) all.display = shown->display;
+  return all;
+}
+
+void Workspace::set_settings(const Settings& settings) {
+  active_view().display = settings.display;
+  runner.set_settings(settings);
+}
+
+void Workspace::set(std::string_view name, std::string_view text) {
+  attempt([&] {
+    Settings changed = settings();
+    set_setting(changed, name, text);
+    set_settings(changed);
+    if (message.is_complaint) message = {};
+  });
+}
+
+void Workspace::open(const SourceSpec& spec) { open(spec, {}); }
+
+void Workspace::open(const SourceSpec& spec, const Settings& settings) {
+  last_opened = spec;
+  last_opened.demo_size =
+      runner.device().limits.software ? simulate::DemoSize::small : simulate::DemoSize::large;
+  runner.open(last_opened, settings);
+}
+
+void Workspace::adopt(const DisplaySettings& display) {
+  DisplaySettings only_levels = display;
+  fit(only_levels);
+  const bool chooses_view = display.view != DisplaySettings{}.view ||
+                            display.slice != DisplaySettings{}.slice || only_levels != display;
+  for (Layout* each : {&preferences.flat_layout, &preferences.volume_layout}) {
+    if (chooses_view) {
+      each->adopt(display);
+    } else {
+      each->share({display});
+    }
+  }
+}
+
+void Workspace::attempt(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    complain(error.what());
+  }
+}
+
+}  // namespace glbeam::ui

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <future>
+#include <string>
+
+#include "app/ui/file_dialog.hpp"
+#include "app/ui/preferences.hpp"
+#include "core/runner/runner.hpp"
+
+namespace glbeam::ui {
+
+/// What the left mouse button does in a slice.
+enum class Tool { navigate, distance, regions };
+
+/// What the user has drawn, in world coordinates.
+struct Marks {
+  std::vector<std::array<Vec3, 2>> distances;  ///< The last one has the profile.
+  std::vector<render::Region> regions;         ///< At most two.
+};
+
+/// All that the panels share.
+class Workspace {
+ public:
+  Workspace(Runner& the_runner, WindowPreferences stored);
+
+  /// Takes the runner's news. Call it before the panels.
+  void begin_frame();
+
+  [[nodiscard]] Layout& layout() {
+    return status.volume ? preferences.volume_layout : preferences.flat_layout;
+  }
+  [[nodiscard]] ViewState& active_view() { return layout().views.at(layout().active); }
+  /// Null until a view has something to show.
+  [[nodiscard]] const ViewPicture* picture(int view);
+  [[nodiscard]] const ViewPicture* active_picture() { return picture(layout().active); }
+  /// The view to compare the active one with: a frozen one, or a live one if the active one is frozen.
+  [[nodiscard]] std::optional<int> compared_view();
+
+  /// With the active view's display settings.
+  [[nodiscard]] Settings settings();
+  /// The same with the automatic choices of the latest picture filled in.
+  [[nodiscard]] Settings resolved_settings();
+  void set_settings(const Settings& settings);
+  /// By its name and as users type it. A value that is refused is reported.
+  void set(std::string_view name, std::string_view text);
+
+  /// With default settings: those of one recording seldom suit another.
+  void open(const SourceSpec& spec);
+  void open(const SourceSpec& spec, const Settings& settings);
+  /// Display settings for both layouts, as from the command line or a file.
+  void adopt(const DisplaySettings& display);
+
+  void tell(std::string words) { message = {std::move(words), false}; }
+  void complain(std::string words) { message = {std::move(words), true}; }
+  /// Runs `action`, and complains of what it throws.
+  void attempt(const std::function<void()>& action);
+  /// Tells a job's result when it comes, or complains of its failure.
+  void tell_when_done(std::future<std::string> result) { results_.push_back(std::move(result)); }
+
+  struct Message {
+    std::string words;
+    bool is_complaint = false;
+  };
+
+  Runner& runner;
+  RunnerStatus status;
+  WindowPreferences preferences;
+  FileDialog dialog;
+  Message message;
+  SourceSpec last_opened;  ///< Whether or not that worked.
+  Tool tool = Tool::navigate;
+  Marks marks;
+  int targets_wanted = 0;  ///< In this frame.
+  bool show_help = false;
+  bool quit = false;
+
+ private:
+  std::vector<std::future<std::string>> results_;
+  bool has_shown_a_source_ = false;
+};
+
+template <class Result>
+bool is_ready(const std::future<Result>& future) {
+  return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+}  // namespace glbeam::ui
