@@ -1,0 +1,35 @@
+# Built by `pip install`, or into build/python for the tests when GLBEAM_PYTHON is set.
+set(GLBEAM_PYTHON "" CACHE FILEPATH "A Python that has nanobind, to build the Python package for")
+if(GLBEAM_PYTHON)
+  set(Python_EXECUTABLE ${GLBEAM_PYTHON})
+elseif(NOT SKBUILD)
+  return()
+endif()
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+# nanobind's own sources are compiled here too, and are not ours to warn about or to merge.
+get_directory_property(strict_options COMPILE_OPTIONS)
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
+set(unity ${CMAKE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD OFF)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(glbeam_python NB_SUPPRESS_WARNINGS ${sources})
+target_compile_options(glbeam_python PRIVATE ${strict_options})
+target_compile_definitions(glbeam_python PRIVATE GLBEAM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(glbeam_python PRIVATE glbeam_runner glbeam_simulate glbeam_io)
+target_link_options(glbeam_python PRIVATE LINKER:--exclude-libs,ALL)
+set(package_dir ${PROJECT_BINARY_DIR}/python/glbeam)
+set_target_properties(glbeam_python PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package_dir} UNITY_BUILD "${unity}" UNITY_BUILD_BATCH_SIZE 0)
+install(TARGETS glbeam_python LIBRARY DESTINATION glbeam COMPONENT python EXCLUDE_FROM_ALL)
+
+file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/glbeam glbeam/*.py)
+foreach(file IN LISTS package_files)
+  file(MAKE_DIRECTORY ${package_dir})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/glbeam/${file} ${package_dir}/${file} SYMBOLIC COPY_ON_ERROR)
+endforeach()

@@ -1,0 +1,56 @@
+#include "bindings/python/beamformer.hpp"
+
+#include <atomic>
+
+#include "bindings/python/gpu_thread.hpp"
+
+namespace glbeam::python {
+
+Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
+                       std::optional<std::size_t> gpu_memory)
+    : settings_(settings),
+      resolved_(settings),
+      shape_{resolve(acquisition, settings.beamform).grid},
+      device_(device),
+      gpu_memory_(gpu_memory) {
+  resolved_.beamform = resolved_settings(acquisition, settings.beamform);
+}
+
+Beamformer::~Beamformer() {
+  if (GpuThread::lost_in_fork()) static_cast<void>(pipeline_.release());
+  if (pipeline_) GpuThread::of(device_).submit([this](HeadlessGpu& /*gpu*/) { pipeline_.reset(); }).wait();
+}
+
+std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
+                                      const std::optional<Span>& frames,
+                                      const std::function<bool()>& interrupted) {
+  Settings settings = settings_;
+  if (frames) settings.source.frames = frames;
+  std::atomic<bool> cancelled = false;
+  Images images;
+  const auto keep = [&](std::size_t /*index*/, const DeviceImage& image) {
+    std::vector<float> values = download(image).values;
+    images.met_non_finite = images.met_non_finite || pipeline_->engine().met_non_finite();
+    if (images.count == 1) {
+      images.values = std::move(values);
+    } else {
+      images.values.reserve(images.count * values.size());
+      images.values.insert(images.values.end(), values.begin(), values.end());
+    }
+  };
+  std::future<void> done = GpuThread::of(device_).submit([&](HeadlessGpu& gpu) {
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(gpu.programs(), gpu.limits(gpu_memory_));
+    pipeline_->configure(source, settings, shape_.grid);
+    pipeline_->forget_frames();
+    images.count = pipeline_->image_count();
+    pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; });
+  });
+  while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+    cancelled = cancelled || interrupted();
+  }
+  if (cancelled) return std::nullopt;
+  done.get();
+  return images;
+}
+
+}  // namespace glbeam::python

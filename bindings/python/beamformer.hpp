@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/runner/pipeline.hpp"
+
+namespace glbeam::python {
+
+struct Images {
+  std::size_t count = 0;
+  std::vector<float> values;
+  bool met_non_finite = false;
+};
+
+/// Settings and a grid, and the pipeline that computes with them on a GpuThread. It needs no GPU until it is
+/// run.
+class Beamformer {
+ public:
+  Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
+             std::optional<std::size_t> gpu_memory);
+  Beamformer(const Beamformer&) = delete;
+  Beamformer& operator=(const Beamformer&) = delete;
+  ~Beamformer();
+
+  [[nodiscard]] const ImageShape& shape() const { return shape_; }
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const Settings& resolved() const { return resolved_; }
+
+  /// `frames`, if given, replaces the setting. While it waits it asks `interrupted`, and gives nothing if
+  /// that is true.
+  std::optional<Images> run(const std::shared_ptr<Source>& source, const std::optional<Span>& frames,
+                            const std::function<bool()>& interrupted);
+
+ private:
+  Settings settings_;
+  Settings resolved_;
+  ImageShape shape_;
+  int device_;
+  std::optional<std::size_t> gpu_memory_;
+  std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the device's thread.
+};
+
+}  // namespace glbeam::python

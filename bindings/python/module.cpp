@@ -1,0 +1,228 @@
+// glbeam._native, which only the package's own Python code calls. _native.pyi has its types.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/vector.h>
+
+#include <algorithm>
+
+#include "bindings/python/beamformer.hpp"
+#include "bindings/python/recording.hpp"
+#include "core/gl/context.hpp"
+#include "core/io/settings_file.hpp"
+#include "core/model/error.hpp"
+#include "core/model/frame_selection.hpp"
+#include "core/model/memory_source.hpp"
+#include "core/model/settings_text.hpp"
+#include "core/runner/source_spec.hpp"
+
+namespace glbeam::python {
+namespace {
+
+namespace nb = nanobind;
+using Path = std::filesystem::path;
+using Keywords = std::map<std::string, std::string>;
+using Bytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using WritableBytes = nb::ndarray<std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+using Table = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+struct SourceHandle {
+  std::shared_ptr<Source> source;
+};
+
+/// Lets other Python threads run while its beamformer waits for the GPU to let go of it.
+struct BeamformerHandle {
+  explicit BeamformerHandle(std::unique_ptr<Beamformer> owned) : beamformer(std::move(owned)) {}
+  BeamformerHandle(const BeamformerHandle&) = delete;
+  BeamformerHandle& operator=(const BeamformerHandle&) = delete;
+  ~BeamformerHandle() {
+    const nb::gil_scoped_release release;
+    beamformer.reset();
+  }
+  std::unique_ptr<Beamformer> beamformer;
+};
+
+Settings settings_from(const Keywords& keywords, const std::optional<Path>& file = std::nullopt) {
+  Settings settings = file ? io::read_settings(*file) : Settings{};
+  for (const auto& [name, text] : keywords) set_setting(settings, name, text, Units::si);
+  return settings;
+}
+
+SampleKind kind_named(std::string_view name) {
+  const auto names = enum_names(SampleKind{});
+  return static_cast<SampleKind>(std::ranges::find(names, name) - names.begin());
+}
+
+SourceHandle borrow_frames(Acquisition acquisition, const Bytes& frames) {
+  return {std::make_shared<MemorySource>(std::move(acquisition),
+                                         std::as_bytes(std::span(frames.data(), frames.size())))};
+}
+
+std::array<double, 3> xyz_of(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+nb::dict facts_of(const SourceHandle& self) {
+  const Acquisition& acquisition = self.source->acquisition();
+  const RawLayout& raw = acquisition.raw;
+  nb::dict facts;
+  facts["shape"] = nb::make_tuple(self.source->frame_count(), raw.events, raw.channels,
+                                  raw.samples * raw.firings_per_event());
+  facts["dtype"] = raw.complex ? "complex64" : name_of(raw.kind);
+  facts["sampling_frequency"] = acquisition.sampling.rate;
+  facts["center_frequency"] = acquisition.pulse.center_frequency;
+  facts["sound_speed"] = acquisition.sound_speed;
+  facts["frame_rate"] = acquisition.frame_rate;
+  nb::list notes;
+  for (const std::string& note : acquisition.notes) notes.append(nb::bytes(note.data(), note.size()));
+  facts["notes"] = notes;
+  return facts;
+}
+
+void bind_sources(nb::module_& module) {
+  nb::class_<SourceHandle>(module, "Source")
+      .def("facts", facts_of)
+      .def(
+          "read",
+          [](const SourceHandle& self, std::size_t frame, const WritableBytes& traces) {
+            read_traces(*self.source, frame, std::as_writable_bytes(std::span(traces.data(), traces.size())));
+          },
+          WithoutGil())
+      .def(
+          "with_frames",
+          [](const SourceHandle& self, const Bytes& frames, std::string_view kind) {
+            Acquisition acquisition = self.source->acquisition();
+            acquisition.raw = trace_layout(acquisition.raw, kind_named(kind));
+            return borrow_frames(std::move(acquisition), frames);
+          },
+          nb::keep_alive<0, 2>());
+
+  module.def(
+      "open_source",
+      [](const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
+        return SourceHandle{
+            std::make_shared<SharedSource>(open_source({files, demo}, settings_from(keywords)))};
+      },
+      WithoutGil());
+
+  module.def(
+      "array_source",
+      [](const Bytes& frames, std::string_view kind, bool complex, std::array<int, 3> shape,
+         const Table& elements, const Table& delays,
+         const std::map<std::string, std::optional<double>>& numbers, bool hadamard) {
+        const auto number = [&](const char* name) { return numbers.at(name).value(); };
+        const ArrayDescription description{
+            .elements = {elements.data(), elements.size()},
+            .delays = {delays.data(), delays.size()},
+            .raw = RawLayout::by_event(kind_named(kind), complex, shape[0], shape[1], shape[2]),
+            .sampling = {number("sampling_frequency"), number("start_time"),
+                         number("demodulation_frequency")},
+            .pulse = {number("center_frequency"), numbers.at("bandwidth")},
+            .sound_speed = number("sound_speed"),
+            .frame_rate = numbers.at("frame_rate"),
+            .hadamard = hadamard};
+        return borrow_frames(describe_arrays(description), frames);
+      },
+      nb::keep_alive<0, 1>());
+}
+
+nb::tuple run_beamformer(BeamformerHandle& self, const SourceHandle& source,
+                         const std::optional<std::pair<std::size_t, std::size_t>>& frames) {
+  std::optional<Images> images;
+  {
+    const nb::gil_scoped_release release;
+    images = self.beamformer->run(
+        source.source, frames ? std::optional(Span{frames->first, frames->second}) : std::nullopt, [] {
+          const nb::gil_scoped_acquire acquire;
+          return PyErr_CheckSignals() != 0;
+        });
+  }
+  if (!images) throw nb::python_error();
+  auto* values = new std::vector<float>(std::move(images->values));
+  const nb::capsule owner(values,
+                          [](void* owned) noexcept { delete static_cast<std::vector<float>*>(owned); });
+  return nb::make_tuple(nb::ndarray<nb::numpy, float>(values->data(), {values->size()}, owner),
+                        images->met_non_finite);
+}
+
+/// The keywords of a beamformer. `load` takes the acquisition, and nothing here draws a picture.
+Keywords setting_kinds() {
+  constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list"};
+  Keywords keywords;
+  for (const SettingText& setting : settings_as_text({})) {
+    if (setting.group == DisplaySettings::title || setting.info.name == "acquisition") continue;
+    keywords.emplace(setting.info.name, kinds.at(static_cast<std::size_t>(setting.type)));
+  }
+  return keywords;
+}
+
+Keywords settings_of(const BeamformerHandle& self) {
+  Keywords keywords;
+  for (const SettingText& setting : settings_as_text(self.beamformer->resolved(), Units::si)) {
+    keywords.emplace(setting.info.name, setting.value);
+  }
+  return keywords;
+}
+
+std::vector<std::pair<std::size_t, std::size_t>> image_frames(const BeamformerHandle& self,
+                                                              std::size_t frame_count) {
+  const FrameSelection selection = select_frames(self.beamformer->settings(), frame_count);
+  std::vector<std::pair<std::size_t, std::size_t>> spans;
+  for (std::size_t image = 0; image < selection.image_count(); ++image) {
+    const Span frames = selection.frames_of(image);
+    spans.emplace_back(frames.begin, frames.end.value());
+  }
+  return spans;
+}
+
+void bind_beamformer(nb::module_& module) {
+  using namespace nb::literals;
+  nb::class_<BeamformerHandle>(module, "Beamformer")
+      .def(
+          "__init__",
+          [](BeamformerHandle* self, const SourceHandle& source, const Keywords& keywords,
+             const std::optional<Path>& file, int device, std::optional<std::size_t> gpu_memory) {
+            new (self) BeamformerHandle(std::make_unique<Beamformer>(
+                source.source->acquisition(), settings_from(keywords, file), device, gpu_memory));
+          },
+          "source"_a, "keywords"_a, "file"_a.none(), "device"_a, "gpu_memory"_a.none())
+      .def("settings", settings_of)
+      .def("image_frames", image_frames)
+      .def("is_complex",
+           [](const BeamformerHandle& self) { return self.beamformer->shape().quantity == Quantity::echo; })
+      .def("grid",
+           [](const BeamformerHandle& self) {
+             const Grid& grid = self.beamformer->shape().grid;
+             return nb::make_tuple(
+                 grid.counts, xyz_of(grid.origin),
+                 std::array{xyz_of(grid.step(0)), xyz_of(grid.step(1)), xyz_of(grid.step(2))});
+           })
+      .def("run", run_beamformer, "source"_a, "frames"_a.none());
+}
+
+}  // namespace
+}  // namespace glbeam::python
+
+NB_MODULE(_native, module) {
+  using namespace glbeam;
+  namespace nb = nanobind;
+  module.attr("version") = GLBEAM_VERSION;
+  const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
+  module.def("setting_kinds", python::setting_kinds);
+  module.def("check_settings", [](const python::Keywords& keywords) { python::settings_from(keywords); });
+  python::bind_sources(module);
+  python::bind_beamformer(module);
+  module.def(
+      "devices",
+      [] {
+        std::vector<std::string> names;
+        for (const gl::DeviceInfo& device : gl::list_devices()) names.push_back(device.renderer);
+        return names;
+      },
+      python::WithoutGil());
+}

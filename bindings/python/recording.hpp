@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/model/source.hpp"
+
+namespace glbeam::python {
+
+/// A source that several Python threads may read at once.
+class SharedSource : public Source {
+ public:
+  explicit SharedSource(std::shared_ptr<Source> source) : source_(std::move(source)) {}
+
+  [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
+  [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
+  void read(std::size_t frame, std::span<std::byte> destination) override;
+
+ private:
+  std::shared_ptr<Source> source_;
+  std::mutex mutex_;
+};
+
+/// An ordinary probe and its transmits, as `glbeam.from_arrays` takes them.
+struct ArrayDescription {
+  std::span<const double> elements;  ///< In C order (channel, 3).
+  std::span<const double> delays;    ///< In C order (event, channel).
+  RawLayout raw;
+  Sampling sampling;
+  Pulse pulse;
+  double sound_speed = 0;
+  std::optional<double> frame_rate;
+  bool hadamard = false;
+};
+
+/// Throws an InputError if the description is inconsistent.
+Acquisition describe_arrays(const ArrayDescription& description);
+
+/// A frame without its padding and channel map, in C order (event, channel, sample). Complex samples become
+/// floats, since NumPy has no narrower complex type.
+void read_traces(Source& source, std::size_t frame, std::span<std::byte> traces);
+
+/// The layout of frames in that order, for the traces of `like`.
+RawLayout trace_layout(const RawLayout& like, SampleKind kind);
+
+}  // namespace glbeam::python
