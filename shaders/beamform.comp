@@ -20,7 +20,7 @@
 #endif
 
 void main() {
-  ivec3 size = ivec3(gl_WorkGroupSize);
+  ivec3 size = ivec3(TILE_X, TILE_Y, TILE_Z);  // Converting gl_WorkGroupSize crashes NVIDIA's compiler.
   ivec3 tiles = (grid_counts + size - 1) / size;
   int tile = first_tile + int(gl_WorkGroupID.y);
   ivec3 index = ivec3(tile % tiles.x, tile / tiles.x % tiles.y, tile / (tiles.x * tiles.y)) * size +
