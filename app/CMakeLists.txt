@@ -6,21 +6,15 @@ endif()
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_subdirectory(ui)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(glbeam ${sources})
 set_target_properties(glbeam PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(glbeam PRIVATE
-  glbeam_runner glbeam_render glbeam_simulate glbeam_io CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(glbeam PRIVATE glbeam_ui CLI11::CLI11 nlohmann_json::nlohmann_json)
 # These run once, and their libraries take several times as long to compile optimised.
 set_source_files_properties(command_line.cpp info.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS GLBEAM_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(bench)
 include(install.cmake)
-
-file(GLOB landed CONFIGURE_DEPENDS ui/window.cpp)
-if(landed)
-  add_subdirectory(ui)
-  target_link_libraries(glbeam PRIVATE glbeam_ui)
-  set_source_files_properties(window.cpp PROPERTIES COMPILE_DEFINITIONS GLBEAM_HAS_UI)
-endif()

@@ -28,11 +28,7 @@ ExitCode write_picture_instead(Options options) {
 
 ExitCode run_window(const Options& options) {
   try {
-#ifdef GLBEAM_HAS_UI
     ui::run_window({options.source, options.settings, program_folders(options.shaders), options.gpu_memory});
-#else
-    throw ui::NoDisplay("");
-#endif
     return exit_success;
   } catch (const ui::NoDisplay&) {
     return write_picture_instead(options);

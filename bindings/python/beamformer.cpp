@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "bindings/python/gpu_thread.hpp"
+#include "bindings/python/runners.hpp"
 
 namespace glbeam::python {
 
@@ -17,8 +17,9 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
 }
 
 Beamformer::~Beamformer() {
-  if (GpuThread::lost_in_fork()) static_cast<void>(pipeline_.release());
-  if (pipeline_) GpuThread::of(device_).submit([this](HeadlessGpu& /*gpu*/) { pipeline_.reset(); }).wait();
+  if (runners_lost_in_fork()) static_cast<void>(pipeline_.release());
+  if (pipeline_)
+    runner_of(device_).post("Beamforming", [this](Workbench& /*bench*/) { pipeline_.reset(); }).wait();
 }
 
 std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
@@ -38,8 +39,10 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
       images.values.insert(images.values.end(), values.begin(), values.end());
     }
   };
-  std::future<void> done = GpuThread::of(device_).submit([&](HeadlessGpu& gpu) {
-    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(gpu.programs(), gpu.limits(gpu_memory_));
+  std::future<void> done = runner_of(device_).post("Beamforming", [&](Workbench& bench) {
+    DeviceLimits limits = bench.limits;
+    limits.memory_bytes = gpu_memory_.value_or(limits.memory_bytes);
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(bench.programs, limits);
     pipeline_->configure(source, settings, shape_.grid);
     pipeline_->forget_frames();
     images.count = pipeline_->image_count();

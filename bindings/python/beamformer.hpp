@@ -15,8 +15,8 @@ struct Images {
   bool met_non_finite = false;
 };
 
-/// Settings and a grid, and the pipeline that computes with them on a GpuThread. It needs no GPU until it is
-/// run.
+/// Settings and a grid, and the pipeline that computes with them on a device's runner. It needs no GPU until
+/// it is run.
 class Beamformer {
  public:
   Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
@@ -40,7 +40,7 @@ class Beamformer {
   ImageShape shape_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
-  std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the device's thread.
+  std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the runner's thread.
 };
 
 }  // namespace glbeam::python

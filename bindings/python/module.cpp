@@ -105,8 +105,7 @@ void bind_sources(nb::module_& module) {
   module.def(
       "open_source",
       [](const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
-        return SourceHandle{
-            std::make_shared<SharedSource>(open_source({files, demo}, settings_from(keywords)))};
+        return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings_from(keywords))};
       },
       WithoutGil());
 

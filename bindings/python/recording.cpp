@@ -1,15 +1,30 @@
 #include "bindings/python/recording.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <mutex>
 
 #include "core/model/error.hpp"
 #include "core/model/waves.hpp"
 
 namespace glbeam::python {
+namespace {
+
+std::mutex readers_turn;
+
+}  // namespace
+
+SharedSource::SharedSource(const SourceSpec& spec, const Settings& settings) {
+  const std::scoped_lock lock(readers_turn);
+  source_ = open_source(spec, settings);
+}
+
+SharedSource::~SharedSource() {
+  const std::scoped_lock lock(readers_turn);
+  source_.reset();
+}
 
 void SharedSource::read(std::size_t frame, std::span<std::byte> destination) {
-  const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(readers_turn);
   source_->read(frame, destination);
 }
 

@@ -1,19 +1,20 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "core/model/source.hpp"
+#include "core/runner/source_spec.hpp"
 
 namespace glbeam::python {
 
-/// A source that several Python threads may read at once.
+/// Files or a demo that any thread may use. All take turns, since readers share libraries that need not be
+/// thread-safe.
 class SharedSource : public Source {
  public:
-  explicit SharedSource(std::shared_ptr<Source> source) : source_(std::move(source)) {}
+  SharedSource(const SourceSpec& spec, const Settings& settings);
+  ~SharedSource() override;
 
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
@@ -21,7 +22,6 @@ class SharedSource : public Source {
 
  private:
   std::shared_ptr<Source> source_;
-  std::mutex mutex_;
 };
 
 /// An ordinary probe and its transmits, as `glbeam.from_arrays` takes them.

@@ -5,14 +5,16 @@
 
 namespace glbeam {
 
-HeadlessGpu::HeadlessGpu(std::optional<int> device, gl::ProgramFolders folders) {
+gl::HeadlessContext context_on(std::optional<int> device) {
   try {
-    context_.emplace(device);
+    return gl::HeadlessContext(device);
   } catch (const std::out_of_range& error) {
     throw InputError("{}", error.what());
   }
-  programs_.emplace(std::move(folders));
 }
+
+HeadlessGpu::HeadlessGpu(std::optional<int> device, gl::ProgramFolders folders)
+    : context_(context_on(device)), programs_(std::move(folders)) {}
 
 DeviceLimits HeadlessGpu::limits(std::optional<std::size_t> gpu_memory) const {
   DeviceLimits allowed = device().limits;

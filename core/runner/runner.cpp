@@ -1,12 +1,13 @@
 #include "core/runner/runner.hpp"
 
+#include "core/runner/headless_gpu.hpp"
 #include "core/runner/runner_loop.hpp"
 #include "core/runner/runner_mailbox.hpp"
 
 namespace glbeam {
 
 RunnerOptions::WithContext headless_context(std::optional<int> device) {
-  return [device](const auto& work) { work(gl::HeadlessContext(device).device()); };
+  return [device](const auto& work) { work(context_on(device).device()); };
 }
 
 Runner::Runner(RunnerOptions options) : mailbox_(std::make_unique<RunnerMailbox>()) {
