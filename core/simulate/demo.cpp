@@ -69,11 +69,11 @@ std::vector<int> hadamard_counts(int first, int last) {
 
 const std::vector<DemoEntry>& demo_entries() {
   static const std::vector<DemoEntry> entries{
-      {{"hercules", "a helix of beads in 3-D, by HERCULES on a row-column array", hadamard_counts(2, 128)},
+      {{"hercules", "a globe of beads in 3-D, by HERCULES on a row-column array", hadamard_counts(2, 128)},
        hercules_scene},
       {{"forces", "wires, a cyst and speckle, by FORCES", hadamard_counts(2, 128)}, forces_scene},
       {{"plane-wave", "compounded plane waves on a linear array", every_count(1, 75)}, plane_wave_scene},
-      {{"uhercules", "HERCULES with a few of the rows", hadamard_counts(2, 24)}, uhercules_scene},
+      {{"uhercules", "HERCULES with a few of the rows", hadamard_counts(2, 40)}, uhercules_scene},
       {{"uforces", "FORCES with a few of the columns", hadamard_counts(2, 48)}, uforces_scene},
       {{"readi", "one READI group of a FORCES sequence", {2, 4, 8, 16, 32}}, readi_scene},
       {{"chirp", "FORCES with a chirp and its matched filter", hadamard_counts(2, 64)}, chirp_scene},

@@ -25,14 +25,21 @@ std::vector<Scatterer> Phantom::moving(double swing) const {
 
 Phantom tissue_phantom(const TissueRegion& region, int scatterers) {
   const double height = region.bottom - region.top;
-  const auto half_width = [&](double z) { return region.half_width + region.widening * z; };
-  // From fractions of the half width and of the height.
-  const auto place = [&](double aside, double down) {
-    const double z = region.top + down * height;
-    return Vec3(aside * half_width(z), 0, z);
+  const auto half_width = [&](double depth) {
+    return region.half_width * (region.apex ? depth - *region.apex : 1);
   };
-  const Vec3 cyst = place(-0.45, 0.5);
-  const Vec3 lesion = place(0.45, 0.5);
+  // From fractions of the half width and of the height.
+  const auto scatterer = [&](double aside, double down, double amplitude) {
+    const double depth = region.top + down * height;
+    const double angle = aside * region.half_width;
+    const Vec3 position = region.apex ? Vec3(0, 0, *region.apex) +
+                                            Vec3(std::sin(angle), 0, std::cos(angle)) * (depth - *region.apex)
+                                      : Vec3(aside * region.half_width, 0, depth);
+    return Scatterer{position,
+                     amplitude * std::pow(2 * depth / (region.top + region.bottom), region.gain_exponent)};
+  };
+  const Vec3 cyst = scatterer(-0.45, 0.5, 0).position;
+  const Vec3 lesion = scatterer(0.45, 0.5, 0).position;
   const double radius = std::min(0.13 * height, 0.3 * half_width(cyst.z));
 
   // The standard fixes this engine's numbers, but not those of its distributions.
@@ -40,40 +47,43 @@ Phantom tissue_phantom(const TissueRegion& region, int scatterers) {
   const auto uniform = [&] { return (static_cast<double>(engine()) + 0.5) / 4294967296.0; };
   Phantom phantom;
   while (static_cast<int>(phantom.still.size()) < scatterers) {
-    const double x = (2 * uniform() - 1) * half_width(region.bottom);
-    const Vec3 position(x, 0, region.top + uniform() * height);
-    const double amplitude = uniform() < 0.5 ? -1 : 1;
-    if (std::abs(x) > half_width(position.z) || glm::distance(position, cyst) < radius) continue;
-    phantom.still.push_back(
-        {position, glm::distance(position, lesion) < 0.7 * radius ? 2.5 * amplitude : amplitude});
+    const double aside = 2 * uniform() - 1;
+    const double down = uniform();
+    Scatterer speck = scatterer(aside, down, uniform() < 0.5 ? -1 : 1);
+    const bool thinned = uniform() * half_width(region.bottom) > half_width(region.top + down * height);
+    if (thinned || glm::distance(speck.position, cyst) < radius) continue;
+    if (glm::distance(speck.position, lesion) < 0.7 * radius) speck.amplitude *= 2.5;
+    phantom.still.push_back(speck);
   }
 
   constexpr double wire_amplitude = 16;
   const Vec3 reach = Vec3(0.02, 0, 0.005) * height;
   for (const double down : {0.15, 0.325, 0.5, 0.675, 0.85}) {
-    phantom.swaying.push_back({{place(0, down), wire_amplitude}, reach});
+    phantom.swaying.push_back({scatterer(0, down, wire_amplitude), reach});
   }
   for (const double aside : {-0.6, -0.3, 0.3, 0.6}) {
-    phantom.swaying.push_back({{place(aside, 0.15), wire_amplitude}, reach});
-    phantom.swaying.push_back({{place(aside, 0.85), wire_amplitude}, -reach});
+    phantom.swaying.push_back({scatterer(aside, 0.15, wire_amplitude), reach});
+    phantom.swaying.push_back({scatterer(aside, 0.85, wire_amplitude), -reach});
   }
   return phantom;
 }
 
-Phantom helix_phantom(double radius, double top, double bottom, double spacing) {
-  const double winding = 2 * pi;
-  const int beads = static_cast<int>(std::hypot(winding * radius, bottom - top) / spacing);
-  Phantom phantom;
-  for (int bead = 0; bead <= beads; ++bead) {
-    const double along = static_cast<double>(bead) / beads;
-    for (const double strand : {0.0, pi}) {
-      phantom.swaying.push_back(
-          turning_bead(radius, strand + winding * along, std::lerp(top, bottom, along)));
+Phantom globe_phantom(double radius, double depth, int beads_per_quarter) {
+  const Vec3 center(0, 0, depth);
+  Phantom phantom{.still = {{center, 1.5}}};
+  for (int axis = 0; axis < 3; ++axis) {
+    for (int bead = 0; bead < 4 * beads_per_quarter; ++bead) {
+      const double angle = (bead + 0.5) * pi / (2 * beads_per_quarter);
+      Vec3 outward(0);
+      outward[(axis + 1) % 3] = std::cos(angle);
+      outward[(axis + 2) % 3] = std::sin(angle);
+      Vec3 hub(0);
+      hub[axis] = 1;
+      const Vec3 position = center + outward * radius;
+      // The receive aperture grows with depth, and the sum with it.
+      const double amplitude = std::pow(depth / position.z, 2);
+      phantom.swaying.push_back({{position, amplitude}, glm::cross(hub, outward) * (0.1 * radius)});
     }
-  }
-  // Brighter beads on the axis give the slices something to cross.
-  for (const double along : {0.0, 0.25, 0.5, 0.75, 1.0}) {
-    phantom.still.push_back({{0, 0, std::lerp(top, bottom, along)}, along == 0.5 ? 1.6 : 1});
   }
   return phantom;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/simulate/rig.hpp"
@@ -19,21 +20,25 @@ struct Phantom {
   std::vector<Swaying> swaying;
 };
 
-/// A part of the plane y = 0 that may widen with depth.
+/// A part of the plane y = 0: a rectangle or, with an apex, a sector. Depths are measured along the middle
+/// line.
 struct TissueRegion {
   double top = 0;
   double bottom = 0;
-  double half_width = 0;  ///< At z = 0.
-  double widening = 0;    ///< Of the half width, for each metre of depth.
+  double half_width = 0;       ///< In radians for a sector.
+  std::optional<double> apex;  ///< Its z.
+  /// Echoes grow with this power of depth, as by a scanner's time gain, so that the picture is evenly bright.
+  double gain_exponent = 0;
 };
 
 /// Speckle of so many scatterers, with an empty cyst, a bright lesion and swaying wires.
 Phantom tissue_phantom(const TissueRegion& region, int scatterers);
 
-/// Two strands of beads, `spacing` apart, that wind round the z axis and turn to and fro.
-Phantom helix_phantom(double radius, double top, double bottom, double spacing);
+/// A bright bead within three rings of beads, one in each plane through it, so that every slice shows a
+/// circle.
+Phantom globe_phantom(double radius, double depth, int beads_per_quarter);
 
-/// Nine beads, at the corners and the centre of a turned box, for probes whose side lobes would blur a helix.
+/// Nine beads, at the corners and the centre of a turned box, for probes whose side lobes would blur a globe.
 Phantom bead_phantom(double radius, double top, double bottom);
 
 }  // namespace glbeam::simulate

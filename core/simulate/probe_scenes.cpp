@@ -48,7 +48,7 @@ Scene probe_scene(ProbeDemo demo, const std::function<FiringTimes(int event)>& f
   return {std::move(acquisition), std::move(rig), std::move(demo.phantom)};
 }
 
-ProbeDemo linear_demo(std::string scheme, const SceneRequest& request, int events) {
+ProbeDemo linear_demo(std::string scheme, const SceneRequest& request, int events, double gain_exponent) {
   const double scale = request.pick(1, 2) * mm;
   return {std::move(scheme),
           linear_probe(request.pick(64, 128), 0.3 * mm),
@@ -56,17 +56,18 @@ ProbeDemo linear_demo(std::string scheme, const SceneRequest& request, int event
           request.transmits.value_or(events),
           Grid::from_axes({-9 * scale, 9 * scale, request.pick(181, 481)}, {},
                           {5 * scale, 25 * scale, request.pick(251, 641)}),
-          tissue_phantom({4.5 * scale, 25.5 * scale, 9.5 * scale}, request.pick(6000, 20000))};
+          tissue_phantom({4.5 * scale, 25.5 * scale, 9.5 * scale, std::nullopt, gain_exponent},
+                         request.pick(6000, 20000))};
 }
 
-ProbeDemo sector_demo(std::string scheme, const SceneRequest& request, int events) {
+ProbeDemo sector_demo(std::string scheme, const SceneRequest& request, int events, double gain_exponent) {
   return {std::move(scheme),
           linear_probe(64, 0.28 * mm),
           2.75e6,
           request.transmits.value_or(events),
           Grid::from_axes({-42 * mm, 42 * mm, request.pick(253, 673)}, {},
                           {2 * mm, 62 * mm, request.pick(301, 601)}),
-          tissue_phantom({4 * mm, 60 * mm, 3 * mm, 0.65}, request.pick(6000, 15000))};
+          tissue_phantom({4 * mm, 60 * mm, 0.65, -2 * mm, gain_exponent}, request.pick(6000, 15000))};
 }
 
 // A beam along the normal of the probe, `along` (-1 to 1) of the way to its ends, from the elements round it.
@@ -84,7 +85,7 @@ FiringTimes scan_line(const Probe& probe, double along, int aperture, double dep
 }  // namespace
 
 Scene focused_scene(const SceneRequest& request) {
-  const ProbeDemo demo = linear_demo("focused beams", request, request.pick(40, 96));
+  const ProbeDemo demo = linear_demo("focused beams", request, request.pick(40, 96), -0.4);
   return probe_scene(demo, [&](int event) {
     return scan_line(demo.probe, 0.97 * spread(event, demo.events), request.pick(20, 36),
                      request.pick(16, 32) * mm);
@@ -92,7 +93,7 @@ Scene focused_scene(const SceneRequest& request) {
 }
 
 Scene synthetic_aperture_scene(const SceneRequest& request) {
-  ProbeDemo demo = linear_demo("Hadamard-coded single elements", request, request.pick(32, 64));
+  ProbeDemo demo = linear_demo("Hadamard-coded single elements", request, request.pick(32, 64), -1);
   demo.code = Decode::hadamard;
   const int elements = static_cast<int>(demo.probe.size());
   return probe_scene(demo, [&](int event) {
@@ -107,13 +108,13 @@ Scene convex_scene(const SceneRequest& request) {
                        request.transmits.value_or(request.pick(48, 96)),
                        Grid::from_axes({-40 * mm, 40 * mm, request.pick(241, 641)}, {},
                                        {-2 * mm, 52 * mm, request.pick(301, 601)}),
-                       tissue_phantom({1 * mm, 50 * mm, 15 * mm, 0.5}, request.pick(8000, 20000))};
+                       tissue_phantom({2 * mm, 50 * mm, 0.5, -28 * mm, -0.2}, request.pick(8000, 20000))};
   return probe_scene(
       demo, [&](int event) { return scan_line(demo.probe, 0.95 * spread(event, demo.events), 20, 35 * mm); });
 }
 
 Scene phased_scene(const SceneRequest& request) {
-  const ProbeDemo demo = sector_demo("focused beams on a phased array", request, request.pick(40, 80));
+  const ProbeDemo demo = sector_demo("focused beams on a phased array", request, request.pick(40, 80), 0.8);
   return probe_scene(demo, [&](int event) {
     return focused_times(demo.probe, steering(spread(event, demo.events) * 35 * pi / 180) * (45 * mm),
                          tissue_speed);
@@ -121,22 +122,20 @@ Scene phased_scene(const SceneRequest& request) {
 }
 
 Scene diverging_scene(const SceneRequest& request) {
-  const ProbeDemo demo = sector_demo("diverging waves", request, request.pick(13, 25));
+  const ProbeDemo demo = sector_demo("diverging waves", request, request.pick(13, 25), 0.2);
   return probe_scene(demo, [&](int event) {
     return focused_times(demo.probe, {spread(event, demo.events) * 7 * mm, 0, -8 * mm}, tissue_speed);
   });
 }
 
 Scene matrix_scene(const SceneRequest& request) {
-  const double scale = request.pick(1.0, 1.5) * mm;
-  const int side = request.pick(24, 32);
-  const Axis lateral{-3.6 * scale, 3.6 * scale, request.pick(37, 73)};
+  const Axis lateral{-3.6 * mm, 3.6 * mm, request.pick(37, 97)};
   const ProbeDemo demo{"plane waves on a matrix array",
-                       matrix_probe(side, side, 0.33 * mm, 0.33 * mm),
+                       matrix_probe(32, 32, 0.33 * mm, 0.33 * mm),
                        5e6,
                        request.transmits.value_or(request.pick(3, 5)),
-                       Grid::from_axes(lateral, lateral, {5 * scale, 13 * scale, request.pick(65, 121)}),
-                       helix_phantom(2.2 * scale, 6 * scale, 12 * scale, 1.1 * mm)};
+                       Grid::from_axes(lateral, lateral, {2.4 * mm, 9.6 * mm, request.pick(57, 129)}),
+                       globe_phantom(2.6 * mm, 6 * mm, 3)};
   return probe_scene(demo, [&](int event) {
     const double tilt = demo.events > 1 ? 4 * pi / 180 : 0;
     const double turn = 2 * pi * event / demo.events;

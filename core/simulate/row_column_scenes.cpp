@@ -57,10 +57,10 @@ RowColumn describe_coded_array(ArrayDemo& demo, RowColumnScheme sparse_scheme) {
 
 ArrayDemo volume_demo(RowColumnScheme scheme, const SceneRequest& request, int events) {
   const double scale = request.pick(1, 2) * millimetre;
-  const Axis lateral{-4.5 * scale, 4.5 * scale, request.pick(49, 97)};
-  return {scheme, request.pick(32, 64), request.transmits.value_or(events),
-          Grid::from_axes(lateral, lateral, {6 * scale, 16 * scale, request.pick(73, 145)}),
-          helix_phantom(2.8 * scale, 7 * scale, 15 * scale, 1.1 * millimetre)};
+  const Axis lateral{-4.5 * scale, 4.5 * scale, request.pick(57, 97)};
+  return {scheme, request.pick(48, 96), request.transmits.value_or(events),
+          Grid::from_axes(lateral, lateral, {3.5 * scale, 12.5 * scale, request.pick(81, 145)}),
+          globe_phantom(3.4 * scale, 8 * scale, request.pick(4, 8))};
 }
 
 ArrayDemo slice_demo(RowColumnScheme scheme, const SceneRequest& request, int events) {
@@ -68,7 +68,8 @@ ArrayDemo slice_demo(RowColumnScheme scheme, const SceneRequest& request, int ev
   return {scheme, request.pick(64, 128), request.transmits.value_or(events),
           Grid::from_axes({-9 * scale, 9 * scale, request.pick(181, 481)}, {},
                           {5 * scale, 25 * scale, request.pick(251, 641)}),
-          tissue_phantom({4.5 * scale, 25.5 * scale, 9.5 * scale}, request.pick(7000, 20000))};
+          tissue_phantom({4.5 * scale, 25.5 * scale, 9.5 * scale, std::nullopt, -0.8},
+                         request.pick(7000, 20000))};
 }
 
 Scene coded_volume_scene(RowColumnScheme scheme, const SceneRequest& request, int events) {
@@ -94,9 +95,8 @@ Scene coded_slice_scene(const SceneRequest& request, int events,
 // Half of the events fire the rows and listen on the columns, and half do the reverse.
 Scene compounding_scene(RowColumnScheme scheme, const SceneRequest& request) {
   ArrayDemo demo = volume_demo(scheme, request, request.pick(24, 48));
-  demo.lines = request.pick(48, 96);
   const double scale = request.pick(1, 2) * millimetre;
-  demo.phantom = bead_phantom(2.8 * scale, 7 * scale, 15 * scale);
+  demo.phantom = bead_phantom(2.8 * scale, 5 * scale, 11 * scale);
   RowColumn description = describe_array(demo);
   description.code = Decode::none;
   description.events.clear();
@@ -120,15 +120,15 @@ Scene compounding_scene(RowColumnScheme scheme, const SceneRequest& request) {
 }  // namespace
 
 Scene hercules_scene(const SceneRequest& request) {
-  return coded_volume_scene(RowColumnScheme::hercules, request, request.pick(32, 64));
+  return coded_volume_scene(RowColumnScheme::hercules, request, request.pick(48, 96));
 }
 
 Scene uhercules_scene(const SceneRequest& request) {
-  return coded_volume_scene(RowColumnScheme::hercules, request, request.pick(16, 24));
+  return coded_volume_scene(RowColumnScheme::hercules, request, request.pick(24, 40));
 }
 
 Scene photoacoustic_scene(const SceneRequest& request) {
-  return coded_volume_scene(RowColumnScheme::hero_pa, request, request.pick(32, 64));
+  return coded_volume_scene(RowColumnScheme::hero_pa, request, request.pick(48, 96));
 }
 
 Scene forces_scene(const SceneRequest& request) { return coded_slice_scene(request, request.pick(64, 128)); }
