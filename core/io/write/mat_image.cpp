@@ -22,7 +22,7 @@ enum class MatStorage : std::uint32_t {
 constexpr std::uint32_t mat_char_class = 4;
 constexpr std::uint32_t mat_double_class = 6;
 constexpr std::uint32_t mat_single_class = 7;
-constexpr std::uint32_t mat_complex_flag = 0x800;
+constexpr std::uint32_t mat_complex_bit = 0x800;
 
 std::size_t mat_padded(std::size_t bytes) { return (bytes + 7) / 8 * 8; }
 
@@ -93,7 +93,7 @@ std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeri
   const auto [nx, ny, nz] = series.shape.grid.counts;
   const std::string head =
       mat_description(series.shape) +
-      mat_variable_head("data", mat_single_class | (series.complex() ? mat_complex_flag : 0),
+      mat_variable_head("data", mat_single_class | (series.complex() ? mat_complex_bit : 0),
                         {nz, nx, ny, static_cast<int>(series.frames)}, parts * element_bytes);
   file.append(head);
   std::vector<std::size_t> part_offsets;
