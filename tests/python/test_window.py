@@ -1,0 +1,207 @@
+"""The real window under Xvfb, worked with the mouse and the keyboard."""
+
+import json
+import shlex
+import shutil
+import time
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+import scipy.io
+from desktop import open_window, x_server
+from scipy import ndimage
+
+# In mm. They are 10 mm apart, and both sink by SINKING in each frame.
+TARGETS = np.array([[-3.0, 9.0], [3.0, 17.0]])
+SINKING = 0.5
+FRAMES = 5
+REGION = ["--x=-6:6:81", "--z=6:22:161"]
+SMALL_DEMO = ["--demo=hercules", "--frames=0:1", "--transmits=8", "--x=-4:4:25", "--y=-4:4:25", "--z=7:15:41"]
+
+SIDEBAR_WIDTH = 350
+BANNER = (92, 28, 28)
+
+
+@pytest.fixture(scope="module")
+def recording(tmp_path_factory):
+    """Two point targets under one plane wave, in a file whose name is awkward for a shell and for Dear ImGui."""
+    rate, frequency, speed, pitch = 20e6, 5e6, 1540.0, 0.3e-3
+    elements = (np.arange(48) - 23.5) * pitch
+    samples = np.zeros((800, len(elements), FRAMES))
+    for frame in range(FRAMES):
+        for x, z in (TARGETS + np.array([0, SINKING * frame])) * 1e-3:
+            lag = np.arange(800)[:, None] / rate - (z + np.hypot(elements - x, z)) / speed
+            samples[..., frame] += np.exp(-((lag * frequency) ** 2)) * np.cos(2 * np.pi * frequency * lag) / z
+    param = {"fs": rate, "fc": frequency, "c": speed, "pitch": pitch, "TXdelay": np.zeros(len(elements))}
+    path = tmp_path_factory.mktemp("recording") / "Zoë's ##100%s points.mat"
+    scipy.io.savemat(path, {"RF": samples.astype(np.float32), "param": param})
+    return path
+
+
+@pytest.fixture
+def launch(binary, tmp_path):
+    """launch(*arguments) opens a window, on one desktop for the whole test."""
+    with ExitStack() as stack:
+        environment = stack.enter_context(x_server(tmp_path))
+        yield lambda *arguments: stack.enter_context(open_window(binary, arguments, environment, tmp_path))
+
+
+def image_of(screen):
+    """The grey pixels beside the sidebar. Nothing of the window itself is a pure grey."""
+    grey = (screen[..., 0] == screen[..., 1]) & (screen[..., 1] == screen[..., 2])
+    grey[:, :SIDEBAR_WIDTH] = False
+    return np.where(grey, screen[..., 0], 0).astype(int)
+
+
+def differs(first, second):
+    return (np.abs(image_of(first) - image_of(second)) > 10).sum() > 200
+
+
+def spots(screen):
+    """The (x, y) of the middle of each bright spot, from the top down."""
+    image = image_of(screen)
+    labels, count = ndimage.label(image > 200)
+    middles = ndimage.center_of_mass(image, labels, range(1, count + 1))
+    return [np.array(middle[::-1]) for middle in sorted(middles)]
+
+
+def has_banner(window):
+    return (window.screen() == BANNER).all(axis=-1).sum() > 2000
+
+
+def showing(window, *options):
+    """The screen at rest, once the picture was made with these options."""
+    window.copied("ctrl+c", *options)
+    return window.at_rest()
+
+
+def option(command, name):
+    return next(word for word in shlex.split(command) if word.startswith(name + "=")).partition("=")[2]
+
+
+def test_transmits_and_decoding_change_the_picture_and_a_shader_is_broken_and_mended(launch, root, tmp_path):
+    shaders = shutil.copytree(root / "shaders", tmp_path / "shaders")
+    window = launch(*SMALL_DEMO, "--shaders", shaders)
+    eight = showing(window, "--transmits=8")
+    assert (image_of(eight) > 100).sum() > 200
+
+    window.keys("bracketright")
+    twelve = showing(window, "--transmits=12")
+    assert differs(twelve, eight)
+    window.keys("d")
+    undecoded = showing(window, "--decode=none")
+    assert differs(undecoded, twelve)
+
+    def save_by_rename(name, text):
+        (tmp_path / "saving").write_text(text)
+        (tmp_path / "saving").replace(shaders / name)
+
+    included = (shaders / "complex.glsl").read_text()
+    save_by_rename("complex.glsl", included + "this is not GLSL\n")
+    window.wait_for(lambda: has_banner(window), "the shader's error")
+    window.keys("d")
+    below_banner = np.s_[400:]
+    window.wait_for(
+        lambda: not differs(window.screen()[below_banner], twelve[below_banner]), "the last good shader"
+    )
+    assert has_banner(window)
+
+    # The wrong constant turns every phase by the wrong angle, so the paused frame must be seen to be recomputed.
+    assert "3.14159" in included
+    save_by_rename("complex.glsl", included.replace("3.14159", "2.14159"))
+    window.wait_for(lambda: not has_banner(window), "the error to go")
+    window.wait_for(lambda: differs(window.at_rest(), twelve), "the edited shader's picture")
+    save_by_rename("complex.glsl", included)
+    window.wait_for(lambda: not differs(window.screen(), twelve), "the mended shader's picture")
+    window.quit()
+
+
+def test_open_measure_scrub_zoom_export_and_reproduce(launch, recording, cli, tmp_path):
+    window = launch(*SMALL_DEMO)
+    window.copied("ctrl+c", "hercules")
+    window.choose_file("ctrl+o", recording)
+    window.wait_for(lambda: window.title() == f"{recording.name} - glbeam", "the file's name")
+    window.keys("u", "l")
+    first, second = spots(showing(window, "points.mat", "--frames=0:1"))
+
+    window.drag(first, second)
+    measured = window.copied("ctrl+shift+c", "distance_mm", "along_mm")
+    assert float(measured.split()[1]) == pytest.approx(10, abs=0.1)
+
+    window.keys("Delete", "Escape", "m")
+    first, second = spots(window.at_rest())
+    pixels_per_mm = np.linalg.norm(second - first) / 10
+    scrubber = 720 - 49
+    window.drag((600, scrubber), (1270, scrubber))
+    first_later, second_later = spots(showing(window, f"--frames={FRAMES - 1}:{FRAMES}"))
+    assert (first_later - first) / pixels_per_mm == pytest.approx([0, SINKING * (FRAMES - 1)], abs=0.1)
+
+    window.click(second_later, button=4, times=8)
+    window.at_rest()
+    command = window.copied("ctrl+c", "--x=", "--z=")
+    left, right, columns = map(float, option(command, "--x").split(":"))
+    assert left < TARGETS[1, 0] < right
+    assert (columns - 1) / (right - left) == pytest.approx(pixels_per_mm * 1.25**8, rel=0.02)
+
+    window.choose_file("ctrl+e", tmp_path / "exported.png")
+    window.wait_for((tmp_path / "exported.png").exists, "the export")
+    window.quit()
+    program, *arguments, output = shlex.split(command)
+    assert program == "glbeam"
+    cli(*arguments, output, cwd=tmp_path)
+    assert (tmp_path / output).read_bytes() == (tmp_path / "exported.png").read_bytes()
+
+    cli(*arguments, tmp_path / "zoomed.npy")
+    image = np.abs(np.load(tmp_path / "zoomed.npy"))[0, :, 0]
+    row, column = np.unravel_index(image.argmax(), image.shape)
+    top, bottom, _ = map(float, option(command, "--z").split(":"))
+    peak = np.linspace(left, right, image.shape[1])[column], np.linspace(top, bottom, image.shape[0])[row]
+    assert peak == pytest.approx(TARGETS[1] + [0, SINKING * (FRAMES - 1)], abs=0.05)
+
+
+def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, recording, tmp_path):
+    window = launch(recording, *REGION)
+    window.keys("u")
+    before = showing(window, "--frames=0:1")
+
+    (tmp_path / "broken.mat").write_bytes(recording.read_bytes()[:1000])
+    window.choose_file("ctrl+o", tmp_path / "broken.mat")
+    window.wait_for(lambda: has_banner(window), "the file's error")
+    assert not differs(window.at_rest()[200:], before[200:])
+
+    window.keys("f")
+    sound_speed_box = (270, 115)
+    window.click(sound_speed_box)
+    window.keys(*"1450", "Return")
+    live, frozen = np.array_split(
+        sorted(spots(showing(window, "--sound-speed=1450")), key=lambda at: at[0]), 2
+    )
+    assert np.ptp(live[:, 1]) / np.ptp(frozen[:, 1]) == pytest.approx(1450 / 1540, abs=0.015)
+
+    used = window.cpu_seconds()
+    time.sleep(2)
+    assert window.cpu_seconds() - used <= 0.02
+
+
+def test_preferences_last_and_a_corrupt_file_is_rebuilt(launch, recording, tmp_path):
+    file = tmp_path / "config" / "glbeam" / "preferences.json"
+    file.parent.mkdir(parents=True)
+    file.write_text('{"format": 1, "flat_layout": {"count": "thr')
+    window = launch(recording, *REGION)
+    window.copied("ctrl+c", "points.mat")
+    window.keys("u", "2")
+    window.quit()
+    stored = json.loads(file.read_text())
+    assert stored["format"] == 1
+    assert stored["recent"] == [[str(recording)]]
+
+    window = launch(recording, *REGION)
+    assert len(spots(showing(window, "points.mat"))) == 2 * len(TARGETS)
+    window.quit()
+
+
+def test_a_first_source_that_is_bad_ends_the_program_with_one_line(refusal, tmp_path):
+    (tmp_path / "empty.bp").write_bytes(b"")
+    with x_server(tmp_path) as environment:
+        assert "empty.bp" in refusal(tmp_path / "empty.bp", env=environment)
