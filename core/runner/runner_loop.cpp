@@ -88,6 +88,7 @@ void RunnerLoop::reload_shaders() {
   attempt(error, [&] {
     if (!programs_.reload()) return;
     done_.reset();
+    pipeline_.forget_frames();
     gallery_.shaders_changed();
   });
   if (error.empty()) error = programs_.reload_error();
@@ -127,6 +128,7 @@ Progress RunnerLoop::progress(std::string activity, std::function<bool()> obsole
     const std::chrono::duration<double> elapsed = RunnerClock::now() - start;
     if (elapsed > short_work) {
       status_.activity = activity;
+      status_.activity_from = {};
       status_.progress = done;
       report();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <string>
 
@@ -25,6 +26,7 @@ struct RunnerStatus {
   bool frozen_image = false;
 
   std::string activity;  ///< Such as "Opening a.bp"; empty unless something slow is under way.
+  std::chrono::steady_clock::time_point activity_from;  ///< Until then it is too short to be worth showing.
   std::optional<double> progress;
   bool in_job = false;
 

@@ -31,8 +31,8 @@ void RunnerLoop::tend_source() {
     status_.activity.clear();
     if (!order) adopt(*loaded);
   }
-  const bool failed_before = failed_reopening_ && !needs_reopening(*failed_reopening_, orders_.settings);
-  if (!order && !loading_ && source_ && needs_reopening(opened_, orders_.settings) && !failed_before) {
+  if (failed_reopening_ && needs_reopening(*failed_reopening_, orders_.settings)) failed_reopening_.reset();
+  if (!order && !loading_ && source_ && needs_reopening(opened_, orders_.settings) && !failed_reopening_) {
     order = {opened_.spec, orders_.settings, false};
   }
   if (order) start_loading(*order);
@@ -42,6 +42,7 @@ void RunnerLoop::tend_source() {
 void RunnerLoop::start_loading(SourceOrder order) {
   loading_ = true;
   status_.activity = "Opening " + source_name(order.spec);
+  status_.activity_from = {};
   status_.open_error.clear();
   loader_ = std::jthread([&mailbox = mailbox_, order = std::move(order)] {
     LoadedSource loaded = load_source(order);
@@ -133,6 +134,12 @@ void RunnerLoop::compute_image() {
   done_ = work;
   const auto start = RunnerClock::now();
   const auto obsolete = [&] { return image_outdated() || orders_.open; };
+  if (levels_for_ != work.settings) {
+    // New work may have to compile first, which reports no progress.
+    status_.activity = "Beamforming";
+    status_.activity_from = levels_for_ ? start + std::chrono::milliseconds(300) : start;
+    report();
+  }
   bool finished = false;
   attempt(image_error_, [&] {
     configure(work.settings);

@@ -1,0 +1,1 @@
+glbeam_test(test_runner_thread glbeam_runner)
