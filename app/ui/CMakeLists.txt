@@ -9,3 +9,5 @@ target_compile_definitions(glbeam_ui PRIVATE GLFW_INCLUDE_NONE)
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backends)
 target_include_directories(glbeam_ui SYSTEM PRIVATE ${backends})
 target_link_libraries(glbeam_ui PRIVATE glfw nlohmann_json::nlohmann_json PkgConfig::imgui ${CMAKE_DL_LIBS})
+# These files are short and share long headers: in batches they compile several times faster.
+set_target_properties(glbeam_ui PROPERTIES UNITY_BUILD ON)

@@ -138,6 +138,7 @@ void step_image(Workspace& workspace, int steps) {
 
 void choose_tool(Workspace& workspace, Tool tool) {
   workspace.tool = tool;
+  workspace.show_help = false;
   if (tool != Tool::navigate) workspace.preferences.drawer = measure_panel().title;
 }
 

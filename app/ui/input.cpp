@@ -43,15 +43,15 @@ Input::Input(GLFWwindow* window) : window_(window) {
 void Input::listen_to_keys() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     const std::string name = action == GLFW_RELEASE ? "" : command_key_name(key, scancode, modifiers);
-    input_of(window).events_.push_back({action != GLFW_REPEAT, [=](UserInput& input) {
-                                          ImGui_ImplGlfw_KeyCallback(window, key, scancode, action,
-                                                                     modifiers);
-                                          if (!name.empty()) input.keys.push_back(name);
-                                        }});
+    input_of(window).events_.push_back(
+        {action == GLFW_REPEAT ? Kind::other : Kind::press, [=](UserInput& input) {
+           ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+           if (!name.empty()) input.keys.push_back(name);
+         }});
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
     const std::string name = character_key_name(character);
-    input_of(window).events_.push_back({false, [=](UserInput& input) {
+    input_of(window).events_.push_back({Kind::other, [=](UserInput& input) {
                                           ImGui_ImplGlfw_CharCallback(window, character);
                                           if (!name.empty()) input.keys.push_back(name);
                                         }});
@@ -62,12 +62,12 @@ void Input::listen_to_mouse() {
   glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
     Input& self = input_of(window);
     const ImVec2 at(static_cast<float>(x), static_cast<float>(y));
-    self.events_.push_back({false, [&self, at](UserInput&) { self.mouse_ = at; }});
+    self.events_.push_back({Kind::move, [&self, at](UserInput&) { self.mouse_ = at; }});
   });
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* window, int entered) {
     Input& self = input_of(window);
     if (entered == GLFW_TRUE) return;
-    self.events_.push_back({false, [&self](UserInput&) {
+    self.events_.push_back({Kind::move, [&self](UserInput&) {
                               if (!ImGui::IsAnyMouseDown()) self.mouse_ = {-FLT_MAX, -FLT_MAX};
                             }});
   });
@@ -75,25 +75,25 @@ void Input::listen_to_mouse() {
     Input& self = input_of(window);
     if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
     self.events_.push_back(
-        {true, [&self, button, action](UserInput&) { self.buttons_.at(button) = action != 0; }});
+        {Kind::press, [&self, button, action](UserInput&) { self.buttons_.at(button) = action != 0; }});
   });
   glfwSetScrollCallback(window_, [](GLFWwindow* window, double x, double y) {
     input_of(window).events_.push_back(
-        {false, [=](UserInput&) { ImGui_ImplGlfw_ScrollCallback(window, x, y); }});
+        {Kind::wheel, [=](UserInput&) { ImGui_ImplGlfw_ScrollCallback(window, x, y); }});
   });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     const std::vector<std::filesystem::path> files(paths, paths + count);
-    input_of(window).events_.push_back({false, [files](UserInput& input) { input.dropped = files; }});
+    input_of(window).events_.push_back({Kind::other, [files](UserInput& input) { input.dropped = files; }});
   });
 }
 
 UserInput Input::deliver() {
   UserInput input;
-  for (bool first = true; pending() && (first || !events_.front().own_frame); first = false) {
+  while (pending()) {
     const Event event = std::move(events_.front());
     events_.pop_front();
     event.deliver(input);
-    if (event.own_frame) break;
+    if (event.kind == Kind::press || (pending() && events_.front().kind != event.kind)) break;
   }
   report_mouse_position(mouse_);
   for (int button = 0; button <= GLFW_MOUSE_BUTTON_MIDDLE; ++button)

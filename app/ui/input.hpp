@@ -33,8 +33,11 @@ class Input {
   UserInput deliver();
 
  private:
+  /// A frame takes one press or release, or a run of events of another kind.
+  enum class Kind { press, move, wheel, other };
+
   struct Event {
-    bool own_frame = false;
+    Kind kind = Kind::other;
     std::function<void(UserInput&)> deliver;
   };
 

@@ -60,6 +60,14 @@ void Layout::share(const ViewState& from) {
 }
 
 void Layout::adopt(const DisplaySettings& display) {
+  share({display});
+  for (ViewState& view : views) {
+    copy_fields(display, view.display, &DisplaySettings::camera_azimuth, &DisplaySettings::camera_elevation);
+  }
+  DisplaySettings fitted = display;
+  fit(fitted);
+  if (same_kind_of_view(display, {}) && fitted == display) return;
+
   const auto first_that = [&](const auto& suits) {
     return static_cast<int>(std::find_if(views.begin(), views.begin() + count, suits) - views.begin());
   };

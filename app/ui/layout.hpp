@@ -12,6 +12,7 @@ struct ViewState {
   ImageChoice image;
   bool own_levels = false;  ///< Levels and colours are otherwise shared with the other views.
   bool spinning = false;
+  bool all_tags = false;  ///< Shows a scanner's newest image of each tag, together in 3-D.
 };
 
 inline constexpr int max_views = 4;
@@ -28,7 +29,8 @@ struct Layout {
   /// either has its own, and the framing between a frozen view and its live twin.
   void share(const ViewState& from);
 
-  /// Makes the view that suits these settings best the active one, and gives them to it.
+  /// Shares these settings. If they choose a view, the one that suits them best takes them and becomes
+  /// active.
   void adopt(const DisplaySettings& display);
 
   /// Shows the frozen image in a view like the active one.

@@ -21,7 +21,7 @@ struct WindowPreferences {
   glm::ivec2 window_size{1280, 840};
   float zoom = 1;
   bool sidebar = true;
-  float sidebar_width = 23;  ///< In font heights.
+  float sidebar_width = 24;  ///< In font heights.
   std::string drawer;        ///< The title of the panel under the views, if any.
   float drawer_height = 15;
   bool rulers = true;

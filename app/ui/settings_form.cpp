@@ -64,7 +64,7 @@ bool slide(double& value, const SettingInfo& info, bool whole, float width) {
 Edit edit_number(const SettingInfo& info, bool whole, const std::string& shown, float width) {
   const std::optional<double> known = parse_real(shown, 0);
   double value = known.value_or(info.slider_min);
-  const float box = em(5.4F);
+  const float box = em(5.8F);
   bool changed = slide(value, info, whole, std::max(em(), width - box - ImGui::GetStyle().ItemSpacing.x));
   tooltip(info.help);
   ImGui::SameLine();

@@ -16,7 +16,8 @@ std::string speed_text(Workspace& workspace) {
   const RunnerStatus& status = workspace.status;
   if (status.image_seconds.empty()) return {};
   const double milliseconds = status.image_seconds.back() * 1e3;
-  const std::string time = fmt::format("{:.{}f} ms a frame", milliseconds, milliseconds < 100 ? 1 : 0);
+  const std::string time = milliseconds < 1000 ? fmt::format("{:.1f} ms a frame", milliseconds)
+                                               : fmt::format("{:.1f} s a frame", milliseconds / 1e3);
   const bool running = status.tagged_images || workspace.runner.playback().playing;
   if (!running || status.images_per_second == 0) return time;
   return fmt::format("{}  ·  {:.1f} frames/s", time, status.images_per_second);
@@ -33,7 +34,8 @@ void draw_news(Workspace& workspace) {
     }
   }
   ImGui::AlignTextToFramePadding();
-  if (!status.activity.empty()) return text(status.activity + "…", colours::text);
+  if (!status.activity.empty() && std::chrono::steady_clock::now() >= status.activity_from)
+    return text(status.activity + "…", colours::text);
   if (workspace.message.words.empty() && status.met_non_finite) {
     return text("This frame has NaN or infinite samples; they count as 0", colours::warning);
   }

@@ -16,6 +16,13 @@ glm::vec2 text_size(std::string_view words) {
   return from_im(ImGui::CalcTextSize(words.data(), words.data() + words.size()));
 }
 
+/// About four digits, to fit a box.
+std::string short_number(double value) {
+  if (std::abs(value) >= 1e4) return fmt::format("{:.0f}", value);
+  if (std::abs(value) >= 1e3) return fmt::format("{:.5g}", value);
+  return fmt::format("{:.4g}", std::round(value * 1e3) / 1e3 + 0.0);
+}
+
 /// Restarts when the mouse moves.
 bool mouse_has_rested() {
   static glm::vec2 position;
@@ -127,10 +134,8 @@ std::optional<std::string> text_box(const char* id, const std::string& shown, fl
 }
 
 bool number_box(const char* id, double& value, std::string_view unit, double min, double max, float width) {
-  const std::string suffix = unit.empty() ? "" : fmt::format(" {}", unit);
-  const std::string digits =
-      std::abs(value) < 1e5 ? fmt::format("{:.5g}", value) : fmt::format("{:.0f}", value);
-  const auto typed = text_box(id, digits + suffix, width);
+  const std::string suffix = fmt::format("{}{}", unit.empty() || unit == "°" ? "" : " ", unit);
+  const auto typed = text_box(id, short_number(value) + suffix, width);
   if (!typed) return false;
   char* end = nullptr;
   const double number = std::strtod(typed->c_str(), &end);
@@ -169,7 +174,12 @@ std::optional<glm::vec2> splitter(const char* id, const Box& bar) {
   return ImGui::IsItemActive() ? std::optional(from_im(ImGui::GetMousePos())) : std::nullopt;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string bytes_text(std::size_t bytes) {
+  if (bytes < 1024) return fmt::format("{} B", bytes);
   const double kibibytes = static_cast<double>(bytes) / 1024;
   return kibibytes < 1024 ? fmt::format("{:.1f} KiB", kibibytes)
                           : fmt::format("{:.1f} MiB", kibibytes / 1024);

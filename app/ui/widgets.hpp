@@ -75,6 +75,8 @@ inline float splitter_width() { return std::round(em(0.3F)); }
 /// An invisible bar that can be dragged. Gives the mouse's position while it is.
 std::optional<glm::vec2> splitter(const char* id, const Box& bar);
 
+/// Such as "1 event" and "2 events".
+std::string counted(std::size_t count, std::string_view noun);
 /// Such as "12.5 MiB".
 std::string bytes_text(std::size_t bytes);
 

@@ -65,6 +65,7 @@ class MainWindow {
  private:
   void obey(const UserInput& input) {
     if (!input.dropped.empty()) workspace_.open({.files = input.dropped});
+    if (!input.keys.empty() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.message = {};
     if (ImGui::GetIO().WantTextInput) return;
     for (const std::string& key : input.keys) {
       for (const Action& action : actions_) {
@@ -78,7 +79,8 @@ class MainWindow {
   void draw_sidebar(Box& rest) {
     WindowPreferences& preferences = workspace_.preferences;
     if (!preferences.sidebar) return;
-    const float edge = std::round(std::clamp(em(preferences.sidebar_width), 1.F, rest.size().x * 0.6F));
+    const float edge =
+        std::round(std::min(em(std::max(preferences.sidebar_width, 18.F)), rest.size().x * 0.6F));
     draw_area("sidebar", {rest.min, {edge, rest.max.y}}, 0, [&] {
       for (const Panel& panel : panels_) {
         if (panel.place == Panel::Place::drawer || !applies(panel)) continue;
@@ -92,7 +94,7 @@ class MainWindow {
     });
     rest.min.x = edge + splitter_width();
     if (const auto mouse = splitter("sidebar edge", {{edge, rest.min.y}, {rest.min.x, rest.max.y}})) {
-      preferences.sidebar_width = std::max(mouse->x / em(), 18.F);
+      preferences.sidebar_width = mouse->x / em();
     }
   }
 
@@ -107,7 +109,7 @@ class MainWindow {
     draw_area(panel->title.c_str(), drawer, 0, [&] { panel->draw(workspace_); });
     ImGui::GetWindowDrawList()->AddLine(im(drawer.min), im(rest.max), colours::rule);
     if (const auto mouse = splitter("drawer edge", cut_bottom(rest, splitter_width()))) {
-      preferences.drawer_height = std::max((drawer.max.y - mouse->y) / em(), 8.F);
+      preferences.drawer_height = (drawer.max.y - mouse->y) / em();
     }
   }
 

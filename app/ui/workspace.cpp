@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/model/settings_text.hpp"
+#include "core/render/colors.hpp"
 
 namespace glbeam::ui {
 
@@ -27,6 +28,7 @@ void Workspace::begin_frame() {
       message = {};
     }
   }
+  if (to_adopt_ && active_picture() != nullptr) layout().adopt(*std::exchange(to_adopt_, std::nullopt));
   for (std::future<std::string>& result : results_) {
     if (is_ready(result)) attempt([&] { tell(result.get()); });
   }
@@ -58,7 +60,11 @@ Settings Workspace::settings() {
 
 Settings Workspace::resolved_settings() {
   Settings all = status.resolved;
-  if (const ViewPicture* shown = active_picture()) all.display = shown->display;
+  all.source.acquisition = all.source.acquisition.value_or(0);
+  if (const ViewPicture* shown = active_picture()) {
+    all.display = shown->display;
+    all.display.colormap = render::colormap_of(shown->display, shown->shape.quantity);
+  }
   return all;
 }
 
@@ -86,17 +92,8 @@ void Workspace::open(const SourceSpec& spec, const Settings& settings) {
 }
 
 void Workspace::adopt(const DisplaySettings& display) {
-  DisplaySettings only_levels = display;
-  fit(only_levels);
-  const bool chooses_view = display.view != DisplaySettings{}.view ||
-                            display.slice != DisplaySettings{}.slice || only_levels != display;
-  for (Layout* each : {&preferences.flat_layout, &preferences.volume_layout}) {
-    if (chooses_view) {
-      each->adopt(display);
-    } else {
-      each->share({display});
-    }
-  }
+  layout().share({display});
+  to_adopt_ = display;
 }
 
 void Workspace::attempt(const std::function<void()>& action) {

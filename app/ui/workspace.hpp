@@ -48,7 +48,7 @@ class Workspace {
   /// With default settings: those of one recording seldom suit another.
   void open(const SourceSpec& spec);
   void open(const SourceSpec& spec, const Settings& settings);
-  /// Display settings for both layouts, as from the command line or a file.
+  /// Display settings from the command line or a file.
   void adopt(const DisplaySettings& display);
 
   void tell(std::string words) { message = {std::move(words), false}; }
@@ -72,11 +72,16 @@ class Workspace {
   Tool tool = Tool::navigate;
   Marks marks;
   int targets_wanted = 0;  ///< In this frame.
+  /// If set, planes can be dragged in the view of all tags. It gets how far, along the normal that points
+  /// most
+  /// nearly along +x, +y or +z.
+  std::function<void(PlaneTag tag, double metres)> move_plane;
   bool show_help = false;
   bool quit = false;
 
  private:
   std::vector<std::future<std::string>> results_;
+  std::optional<DisplaySettings> to_adopt_;  ///< Waits for an image, which decides the layout.
   bool has_shown_a_source_ = false;
 };
 

@@ -19,13 +19,13 @@ FRAMES = 5
 REGION = ["--x=-6:6:81", "--z=6:22:161"]
 SMALL_DEMO = ["--demo=hercules", "--frames=0:1", "--transmits=8", "--x=-4:4:25", "--y=-4:4:25", "--z=7:15:41"]
 
-SIDEBAR_WIDTH = 350
+SIDEBAR_WIDTH = 365
 BANNER = (92, 28, 28)
 
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
-    """Two point targets under one plane wave, in a file whose name is awkward for a shell and for Dear ImGui."""
+    """Two point targets under one plane wave, in a file whose name is awkward for a shell and for ImGui."""
     rate, frequency, speed, pitch = 20e6, 5e6, 1540.0, 0.3e-3
     elements = (np.arange(48) - 23.5) * pitch
     samples = np.zeros((800, len(elements), FRAMES))
@@ -107,7 +107,7 @@ def test_transmits_and_decoding_change_the_picture_and_a_shader_is_broken_and_me
     )
     assert has_banner(window)
 
-    # The wrong constant turns every phase by the wrong angle, so the paused frame must be seen to be recomputed.
+    # A wrong constant turns every phase by the wrong angle, which shows that the paused frame is recomputed.
     assert "3.14159" in included
     save_by_rename("complex.glsl", included.replace("3.14159", "2.14159"))
     window.wait_for(lambda: not has_banner(window), "the error to go")

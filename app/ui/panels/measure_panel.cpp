@@ -81,10 +81,7 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   Plot plot("profile", from_im(ImGui::GetContentRegionAvail()), {"mm", 0, glm::distance(from, to) * 1e3},
             levels);
   plot.grid();
-  if (!velocity) {
-    plot.level(peak - 6, colours::dim);
-    draw_text(plot.screen({0, peak - 6}) + em(0.2F), {0, 0}, "peak − 6 dB", colours::dim);
-  }
+  if (!velocity) plot.level(peak - 6, colours::dim);
   for (const ViewPicture* picture : pictures) {
     if (picture->shape.quantity != first.shape.quantity &&
         (velocity || picture->shape.quantity == Quantity::velocity))
@@ -92,6 +89,7 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
     plot.line(profile_of(*picture), image_colour(*picture));
     if (pictures.size() > 1) plot.legend(image_name(*picture), image_colour(*picture));
   }
+  if (!velocity) draw_tag(plot.screen({0, peak - 6}), {0, 0.5F}, "peak − 6 dB", colours::label);
   if (const auto at = plot.mouse())
     plot.legend(fmt::format("{:.2f} mm, {:.1f}", at->x, at->y), colours::text);
 }

@@ -29,31 +29,37 @@ void time_cell(double seconds, double total) {
   text(fmt::format("{:.{}f} ms", seconds * 1e3, seconds < 0.01 ? 3 : 1));
 }
 
-void draw_pass_table(const std::vector<PassTime>& passes) {
-  if (!ImGui::BeginTable("passes", 3, ImGuiTableFlags_RowBg)) return;
-  ImGui::TableSetupColumn("Pass", ImGuiTableColumnFlags_WidthFixed, em(7));
-  ImGui::TableSetupColumn("Time", ImGuiTableColumnFlags_WidthFixed, em(6));
-  ImGui::TableSetupColumn("Variant, workgroup and baked values", ImGuiTableColumnFlags_WidthStretch);
+/// The baked values, which are many, are shown for the pass that is `chosen`.
+void draw_pass_table(const std::vector<PassTime>& passes, std::size_t& chosen) {
+  if (passes.empty() || !ImGui::BeginTable("passes", 4, ImGuiTableFlags_RowBg)) return;
+  for (const char* heading : {"Pass", "Time", "Shader", "Workgroup"}) ImGui::TableSetupColumn(heading);
   ImGui::TableHeadersRow();
+  const std::size_t shown = std::min(chosen, passes.size() - 1);
   double total = 0;
   for (const PassTime& time : passes) total += time.seconds;
-  for (const auto& [pass, seconds] : passes) {
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    const ShaderVariant& variant = passes[i].pass.variant;
     ImGui::TableNextColumn();
-    paragraph(pass.name, colours::text);
-    time_cell(seconds, total);
+    ImGui::PushID(static_cast<int>(i));
+    if (ImGui::Selectable(std::string(passes[i].pass.name).c_str(), i == shown,
+                          ImGuiSelectableFlags_SpanAllColumns))
+      chosen = i;
+    ImGui::PopID();
+    time_cell(passes[i].seconds, total);
     ImGui::TableNextColumn();
-    const ShaderVariant& variant = pass.variant;
-    const std::string shared =
-        variant.shared_bytes > 0 ? ", " + bytes_text(variant.shared_bytes) + " shared" : "";
-    paragraph(fmt::format("{}, {} × {} × {}{}", variant.file, variant.workgroup.x, variant.workgroup.y,
-                          variant.workgroup.z, shared),
-              colours::label);
-    paragraph(baked_text(variant), colours::dim);
+    text(variant.file, colours::label);
+    ImGui::TableNextColumn();
+    text(fmt::format("{} × {} × {}", variant.workgroup.x, variant.workgroup.y, variant.workgroup.z),
+         colours::label);
   }
   ImGui::TableNextColumn();
   text("all");
   time_cell(total, 0);
   ImGui::EndTable();
+  const ShaderVariant& variant = passes[shown].pass.variant;
+  paragraph(fmt::format("{}, with {} of shared memory:  {}", passes[shown].pass.name,
+                        bytes_text(variant.shared_bytes), baked_text(variant)),
+            colours::label);
 }
 
 void draw_history(const std::deque<double>& seconds) {
@@ -74,9 +80,9 @@ void draw_history(const std::deque<double>& seconds) {
   plot.legend(fmt::format("median {:.1f} ms", sorted[sorted.size() / 2] * 1e3), colours::text);
 }
 
-void draw_passes(Workspace& workspace) {
+void draw_passes(Workspace& workspace, std::size_t& chosen) {
   ImGui::BeginChild("table", {ImGui::GetContentRegionAvail().x * 0.66F, 0});
-  draw_pass_table(workspace.status.passes);
+  draw_pass_table(workspace.status.passes, chosen);
   paragraph(workspace.runner.device().renderer + ", OpenGL " + workspace.runner.device().version,
             colours::dim);
   ImGui::EndChild();
@@ -87,7 +93,10 @@ void draw_passes(Workspace& workspace) {
 }  // namespace
 
 Panel passes_panel() {
-  return {.title = "Passes", .place = Panel::Place::drawer, .draw = draw_passes, .key = "P"};
+  return {.title = "Passes",
+          .place = Panel::Place::drawer,
+          .draw = [chosen = SIZE_MAX](Workspace& workspace) mutable { draw_passes(workspace, chosen); },
+          .key = "P"};
 }
 
 }  // namespace glbeam::ui

@@ -16,7 +16,7 @@ void draw_source(Workspace& workspace) {
   paragraph(source_name(workspace.status.spec), colours::text);
   for (const std::string& note : acquisition.notes) paragraph(note, colours::warning);
   form_value("Scheme", acquisition.scheme + (raw.contrast == Contrast::a1s2 ? " (A1S2)" : ""));
-  form_value("Traces", fmt::format("{} channels × {} events", raw.channels, raw.events));
+  form_value("Traces", counted(raw.channels, "channel") + " × " + counted(raw.events, "event"));
   form_value("Samples",
              fmt::format("{}, {}{}", raw.samples, raw.complex ? "complex " : "", name_of(raw.kind)));
   form_value("Sampling", fmt::format("{:.5g} MHz", acquisition.sampling.rate / 1e6));

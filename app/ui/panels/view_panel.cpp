@@ -1,24 +1,19 @@
-#include <glm/common.hpp>
+#include <algorithm>
 
 #include "app/ui/panels.hpp"
 #include "app/ui/settings_form.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/render/grid_frame.hpp"
+#include "core/model/automatic.hpp"
 #include "core/render/view_geometry.hpp"
 
 namespace glbeam::ui {
 namespace {
 
 void draw_slice_rows(SettingsForm& form, const Grid& grid) {
-  Vec3 low = grid.origin;
-  Vec3 high = grid.origin;
-  for (const Vec3& corner : render::corners_of(grid)) {
-    low = glm::min(low, corner);
-    high = glm::max(high, corner);
+  const auto [x, y, z] = enclosing_axes(grid);
+  for (const auto& [name, axis] : {std::pair("slice_x", x), {"slice_y", y}, {"slice_z", z}}) {
+    form.row(name, std::min(axis.first, axis.last) * 1e3, std::max(axis.first, axis.last) * 1e3);
   }
-  form.row("slice_x", low.x * 1e3, high.x * 1e3);
-  form.row("slice_y", low.y * 1e3, high.y * 1e3);
-  form.row("slice_z", low.z * 1e3, high.z * 1e3);
   form.rows({"slice_turn", "slice_tilt"});
 }
 
@@ -34,7 +29,7 @@ void draw_view_settings(Workspace& workspace) {
   }
   if (grid.dimensions() == 3 && !fold("Zoom and camera")) return;
   form.rows({"zoom", "pan_right", "pan_down"});
-  if (render::projection_of(grid, view.display) != render::Projection::camera) return;
+  if (render::projection_of(grid, view.display) != render::Projection::camera && !view.all_tags) return;
   form.rows({"camera_azimuth", "camera_elevation"});
   ImGui::Checkbox("Spin", &view.spinning);
 }

@@ -89,6 +89,7 @@ void ViewGrid::draw(Workspace& workspace, const Box& area) {
     requests[i].display = layout.views.at(visible[i]).display;
     add_measurements(workspace, visible[i], requests[i].probes);
   }
+  TagPlanes::add_requests(workspace, requests);
   workspace.runner.set_views(std::move(requests));
 }
 
@@ -99,9 +100,8 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
   draw_view_header(workspace, view);
 
   const ViewPicture* picture = workspace.picture(view);
-  const bool in_3d = picture != nullptr ? render::projection_of(picture->shape.grid, state.display) ==
-                                              render::Projection::camera
-                                        : state.display.view != View::slice;
+  const bool curve = picture != nullptr && picture->shape.grid.dimensions() < 2;
+  const bool in_3d = state.all_tags || (state.display.view != View::slice && !curve);
   if (in_3d && state.spinning) spin(state.display);
   const Box body{{cell.min.x, cell.min.y + ImGui::GetFrameHeight() + 2 * margin}, cell.max};
   const Box box = picture_box(body, workspace.preferences.rulers, in_3d);
@@ -116,6 +116,10 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
     const std::string& activity = workspace.status.activity;
     draw_text((body.min + body.max) / 2.F, {0.5F, 0.5F}, activity.empty() ? "No image yet" : activity + "…",
               colours::dim);
+    return request;
+  }
+  if (state.all_tags) {
+    tag_planes_.draw(workspace, view, box, mouse_);
     return request;
   }
   const ViewFrame frame(*picture, box.min);

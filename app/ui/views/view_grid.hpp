@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ui/views/tag_planes.hpp"
 #include "app/ui/views/view_mouse.hpp"
 
 namespace glbeam::ui {
@@ -14,6 +15,7 @@ class ViewGrid {
   ViewRequest draw_view(Workspace& workspace, int view, const Box& cell);
 
   ViewMouse mouse_;
+  TagPlanes tag_planes_;
 };
 
 }  // namespace glbeam::ui

@@ -36,18 +36,23 @@ bool choose_flat_view(DisplaySettings& display) {
   return true;
 }
 
-/// Live, frozen, then each PlaneTag.
-bool choose_image(ImageChoice& image, bool tagged) {
-  static constexpr std::array<std::string_view, 6> names{"Live",   "Frozen", "Tag XZ",
-                                                         "Tag YZ", "Tag XY", "Tag other"};
+/// Live, frozen, each PlaneTag, and all of those.
+bool choose_image(ViewState& state, bool tagged) {
+  static constexpr std::array<std::string_view, 7> names{"Live",   "Frozen",    "Tag XZ",  "Tag YZ",
+                                                         "Tag XY", "Tag other", "All tags"};
+  ImageChoice& image = state.image;
   std::size_t kind = image.frozen ? 1 : image.tag ? 2 + static_cast<std::size_t>(*image.tag) : 0;
+  if (state.all_tags) kind = names.size() - 1;
   ImGui::PushStyleColor(ImGuiCol_Text, image.frozen ? colours::target : colours::text);
   const bool changed =
       choice("##image", kind, std::span(names).first(tagged ? names.size() : 2), em(tagged ? 7 : 5.8F));
   ImGui::PopStyleColor();
   tooltip("Which image this view shows");
-  if (changed) image = {kind == 1, kind < 2 ? std::nullopt : std::optional(static_cast<PlaneTag>(kind - 2))};
-  return changed;
+  if (!changed) return false;
+  state.all_tags = kind == names.size() - 1;
+  image = {kind == 1,
+           kind < 2 || state.all_tags ? std::nullopt : std::optional(static_cast<PlaneTag>(kind - 2))};
+  return true;
 }
 
 /// Such as "FORCES-48 · frame 3 · ×2.0".
@@ -66,8 +71,8 @@ std::string caption_of(const ViewPicture& picture, bool with_source) {
   if (picture.origin && with_source) {
     const ImageOrigin& origin = *picture.origin;
     const Acquisition& acquisition = origin.source->acquisition();
-    add(fmt::format("{}, {} events", acquisition.scheme,
-                    origin.settings.beamform.transmits.value_or(acquisition.raw.events)));
+    add(fmt::format("{}, {}", acquisition.scheme,
+                    counted(origin.settings.beamform.transmits.value_or(acquisition.raw.events), "event")));
     if (origin.source->frame_count() > 1) add(fmt::format("frame {}", origin.frames.begin));
   }
   return caption;
@@ -82,7 +87,7 @@ void draw_view_header(Workspace& workspace, int view) {
   const int dimensions = picture != nullptr ? picture->shape.grid.dimensions() : 0;
   ImGui::PushStyleColor(ImGuiCol_FrameBg, colours::panel);
   ImGui::PushStyleColor(ImGuiCol_Button, colours::panel);
-  if (dimensions > 1) {
+  if (dimensions > 1 && !state.all_tags) {
     if (dimensions == 3 ? choose_volume_view(state.display) : choose_flat_view(state.display)) {
       fit(state.display);
       layout.active = view;
@@ -90,7 +95,7 @@ void draw_view_header(Workspace& workspace, int view) {
     ImGui::SameLine();
   }
   if (workspace.status.tagged_images || workspace.status.frozen_image) {
-    if (choose_image(state.image, workspace.status.tagged_images)) layout.active = view;
+    if (choose_image(state, workspace.status.tagged_images)) layout.active = view;
     ImGui::SameLine();
   }
   ImGui::PopStyleColor(2);

@@ -18,7 +18,11 @@ void draw_segment(glm::vec2 from, glm::vec2 to, ImU32 colour, float width = stro
   ImGui::GetWindowDrawList()->AddLine(im(from), im(to), colour, width);
 }
 
+/// A dark edge keeps a mark in sight over white.
+ImU32 edge_of(ImU32 colour) { return colours::faded(IM_COL32_BLACK, (colour >> IM_COL32_A_SHIFT) * 2 / 3); }
+
 void draw_ring(glm::vec2 centre, float radius, ImU32 colour) {
+  ImGui::GetWindowDrawList()->AddCircle(im(centre), radius, edge_of(colour), 48, 3 * stroke());
   ImGui::GetWindowDrawList()->AddCircle(im(centre), radius, colour, 48, stroke());
 }
 
@@ -99,6 +103,7 @@ void draw_marks(const Marks& marks, const ViewFrame& frame) {
     const ImU32 colour = colours::faded(colours::measure, in_plane ? 255 : 70);
     const glm::vec2 a = frame.screen(from);
     const glm::vec2 b = frame.screen(to);
+    draw_segment(a, b, edge_of(colour), 3 * stroke());
     draw_segment(a, b, colour);
     for (const glm::vec2 end : {a, b}) draw_ring(end, em(0.25F), colour);
     if (in_plane)
@@ -121,11 +126,11 @@ void draw_marks(const Marks& marks, const ViewFrame& frame) {
 void draw_targets(const Workspace& workspace, const ViewFrame& frame) {
   for (const ViewPicture& other : workspace.status.views) {
     if (other.request.image != frame.picture.request.image) continue;
-    for (std::size_t i = 0; i < other.targets.size(); ++i) {
+    for (std::size_t i = other.targets.size(); i-- > 0;) {  // The brightest go on top.
       if (frame.distance_to(other.targets[i].position) > target_reach) continue;
       const glm::vec2 at = frame.screen(other.targets[i].position);
       draw_ring(at, em(0.6F), colours::target);
-      draw_text(at + glm::vec2(em(0.55F), -em(0.35F)), {0, 1}, std::to_string(i + 1), colours::target);
+      draw_tag(at + glm::vec2(em(0.55F), -em(0.35F)), {0, 1}, std::to_string(i + 1), colours::target);
     }
   }
 }
@@ -136,11 +141,11 @@ void draw_reading(const ViewFrame& frame) {
   const render::Reading& reading = *picture.cursor;
   const std::string velocity = reading.velocity ? fmt::format("   {:.1f} mm/s", *reading.velocity * 1e3) : "";
   const std::string level = std::isfinite(reading.level_db)
-                                ? fmt::format("{:.1f} dB ({:+.1f})", reading.level_db,
+                                ? fmt::format("{:.1f} dB ({:+.1f} from white)", reading.level_db,
                                               reading.level_db - picture.display.white_level.value_or(0))
                                 : "no echo";
   draw_tag(frame.box.min + em(0.2F), {0, 0},
-           position_text(reading.position, frame.grid()) + "   " + level + velocity, colours::text);
+           position_text(reading.position, frame.grid()) + "\n" + level + velocity, colours::text);
 }
 
 }  // namespace
