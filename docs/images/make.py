@@ -1,0 +1,52 @@
+"""Makes the pictures in this folder from the real window: build/venv/bin/python docs/images/make.py"""
+
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+sys.path.insert(0, str(ROOT / "tests" / "python"))
+
+from desktop import open_window, x_server  # noqa: E402
+
+WIDTH, HEIGHT = 1280, 840
+
+
+@contextmanager
+def picture(name, *arguments):
+    """A paused window, which is saved as it is left."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        with (
+            x_server(folder, (WIDTH, HEIGHT)) as environment,
+            open_window(ROOT / "build" / "glbeam", arguments, environment, folder) as window,
+        ):
+            window.wait_for(lambda: "demo" in window.title(), "the demo")
+            window.keys("Home")
+            window.at_rest()
+            yield window
+            window.xdotool("mousemove", WIDTH - 2, 2)
+            pixels = window.at_rest()
+            window.quit()
+    raw = ["-size", f"{WIDTH}x{HEIGHT}", "-depth", "8", "rgb:-"]
+    small = ["+dither", "-colors", "255", "-strip", "-quality", "95", f"PNG8:{HERE / name}"]
+    subprocess.run(["convert", *raw, *small], input=pixels.tobytes(), check=True)
+
+
+with picture("volume.png", "--demo=hercules", "--dynamic-range=35") as window:
+    pass
+
+with picture("compare.png", "--demo=forces") as window:
+    window.keys("f", "l")
+    window.click((275, 141))
+    window.keys("3", "Return")
+    window.at_rest()
+    window.drag((440, 290), (740, 290))
+
+with picture("channels.png", "--demo=forces") as window:
+    window.keys("c")
+    window.at_rest()
+    window.click((520, 700))
