@@ -225,7 +225,7 @@ def test_a_write_that_fails_leaves_the_old_file(cli, tmp_path, extension):
 
 def test_a_terminal_shows_progress_and_ctrl_c_leaves_nothing(binary):
     terminal, errors = pty.openpty()
-    slow = ["--demo=hercules", "--x=-4:4:200", "--y=-4:4:200", "--z=10:20:200", "-o", "a.npy", "-o", "a.png"]
+    slow = ["--demo=hercules", "--x=-4:4:200", "--y=-4:4:200", "--z=4:11:200", "-o", "a.npy", "-o", "a.png"]
     with subprocess.Popen(
         [binary, "capture", *slow],
         stderr=errors,

@@ -15,7 +15,7 @@ EXTENSIONS = ("npy", "mat", "uff", "nrrd", "png")
 # Odd and unequal lengths, so that swapped axes and missing padding show. In mm.
 CASES = {
     "plane": (["--demo=plane-wave", "--transmits=1"], 1, (-5, 4, 19), (0, 0, 1), (12, 26, 35)),
-    "volumes": (["--demo=hercules"], 3, (-3, 2, 7), (-1, 2, 5), (9, 16, 11)),
+    "volumes": (["--demo=hercules"], 3, (-3, 2, 7), (-1, 2, 5), (4, 11, 11)),
 }
 
 
@@ -107,7 +107,7 @@ def test_a_series_of_pictures_shares_one_white_level(cli, tmp_path):
 
 @pytest.mark.parametrize("view", ["slice", "planes", "mip", "volume"])
 def test_each_view_is_drawn_at_the_size_asked(cli, tmp_path, view):
-    volume = ["--demo=hercules", "--x=-3:3:12", "--y=-3:3:12", "--z=8:16:24"]
+    volume = ["--demo=hercules", "--x=-3:3:12", "--y=-3:3:12", "--z=4:11:24"]
     cli("capture", *volume, f"--view={view}", "--width=160", "--height=120", "-o", tmp_path / "a.png")
     grey = np.asarray(Image.open(tmp_path / "a.png").convert("L"))
     assert grey.shape == (120, 160)
@@ -134,7 +134,7 @@ def test_simulated_channel_data_gives_the_demo_s_image(cli, capture, tmp_path, d
     cli("simulate", "--demo", demo, "--frames=1:3", "-o", file)
     same = [
         "--x=-4:4:17",
-        "--z=8:24:41",
+        "--z=6:22:41",
         "--y=0",
         "--f-number=1",
         "--no-transmit-apodization",
