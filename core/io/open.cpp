@@ -29,31 +29,32 @@ std::optional<std::string> description_text(const fs::path& file) {
   });
 }
 
-// Null if no reader knows the file.
 std::unique_ptr<Source> open_by_content(const fs::path& file, const Settings& settings) {
   const std::string start = file_bytes(file)->peek(0, telling_bytes);
   if (is_bp(std::as_bytes(std::span(start)))) return open_bp(file, settings);
-  const NodePtr root = open_container(file);
-  return root ? read_known_format({root, settings}) : nullptr;
+  try {
+    const NodePtr root = open_container(file);
+    if (auto source = root ? read_known_format({root, settings}) : nullptr) return source;
+  } catch (const MissingField& missing) {
+    throw UnknownFormat(file, missing.what());
+  }
+  throw UnknownFormat(
+      file, "found no channel data of a known format (.bp, UFF, PICMUS, zea, Verasonics, MUST, BRAIN)");
 }
 
 std::unique_ptr<Source> open_one_file(const fs::path& file, const Settings& settings) {
-  if (const auto text = description_text(file)) {
-    return naming(file, [&] { return open_description(*text, file.parent_path(), settings); });
-  }
-  auto source = naming(file, [&] { return watching(file, [&] { return open_by_content(file, settings); }); });
-  if (!source) throw UnknownFormat(file);
-  return source;
+  const auto text = description_text(file);
+  return naming(file, [&] {
+    return text ? open_description(*text, file.parent_path(), settings)
+                : watching(file, [&] { return open_by_content(file, settings); });
+  });
 }
 
 }  // namespace
 
-UnknownFormat::UnknownFormat(const fs::path& file)
-    : InputError(
-          "{}: found no channel data of a known format (.bp, UFF, PICMUS, zea, Verasonics, MUST, BRAIN); "
-          "'glbeam info' on "
-          "it shows a TOML description to start from",
-          printable(file.string())),
+UnknownFormat::UnknownFormat(const fs::path& file, const std::string& cause)
+    : InputError("{}: {}; 'glbeam info' shows the file's arrays and a TOML description to fill in",
+                 printable(file.string()), printable(cause)),
       file_(std::make_shared<fs::path>(file)) {}
 
 std::unique_ptr<Source> open_recording(const std::vector<fs::path>& files, const Settings& settings) {

@@ -11,10 +11,11 @@
 
 namespace glbeam::io {
 
-/// A file that can be read, but that no reader interprets. `survey` has more to say about it.
+/// A file that can be read, but that no reader knows, or that lacks what its reader needs.
+/// `survey` has more to say about it.
 class UnknownFormat : public InputError {
  public:
-  explicit UnknownFormat(const std::filesystem::path& file);
+  UnknownFormat(const std::filesystem::path& file, const std::string& cause);
 
   [[nodiscard]] const std::filesystem::path& file() const { return *file_; }
 

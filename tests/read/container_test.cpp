@@ -176,6 +176,17 @@ TEST(Mat, Versions7And73HoldTheSameTree) {
   }
 }
 
+TEST(Hdf5, AFileThatWasSavedAgainIsReadAfreshWhileTheOldOneIsOpen) {
+  const TemporaryFolder folder;
+  std::vector<std::int16_t> numbers = noise(600, 1);
+  write_mat_cell(folder / "first.mat", MAT_FT_MAT73, {4, 3, 2}, numbers, numbers);
+  write_mat_cell(folder / "second.mat", MAT_FT_MAT73, {50, 3, 4}, numbers, numbers);
+  const io::ArrayPtr old = io::open_container(folder / "first.mat")->require_array("data/2");
+  write_file(folder / "first.mat", read_file(folder / "second.mat"));
+  EXPECT_EQ(io::open_container(folder / "first.mat")->require_array("data/2")->format().text(),
+            "50 x 3 x 4 complex int16");
+}
+
 TEST(Mat, EveryTruncationAndChangedByteIsReadOrRefused) {
   const TemporaryFolder folder;
   std::vector<std::int16_t> real = noise(24, 1);

@@ -91,6 +91,7 @@ TEST_F(Description, NamesTheLineAndKeyOfEachMistake) {
   EXPECT_THAT(refused("0.3", "0.3\nelements = 24"), HasSubstr("gives 24, but the data has 4 channels"));
   EXPECT_THAT(refused("[-30, 30]", "[-30, 0, 30]"),
               HasSubstr("transmit.angles_deg has 3 values; expected 2"));
+  EXPECT_THAT(refused("[-30, 30]", "[0]"), HasSubstr("transmit.angles_deg has 1 values; expected 2"));
   EXPECT_THAT(refused("[-30, 30]", "[-30, 130]"), HasSubstr("transmit.angles_deg holds 130"));
   EXPECT_THAT(refused("24]", "25]"),
               HasSubstr("data.shape needs a multiple of 400 bytes, but the file has 768"));
@@ -198,7 +199,7 @@ TEST_F(Description, TheSurveyOfAnUnknownFileIsOneToFillIn) {
   std::string survey = io::survey(file);
   EXPECT_THAT(survey, HasSubstr("24 x 8 x 2 int16"));
   EXPECT_THAT(refusal([&] { open(survey); }), HasSubstr("timing.sampling_frequency_mhz is \"?\""));
-  for (const char* value : {"20", "0", "1540", "5", "0.3", "0", "'origin'"}) {
+  for (const char* value : {"20", "0", "1540", "5", "0.3", "0, 0", "'origin'"}) {
     survey.replace(survey.find("\"?\"", survey.find("[timing]")), 3, value);
   }
   EXPECT_EQ(sample_at(*open(survey), 0, 1, 2, 3), 192 + 48 + 3);

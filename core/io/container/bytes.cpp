@@ -72,6 +72,11 @@ std::string Bytes::peek(std::uint64_t offset, std::size_t count) {
   return text;
 }
 
+FileStamp file_stamp(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return {std::filesystem::file_size(path, ignored), std::filesystem::last_write_time(path, ignored)};
+}
+
 BytesPtr file_bytes(const std::filesystem::path& path) { return std::make_shared<FileBytes>(path); }
 
 BytesPtr memory_bytes(std::string contents) { return std::make_shared<MemoryBytes>(std::move(contents)); }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <utility>
 
 namespace glbeam::io {
 
@@ -30,6 +31,10 @@ class Bytes {
 };
 
 using BytesPtr = std::shared_ptr<Bytes>;
+
+/// A file's size and time, which change when it does.
+using FileStamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
+FileStamp file_stamp(const std::filesystem::path& path);
 
 BytesPtr file_bytes(const std::filesystem::path& path);
 BytesPtr memory_bytes(std::string contents);

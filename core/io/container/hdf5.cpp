@@ -3,6 +3,7 @@
 
 #include "core/io/container/container.hpp"
 #include "core/io/container/hdf5_array.hpp"
+#include "core/io/container/hdf5_file.hpp"
 #include "core/io/container/limits.hpp"
 #include "core/model/error.hpp"
 
@@ -182,15 +183,11 @@ bool has_hdf5_signature(Bytes& bytes) {
 
 NodePtr open_hdf5(const std::filesystem::path& path) {
   const BytesPtr bytes = file_bytes(path);
-  const bool matlab = bytes->peek(0, 10) == "MATLAB 7.3";
+  // The text in front of a MAT file's version varies with the writer.
+  const bool matlab = bytes->peek(124, 4) == std::string_view("\0\2IM", 4) && bytes->peek(0, 4) != "\x89HDF";
   if (!matlab && !has_hdf5_signature(*bytes)) return nullptr;
-  hdf5::silence();
-  // A lock would keep the user's own programs from saving the file again, and network drives often refuse
-  // one.
-  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access.id(), false, true);
   // HDF5 keeps the file open for as long as anything in it is.
-  const Handle file = checked(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access.id()), "");
+  const Handle file = hdf5::open_file(path);
   return std::make_shared<Hdf5Node>("", H5Gopen2(file.id(), "/", H5P_DEFAULT), matlab);
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/io/container/hdf5_file.hpp"
 #include "core/io/container/limits.hpp"
 #include "core/model/error.hpp"
 
@@ -112,11 +113,6 @@ class Dataset : public Array {
 };
 
 }  // namespace
-
-Handle checked(hid_t id, const std::string& path) {
-  if (id < 0) throw InputError("{} cannot be read: {}", path.empty() ? "the HDF5 file" : path, last_error());
-  return Handle(id);
-}
 
 Shape dataset_shape(const Handle& dataset, const std::string& path) {
   const Handle space = checked(H5Dget_space(dataset.id()), path);

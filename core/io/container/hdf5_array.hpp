@@ -5,9 +5,6 @@
 
 namespace glbeam::io::hdf5 {
 
-/// Takes what an HDF5 call returned, or throws an InputError with `path` and HDF5's reason.
-Handle checked(hid_t id, const std::string& path);
-
 Shape dataset_shape(const Handle& dataset, const std::string& path);
 
 /// Null unless the dataset holds numbers, or pairs of them as h5py and MATLAB store complex numbers.

@@ -28,7 +28,7 @@ class Handle {
   Handle(const Handle&) = delete;
   Handle& operator=(const Handle&) = delete;
   ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
+    if (id_ >= 0 && H5Iis_valid(id_) > 0) H5Idec_ref(id_);
   }
 
   explicit operator bool() const { return id_ >= 0; }

@@ -57,7 +57,7 @@ NodePtr Node::item(std::size_t index) {
 
 NodePtr Node::require(std::string_view path) {
   NodePtr node = find(path);
-  if (!node) throw InputError("{} is missing or empty", path_to(path));
+  if (!node) throw MissingField("{} is missing or empty", path_to(path));
   return node;
 }
 

@@ -8,8 +8,15 @@
 #include <vector>
 
 #include "core/io/container/array.hpp"
+#include "core/model/error.hpp"
 
 namespace glbeam::io {
+
+/// A file lacks something that its reader needs.
+class MissingField : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 class Node;
 using NodePtr = std::shared_ptr<Node>;

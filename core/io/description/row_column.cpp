@@ -21,29 +21,29 @@ bool is_compounding(Scheme scheme) {
   return scheme == Scheme::tpw || scheme == Scheme::vls || scheme == Scheme::flash;
 }
 
-std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, std::size_t count) {
-  std::vector<std::size_t> receive = transmit.words("receive_on", {"rows", "columns"});
-  if (receive.size() != 1 && receive.size() != count) {
-    throw transmit.error("receive_on", fmt::format("has {} values; expected {}", receive.size(), count));
+std::vector<Lines> described_lines(Section& transmit, std::string_view key, std::size_t count) {
+  std::vector<Lines> lines;
+  for (const std::size_t word : transmit.words(key, {"rows", "columns"}))
+    lines.push_back(word == 0 ? Lines::rows : Lines::columns);
+  if (lines.size() != 1 && lines.size() != count) {
+    throw transmit.error(key, fmt::format("has {} values; expected {}", lines.size(), count));
   }
-  std::vector<RowColumnEvent> events(count);
-  for (std::size_t index = 0; index < count; ++index) {
-    const bool rows = receive[receive.size() == 1 ? 0 : index] == 0;
-    events[index].receive = rows ? Lines::rows : Lines::columns;
-    events[index].transmit = rows ? Lines::columns : Lines::rows;
+  lines.resize(count, Lines{lines.front()});
+  return lines;
+}
+
+std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, std::size_t count) {
+  std::vector<RowColumnEvent> events;
+  for (const Lines lines : described_lines(transmit, "receive_on", count)) {
+    events.push_back({.transmit = lines == Lines::rows ? Lines::columns : Lines::rows, .receive = lines});
   }
   if (scheme == Scheme::hero_pa) {
     events.front().transmit = Lines::none;
     return events;
   }
   if (!is_forces(scheme) && transmit.has("transmit_on")) {
-    const std::vector<std::size_t> fire = transmit.words("transmit_on", {"rows", "columns"});
-    if (fire.size() != 1 && fire.size() != count) {
-      throw transmit.error("transmit_on", fmt::format("has {} values; expected {}", fire.size(), count));
-    }
-    for (std::size_t index = 0; index < count; ++index) {
-      events[index].transmit = fire[fire.size() == 1 ? 0 : index] == 0 ? Lines::rows : Lines::columns;
-    }
+    const std::vector<Lines> lines = described_lines(transmit, "transmit_on", count);
+    for (std::size_t index = 0; index < count; ++index) events[index].transmit = lines[index];
   }
   if (scheme == Scheme::vls || (scheme != Scheme::tpw && transmit.has("focus_depth_mm"))) {
     const std::vector<double> depths = transmit.list_of("focus_depth_mm", count);

@@ -225,7 +225,9 @@ std::vector<double> Section::list(std::string_view key) {
 std::vector<double> Section::list_of(std::string_view key, std::size_t count,
                                      std::optional<double> otherwise) {
   std::vector<double> found = otherwise && !has(key) ? std::vector{*otherwise} : list(key);
-  if (found.size() != 1 && found.size() != count) {
+  // A list of one is more likely a mistaken axis than a value for all.
+  const bool listed = has(key) && table_->entries.get(key)->is_array();
+  if (found.size() != count && (listed || found.size() != 1)) {
     throw error(key, fmt::format("has {} values; expected {}", found.size(), count));
   }
   found.resize(count, double{found.front()});

@@ -50,7 +50,7 @@ class Section {
   int whole(std::string_view key);
   /// Finite numbers; a single number is a list of one.
   std::vector<double> list(std::string_view key);
-  /// `count` numbers, or one for all; `otherwise`, if given, stands in for an absent key.
+  /// A list of `count` numbers, or a number for all; `otherwise`, if given, stands in for an absent key.
   std::vector<double> list_of(std::string_view key, std::size_t count,
                               std::optional<double> otherwise = std::nullopt);
   /// The same for steering angles, from degrees to radians.

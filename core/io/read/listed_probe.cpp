@@ -54,7 +54,9 @@ void note_opposite_signs(std::span<const double> weights, Recording& recording) 
 std::vector<double> position_rows(const NodePtr& node, std::string_view path, std::size_t elements) {
   const ArrayFormat format = node->require_array(path)->format();
   std::vector<double> values = node->numbers(path);
-  const Shape& shape = format.shape;
+  Shape shape = format.shape;
+  // pyuff-ustb gives the elements of a matrix probe two axes.
+  if (shape.size() == 3) shape = {shape[0], shape[1] * shape[2]};
   if (shape.size() != 2 || (shape[0] != elements && shape[1] != elements) || values.size() < 3 * elements) {
     throw InputError("{} is {}; expected x, y and z for each of {} channels", node->path_to(path),
                      format.text(), elements);

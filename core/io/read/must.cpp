@@ -52,16 +52,29 @@ std::optional<MustFields> find_must_parameters(const NodePtr& root) {
   return std::nullopt;
 }
 
+bool must_passive(const MustFields& param) { return param.number("passive").value_or(0) != 0; }
+
+// The struct's, or a variable of their own, since MUST's functions also take them as an argument.
+NodePtr must_delays(const NodePtr& root, const MustFields& param) {
+  if (param.has("TXdelay") || param.has("TXangle")) return param.node->find(param("TXdelay"));
+  const MustFields variables(root);
+  for (const char* name : {"TXdelay", "TXdelays", "txdel", "delays", "delaysTX", "dels"}) {
+    if (variables.has(name)) return root->find(variables(name));
+  }
+  throw MissingField("{} is missing; expected it, or TXangle", param.node->path_to("TXdelay"));
+}
+
 // The variables that may be channel data, the likeliest first.
 std::vector<std::string> must_data_names(const NodePtr& root, const MustFields& param) {
   std::optional<std::size_t> elements;
   if (param.has("Nelements")) elements = param.node->whole(param("Nelements"));
+  const NodePtr delays = must_passive(param) ? nullptr : must_delays(root, param);
   std::vector<std::tuple<bool, std::ptrdiff_t, std::string>> ranked;
   for (const std::string& name : root->names()) {
     const NodePtr node = root->find(name);
     const ArrayPtr array = node && node->attribute("MATLAB_class") != "char" ? node->array() : nullptr;
     const std::string lower = must_lower_case(name);
-    if (!array || lower.find("del") != std::string::npos) continue;
+    if (!array || (delays && delays->path() == name)) continue;
     const Shape shape = array->format().reordered(array->shape());
     if (shape.size() < 2 || shape.size() > 4 || shape[0] < must_fewest_samples || shape[1] < 2) continue;
     if (shape[1] != elements.value_or(shape[1])) continue;
@@ -70,8 +83,8 @@ std::vector<std::string> must_data_names(const NodePtr& root, const MustFields& 
     ranked.emplace_back(!named, -static_cast<std::ptrdiff_t>(count_of(shape)), name);
   }
   if (ranked.empty()) {
-    throw InputError("{} holds MUST parameters, but no variable is an array of samples x {}elements",
-                     param.node->path(), elements ? fmt::format("{} ", *elements) : "");
+    throw MissingField("{} holds MUST parameters, but no variable is an array of samples x {}elements",
+                       param.node->path(), elements ? fmt::format("{} ", *elements) : "");
   }
   std::ranges::sort(ranked);
   std::vector<std::string> names;
@@ -125,19 +138,9 @@ Probe must_probe(const MustFields& param, std::size_t elements) {
   return probe;
 }
 
-// The struct's, or a variable of their own, since MUST's functions also take them as an argument.
-NodePtr must_delays(const NodePtr& root, const MustFields& param) {
-  if (param.has("TXdelay") || param.has("TXangle")) return param.node->find(param("TXdelay"));
-  const MustFields variables(root);
-  for (const char* name : {"TXdelay", "TXdelays", "txdel", "delays", "delaysTX", "dels"}) {
-    if (variables.has(name)) return root->find(variables(name));
-  }
-  throw InputError("{} is missing; expected it, or TXangle", param.node->path_to("TXdelay"));
-}
-
 std::vector<Transmit> must_transmits(const NodePtr& root, const MustFields& param, const ListedProbe& probe,
                                      Recording& recording) {
-  if (param.number("passive").value_or(0) != 0) return {light_pulse(0)};
+  if (must_passive(param)) return {light_pulse(0)};
   const Probe& elements = probe.elements();
   std::vector<Transmit> transmits;
   if (const NodePtr delays = must_delays(root, param)) {
@@ -160,7 +163,7 @@ std::vector<Transmit> must_transmits(const NodePtr& root, const MustFields& para
 }
 
 std::size_t must_event_count(const NodePtr& root, const MustFields& param, std::size_t elements) {
-  if (param.number("passive").value_or(0) != 0) return 1;
+  if (must_passive(param)) return 1;
   const NodePtr delays = must_delays(root, param);
   return delays ? must_rows(delays, elements).size() : param.node->numbers(param("TXangle")).size();
 }
@@ -177,10 +180,9 @@ Samples must_samples(const Request& request, const MustFields& param, const std:
 
 void set_must_pulse(const MustFields& param, Recording& recording) {
   if (const auto percent = param.number("bandwidth")) recording.set_relative_bandwidth(*percent / 100);
-  if (const double sweep = param.number("TXfreqsweep").value_or(0); sweep > 0) {
-    const double center = recording.acquisition.pulse.center_frequency;
-    recording.acquisition.pulse.chirp = {param.node->positive(param("TXnow")) / center, center - sweep / 2,
-                                         center + sweep / 2};
+  if (param.number("TXfreqsweep").value_or(0) != 0) {
+    recording.note("{} is set, but the chirp is not compressed; a TOML description can state it",
+                   param.node->path_to("TXfreqsweep"));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/io/container/bytes.hpp"
 #include "core/io/write/pending_file.hpp"
 
 namespace glbeam::io {
@@ -10,14 +11,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-auto file_stamp(const fs::path& file) {
-  std::error_code ignored;
-  return std::pair(fs::file_size(file, ignored), fs::last_write_time(file, ignored));
-}
-
 class WatchedSource : public Source {
  public:
-  WatchedSource(const fs::path& file, decltype(file_stamp({})) stamp, std::unique_ptr<Source> source)
+  WatchedSource(const fs::path& file, FileStamp stamp, std::unique_ptr<Source> source)
       : name_(file), file_(fs::absolute(file)), stamp_(std::move(stamp)), source_(std::move(source)) {}
 
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
@@ -42,7 +38,7 @@ class WatchedSource : public Source {
 
   fs::path name_;
   fs::path file_;
-  decltype(file_stamp({})) stamp_;
+  FileStamp stamp_;
   std::unique_ptr<Source> source_;
 };
 
@@ -165,9 +161,7 @@ std::string printable(std::string text) {
 std::unique_ptr<Source> watching(const fs::path& file, const std::function<std::unique_ptr<Source>()>& open) {
   const auto stamp = file_stamp(file);
   protect_input(file);
-  std::unique_ptr<Source> source = open();
-  if (!source) return nullptr;
-  return std::make_unique<WatchedSource>(file, stamp, std::move(source));
+  return std::make_unique<WatchedSource>(file, stamp, open());
 }
 
 std::unique_ptr<Source> open_series(std::vector<fs::path> files, const Settings& settings, FileOpener open) {

@@ -29,7 +29,7 @@ auto naming(const std::filesystem::path& file, const Action& action) {
   }
 }
 
-/// The source that `open` returns, or null with it. Reading fails once `file` is no longer as it was.
+/// The source that `open` returns. Reading fails once `file` is no longer as it was.
 std::unique_ptr<Source> watching(const std::filesystem::path& file,
                                  const std::function<std::unique_ptr<Source>()>& open);
 

@@ -50,8 +50,8 @@ Samples verasonics_buffer(const Request& request, std::size_t buffer) {
   if (request.samples) return *request.samples;
   const NodePtr all = request.root->find("RcvData");
   if (!all)
-    throw InputError(
-        "RcvData is missing; a TOML description can take the samples from another variable or file");
+    throw MissingField(
+        "RcvData is missing (a description can take these parameters, and the samples from elsewhere)");
   // A bare array stands for whichever buffer was saved.
   const std::string path = all->array() ? "" : std::to_string(buffer);
   return request.samples_or(all, path, {Role::frame, Role::channel, Role::sample});
