@@ -11,6 +11,7 @@ target_link_libraries(glbeam_meta PRIVATE glbeam_meta_compiler)
 file(GLOB meta_files CONFIGURE_DEPENDS *.meta)
 set(generated_dir ${PROJECT_BINARY_DIR}/generated)
 list(TRANSFORM meta_files REPLACE "^.*/(.*)\\.meta$" "${generated_dir}/\\1.hpp" OUTPUT_VARIABLE generated_headers)
+list(TRANSFORM generated_headers REPLACE "_lib\\.hpp$" "_lib.h")
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/generated.stamp
   BYPRODUCTS ${generated_headers}

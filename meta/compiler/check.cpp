@@ -116,6 +116,54 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
   }
 }
 
+// MATLAB fills a union byte by byte, so its alternatives must have no padding.
+void check_alternative(const Library& library, const LibraryField& field) {
+  const auto is_word = [](const LibraryField& member) {
+    const auto number = library_numbers().find(member.type.text);
+    return number != library_numbers().end() && number->second.bytes == 4 && member.lengths.empty();
+  };
+  const LibraryStruct* alternative = find_struct(library, field.type);
+  require(alternative != nullptr && std::ranges::all_of(alternative->fields, is_word), field.type,
+          "is not a struct of 4-byte numbers");
+}
+
+void check_library(const Library& library) {
+  Scope names;
+  std::set<std::string> types;
+  for (const auto& number : library_numbers()) types.insert(number.first);
+  for (const Constant& constant : library.constants) names.add(constant.name);
+  for (const LibraryEnum& enumeration : library.enums) {
+    names.add(enumeration.listed.name);
+    types.insert(enumeration.listed.name.text);
+    Scope members;
+    for (const Token& member : enumeration.listed.members) members.add(member);
+    for (const Constant& alias : enumeration.aliases) {
+      members.add(alias.name);
+      require(std::ranges::count(enumeration.listed.members, alias.value.text, &Token::text) == 1,
+              alias.value, "is not a member of " + enumeration.listed.name.text);
+    }
+  }
+  const auto check_members = [&](const std::vector<LibraryField>& fields) {
+    Scope scope;
+    for (const LibraryField& field : fields) {
+      scope.add(field.name);
+      require(types.contains(field.type.text), field.type, "is not a type that can be used here");
+      if (field.in_union) check_alternative(library, field);
+    }
+  };
+  for (const LibraryStruct& structure : library.structs) {
+    names.add(structure.name);
+    check_members(structure.fields);
+    types.insert(structure.name.text);
+  }
+  types.insert({"void", "char"});
+  for (const LibraryFunction& function : library.functions) {
+    names.add(function.result.name);
+    check_members({function.result});
+    check_members(function.arguments);
+  }
+}
+
 void declare_all(const Module& module, Symbols& symbols) {
   const auto declare = [&](const Token& name, Symbol::Kind kind, const Enum* enumeration = nullptr) {
     require(symbols.try_emplace(name.text, Symbol{kind, module.name, enumeration}).second, name,
@@ -161,6 +209,7 @@ Symbols check(const std::vector<Module>& modules) {
       }
     }
     for (const Shader& shader : module.shaders) check_shader(shader, symbols);
+    if (module.library) check_library(*module.library);
   }
   return symbols;
 }

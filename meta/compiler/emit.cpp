@@ -2,8 +2,8 @@
 
 namespace glbeam::meta {
 
-std::string banner(const Module& module) {
-  return "// Generated from meta/" + module.name + ".meta. Do not edit.\n";
+std::string banner(const Module& module, std::string_view comment) {
+  return std::string(comment) + " Generated from meta/" + module.name + ".meta. Do not edit.\n";
 }
 
 Files compile(const Files& sources) {
@@ -12,8 +12,13 @@ Files compile(const Files& sources) {
   const Symbols symbols = check(modules);
   Files output;
   for (const Module& module : modules) {
-    emit_cpp(module, symbols, output);
-    emit_glsl(module, symbols, output);
+    if (module.library) {
+      emit_c(module, output);
+      emit_matlab(module, output);
+    } else {
+      emit_cpp(module, symbols, output);
+      emit_glsl(module, symbols, output);
+    }
   }
   return output;
 }

@@ -14,9 +14,13 @@ using Files = std::map<std::string, std::string>;
 Files compile(const Files& sources);
 
 /// The first line of every generated file.
-std::string banner(const Module& module);
+std::string banner(const Module& module, std::string_view comment = "//");
 
 void emit_cpp(const Module& module, const Symbols& symbols, Files& output);
 void emit_glsl(const Module& module, const Symbols& symbols, Files& output);
+
+/// For a module with a library: its headers for C, cffi and MATLAB, and its MATLAB classes.
+void emit_c(const Module& module, Files& output);
+void emit_matlab(const Module& module, Files& output);
 
 }  // namespace glbeam::meta

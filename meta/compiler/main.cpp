@@ -26,12 +26,13 @@ void generate(const fs::path& folder, const std::vector<std::string>& files) {
   const glbeam::meta::Files output = glbeam::meta::compile(sources);
 
   fs::create_directories(folder);
-  for (const fs::path& old : fs::directory_iterator(folder)) {
+  for (const fs::path& old : fs::recursive_directory_iterator(folder)) {
     const bool was_generated = fs::is_regular_file(old) && contents_of(old).find("Generated from meta/") < 8;
-    if (was_generated && !output.contains(old.filename().string())) fs::remove(old);
+    if (was_generated && !output.contains(old.lexically_relative(folder).generic_string())) fs::remove(old);
   }
   for (const auto& [name, text] : output) {
     if (contents_of(folder / name) == text) continue;  // Spares a rebuild.
+    fs::create_directories((folder / name).parent_path());
     if (!(std::ofstream(folder / name, std::ios::binary) << text << std::flush)) {
       throw std::runtime_error("cannot write " + (folder / name).string());
     }

@@ -27,6 +27,28 @@ const std::map<std::string, std::string>& record_types() {
   return types;
 }
 
+const std::map<std::string, LibraryNumber>& library_numbers() {
+  static const std::map<std::string, LibraryNumber> numbers{
+      {"u8", {"uint8_t", "uint8", 1}},    {"i16", {"int16_t", "int16", 2}},
+      {"i32", {"int32_t", "int32", 4}},   {"u32", {"uint32_t", "uint32", 4}},
+      {"u64", {"uint64_t", "uint64", 8}}, {"f32", {"float", "single", 4}}};
+  return numbers;
+}
+
+const LibraryStruct* find_struct(const Library& library, const Token& name) {
+  const auto found =
+      std::ranges::find(library.structs, name.text, [](const LibraryStruct& each) { return each.name.text; });
+  return found == library.structs.end() ? nullptr : &*found;
+}
+
+int union_bytes(const Library& library, const LibraryStruct& structure) {
+  std::size_t words = 0;
+  for (const LibraryField& field : structure.fields) {
+    if (field.in_union) words = std::max(words, find_struct(library, field.type)->fields.size());
+  }
+  return 4 * static_cast<int>(words);
+}
+
 std::string upper_case(std::string name) {
   for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
   return name;

@@ -21,6 +21,21 @@ const std::map<std::string, ShaderType>& shader_types();
 const std::map<std::string, std::string>& setting_types();
 const std::map<std::string, std::string>& record_types();
 
+struct LibraryNumber {
+  std::string c;
+  std::string matlab;
+  int bytes = 0;
+};
+
+/// By their names in a .meta file.
+const std::map<std::string, LibraryNumber>& library_numbers();
+
+/// Null if the library has no such struct.
+const LibraryStruct* find_struct(const Library& library, const Token& name);
+
+/// The size of a struct's union; 0 if it has none.
+int union_bytes(const Library& library, const LibraryStruct& structure);
+
 struct Symbol {
   enum class Kind { constant, enumeration, structure, other };
   Kind kind = Kind::other;

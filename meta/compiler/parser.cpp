@@ -15,6 +15,7 @@ class Parser {
   explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
 
   void declarations(Module& module) {
+    if (accept("library")) module.library = library();
     while (next().kind != Kind::end) {
       if (accept("const")) {
         module.constants.push_back(constant());
@@ -196,6 +197,104 @@ class Parser {
     expect("{");
     while (!accept("}")) shader_member(result);
     if (result.workgroup.empty()) throw Error(result.name, "the shader has no workgroup");
+    return result;
+  }
+
+  std::vector<Token> help() {
+    std::vector<Token> lines;
+    while (next().kind == Kind::text) lines.push_back(tokens_[position_++]);
+    return lines;
+  }
+
+  std::optional<Token> matlab_name() { return accept("matlab") ? std::optional(name()) : std::nullopt; }
+
+  LibraryField library_type(Token of) {
+    expect(":");
+    LibraryField result{.name = std::move(of)};
+    result.constant = accept("const");
+    result.type = name();
+    result.pointer = accept("*");
+    while (accept("[")) {
+      result.lengths.push_back(integer());
+      expect("]");
+    }
+    result.help = help();
+    return result;
+  }
+
+  LibraryEnum library_enum() {
+    LibraryEnum result{.listed = {name()}, .open = accept("open"), .matlab = matlab_name(), .help = help()};
+    expect("{");
+    do {
+      const Token member = next().kind == Kind::text ? value() : name();
+      if (accept("=")) {
+        result.aliases.push_back({member, name()});
+      } else {
+        result.listed.members.push_back(member);
+      }
+    } while (accept(","));
+    expect("}");
+    return result;
+  }
+
+  LibraryStruct library_struct(const Library& library) {
+    LibraryStruct result{.name = name()};
+    if (accept("extends")) {
+      const auto base = std::ranges::find(library.structs, next().text,
+                                          [](const LibraryStruct& each) { return each.name.text; });
+      if (base == library.structs.end()) fail("an earlier struct");
+      result.fields = base->fields;
+      ++position_;
+    }
+    result.matlab = matlab_name();
+    result.help = help();
+    expect("{");
+    bool in_union = false;
+    do {
+      if (!in_union && accept("union")) {
+        in_union = true;
+        expect("{");
+      }
+      result.fields.push_back(library_type(name()));
+      result.fields.back().in_union = in_union;
+      expect(";");
+    } while (!accept("}"));
+    if (in_union) expect("}");
+    return result;
+  }
+
+  LibraryFunction library_function() {
+    LibraryFunction result;
+    const Token function = name();
+    expect("(");
+    while (!accept(")")) {
+      if (!result.arguments.empty()) expect(",");
+      result.arguments.push_back(library_type(name()));
+    }
+    result.result = library_type(function);
+    expect(";");
+    return result;
+  }
+
+  Library library() {
+    Library result{.prefix = name()};
+    expect("matlab");
+    result.matlab_prefix = name();
+    result.help = help();
+    expect(";");
+    while (next().kind != Kind::end) {
+      if (accept("const")) {
+        result.constants.push_back(constant());
+      } else if (accept("enum")) {
+        result.enums.push_back(library_enum());
+      } else if (accept("struct")) {
+        result.structs.push_back(library_struct(result));
+      } else if (accept("function")) {
+        result.functions.push_back(library_function());
+      } else {
+        fail("const, enum, struct or function");
+      }
+    }
     return result;
   }
 

@@ -75,6 +75,48 @@ struct Shader {
   std::vector<Expression> workgroup;
 };
 
+/// A struct's member, a function's argument or its result.
+struct LibraryField {
+  Token name;
+  Token type;
+  std::vector<Token> lengths;  ///< Of an array, outermost first.
+  bool constant = false;
+  bool pointer = false;
+  bool in_union = false;  ///< A struct has at most one union, at its end.
+  std::vector<Token> help;
+};
+
+struct LibraryEnum {
+  Enum listed;
+  std::vector<Constant> aliases;
+  bool open = false;  ///< It may grow, so it has no count.
+  std::optional<Token> matlab;
+  std::vector<Token> help;
+};
+
+struct LibraryStruct {
+  Token name;
+  std::vector<LibraryField> fields;
+  std::optional<Token> matlab;
+  std::vector<Token> help;
+};
+
+struct LibraryFunction {
+  LibraryField result;  ///< With the function's name and help.
+  std::vector<LibraryField> arguments;
+};
+
+/// The interface of a C library. Its names are its own, and get `prefix` in front.
+struct Library {
+  Token prefix;
+  Token matlab_prefix;
+  std::vector<Token> help;
+  std::vector<Constant> constants;
+  std::vector<LibraryEnum> enums;
+  std::vector<LibraryStruct> structs;
+  std::vector<LibraryFunction> functions;
+};
+
 struct Module {
   std::string name;  ///< The file's, without folder and extension.
   std::vector<Constant> constants;
@@ -83,6 +125,7 @@ struct Module {
   std::vector<Struct> records;
   std::vector<SettingsGroup> groups;
   std::vector<Shader> shaders;
+  std::optional<Library> library;  ///< A file that has one has nothing else.
 };
 
 inline constexpr int max_nesting = 32;

@@ -31,6 +31,11 @@ TEST(MetaCompiler, ErrorsGiveFileLineAndColumn) {
        "a.meta:1:44: error: '2' is outside the range"},
       {R"(enum E { x } settings S "" { a: E default(y) help(""); })",
        "a.meta:1:43: error: 'y' is not a member of E"},
+      {"library A matlab B; struct S { next: S; }",
+       "a.meta:1:38: error: 'S' is not a type that can be used here"},
+      {"library A matlab B; enum E { X, Y = Z }", "a.meta:1:37: error: 'Z' is not a member of E"},
+      {"library A matlab B; struct S { a: u8; } struct T { union { s: S; } }",
+       "a.meta:1:63: error: 'S' is not a struct of 4-byte numbers"},
       {"settings S \"open", "a.meta:1:12: error: a string must end on its line, and hold no backslash"}};
   for (const auto& [text, message] : cases) EXPECT_EQ(error_in(text), message);
 }
@@ -62,6 +67,23 @@ TEST(MetaCompiler, AShaderGivesMatchingCppAndGlsl) {
   EXPECT_THAT(glsl, HasSubstr("shared vec2 partial[LANES * 2];"));
   EXPECT_THAT(output.at("kinds.hpp"), HasSubstr(R"({"slow", "very-fast"})"));
   EXPECT_THAT(output.at("kinds.glsl"), HasSubstr("#define Mode_very_fast 1"));
+}
+
+TEST(MetaCompiler, ALibraryGivesCAndMatlab) {
+  const Files output = compile({{"a_lib.meta", R"(library Scanner matlab M;
+    enum Mode matlab Speed { Slow, "4X", Lazy = Slow }
+    struct Sine { cycles: f32; count: u32; }
+    struct PulseParameters matlab Pulse { mode: Mode; union { long_sine: Sine; } }
+    function send(pulse: const PulseParameters*): u32 "Sends.";)"}});
+  const std::string& c = output.at("a_lib.h");
+  EXPECT_THAT(c, HasSubstr("ScannerMode_4X = 1,\n  ScannerMode_Count = 2,\n  ScannerMode_Lazy = 0,"));
+  EXPECT_THAT(c, HasSubstr("// Sends.\nuint32_t scanner_send(const ScannerPulseParameters *pulse);"));
+  EXPECT_THAT(output.at("a_lib_python_ffi.h"), testing::Not(HasSubstr("#i")));
+  EXPECT_THAT(output.at("matlab/a_lib_matlab.h"), HasSubstr("ScannerMode mode;\n  uint8_t data[8];"));
+  EXPECT_THAT(output.at("matlab/MSpeed.m"), HasSubstr("m4X (1)"));
+  EXPECT_THAT(output.at("matlab/MPulse.m"), HasSubstr("data(1,8) uint8"));
+  EXPECT_THAT(output.at("matlab/+MPulseParameters/LongSine.m"),
+              HasSubstr("bytes(5:8) = typecast(obj.count, 'uint8');"));
 }
 
 TEST(MetaCompiler, SettingsAreStoredInSiUnits) {
