@@ -130,6 +130,16 @@ bp::HeaderV2 header_for(const RowColumn& description, std::size_t ensembles, BpB
 
 }  // namespace
 
+std::vector<std::byte> plain_bp_header(const RowColumn& description, std::size_t frame_count) {
+  BpBlocks blocks;
+  bp::HeaderV2 header = header_for(description, frame_count, blocks);
+  header.compression = 0;
+  std::vector<std::byte> bytes(sizeof header + blocks.bytes().size());
+  std::memcpy(bytes.data(), &header, sizeof header);
+  std::ranges::copy(blocks.bytes(), bytes.begin() + sizeof header);
+  return bytes;
+}
+
 void write_bp(PendingFile& file, const RowColumn& description, Source& source, std::size_t first_frame,
               std::size_t frame_count) {
   if (frame_count == 0) throw InputError("a .bp file holds at least one frame");

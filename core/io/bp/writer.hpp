@@ -14,4 +14,8 @@ namespace glbeam::io {
 void write_bp(PendingFile& file, const RowColumn& description, Source& source, std::size_t first_frame,
               std::size_t frame_count);
 
+/// All that comes before `frame_count` uncompressed frames in such a file. Its size does not depend on the
+/// count.
+std::vector<std::byte> plain_bp_header(const RowColumn& description, std::size_t frame_count);
+
 }  // namespace glbeam::io

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+
+#include "core/live/protocol/system.hpp"
+#include "core/live/setup.hpp"
+
+namespace glbeam::live {
+
+/// A client, as the server knows it. Its queued work keeps it, and its frames, after it has gone.
+struct Peer {
+  struct Slot {
+    Mapping memory;
+    std::atomic<bool> busy = false;  ///< While set, only the GL thread touches `memory`.
+  };
+
+  /// Never blocks: a client that leaves its replies unread is dropped.
+  void reply(const Reply& message, const Descriptor& memory = Descriptor()) const;
+
+  /// Marks a slot busy, and gives its first `bytes`. Throws an InputError if a client's library would not ask
+  /// this.
+  std::span<std::byte> occupy(std::uint32_t slot, std::uint64_t bytes, const Descriptor& new_memory);
+
+  Descriptor socket;
+  std::size_t number = 0;
+  std::array<Slot, frame_slots + 1> slots;
+  std::array<std::shared_ptr<const Setup>, BeamformerMaxParameterBlocks> setups;  ///< Null unless checked.
+};
+
+}  // namespace glbeam::live

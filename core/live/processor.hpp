@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+
+#include "core/live/history.hpp"
+#include "core/live/setup.hpp"
+#include "core/runner/pipeline.hpp"
+
+namespace glbeam::live {
+
+/// A frame that has been accepted.
+struct Frame {
+  std::shared_ptr<const Setup> setup;
+  std::span<const std::byte> samples;
+  std::uint32_t block = 0;
+  std::uint32_t tag = 0;
+  std::size_t client = 0;
+  std::chrono::steady_clock::time_point arrived;
+};
+
+/// All that a server keeps on the GL thread.
+class Processor {
+ public:
+  Processor(gl::Programs& programs, const Budget& budget);
+
+  /// Reads the samples and issues the work. The image is valid until the next call; nothing if cancelled.
+  std::optional<DeviceImage> process(const Frame& frame, const Progress& progress);
+
+  [[nodiscard]] const History& history() const { return history_; }
+  /// Of the frame before the latest, unless `timings` has been called since.
+  [[nodiscard]] const std::vector<PassTime>& passes() const { return passes_; }
+  /// Waits for the GPU.
+  const BeamformerComputeStatsTable& timings();
+
+ private:
+  class BlockSource;
+
+  struct Lane {
+    Pipeline pipeline;
+    std::shared_ptr<const Setup> setup;
+    std::shared_ptr<BlockSource> source;
+    std::map<std::uint32_t, FrameAverage> averages;  ///< By tag.
+  };
+
+  Lane& lane_for(const Frame& frame);
+  void collect_times();
+
+  gl::Programs& programs_;
+  Budget budget_;
+  std::map<std::uint32_t, Lane> lanes_;  ///< By block.
+  History history_;
+  Lane* untimed_ = nullptr;  ///< Whose latest run is not in the table yet.
+  std::vector<PassTime> passes_;
+  BeamformerComputeStatsTable table_{};
+  std::size_t frames_ = 0;
+  std::chrono::steady_clock::time_point last_arrival_;
+};
+
+}  // namespace glbeam::live

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <thread>
+
+#include "core/live/controls.hpp"
+#include "core/live/recorder.hpp"
+#include "core/live/setup.hpp"
+
+namespace glbeam {
+class Runner;
+struct Workbench;
+}  // namespace glbeam
+
+namespace glbeam::live {
+
+struct Peer;
+class Processor;
+
+struct ServerOptions {
+  std::string name;
+  Precision precision = Precision::fast;
+  std::function<void(std::string_view)>
+      log;  ///< For the start, faults and refusals. Called on any thread; may be empty.
+  /// Set if a window shows the images and the controls. Called on any thread when the status or those change.
+  std::function<void()> on_change;
+};
+
+struct ServerStatus {
+  std::size_t clients = 0;
+  std::size_t frames = 0;  ///< Processed so far.
+  std::string scheme;      ///< Of the latest.
+  std::string fault;       ///< The latest since that frame.
+};
+
+/// Answers clients on a thread of its own, which never waits for the GPU, and beamforms their frames in order
+/// on a runner's.
+class Server {
+ public:
+  /// Throws an InputError if the name is taken. The runner must outlive it.
+  Server(Runner& runner, ServerOptions options);
+  Server(const Server&) = delete;
+  Server& operator=(const Server&) = delete;
+  /// Releases the clients first. One that had frames queued is told that they were not processed.
+  ~Server();
+
+  [[nodiscard]] const std::string& name() const { return options_.name; }
+  [[nodiscard]] ServerStatus status() const;
+  [[nodiscard]] Controls& controls() { return controls_; }
+  [[nodiscard]] Recorder& recorder() { return recorder_; }
+
+ private:
+  using PeerPointer = std::shared_ptr<Peer>;
+
+  void listen();
+  void admit(std::vector<PeerPointer>& peers);
+  /// False once the client has gone.
+  bool attend(const PeerPointer& peer);
+  void check(Peer& peer, const Request& request);
+  void queue_frame(const PeerPointer& peer, const Request& request, const Descriptor& memory);
+  void queue_fetch(const PeerPointer& peer, const Request& request, const Descriptor& memory);
+  /// Runs `work` on the GL thread, then frees the slot and replies.
+  void queue(const PeerPointer& peer, Reply reply, std::function<void(Workbench&, Reply&)> work);
+  void report(const std::function<void(ServerStatus&)>& change);
+  void complain(const std::string& fault);
+
+  Runner& runner_;
+  ServerOptions options_;
+  Budget budget_;
+  Descriptor listener_;
+  Descriptor bell_ = create_bell();
+  Controls controls_;
+  Recorder recorder_;
+  std::unique_ptr<Processor> processor_;       ///< Only the GL thread touches it.
+  std::vector<std::weak_ptr<Peer>> admitted_;  ///< Those that are connected or have work queued.
+  std::size_t peers_met_ = 0;
+  mutable std::mutex mutex_;
+  ServerStatus status_;
+  std::atomic<bool> stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace glbeam::live

@@ -1,0 +1,50 @@
+// From a client's parameter block to the one model. Needs no GL.
+#pragma once
+
+#include <span>
+
+#include "core/live/protocol/messages.hpp"
+#include "core/model/error.hpp"
+#include "core/model/row_column.hpp"
+#include "core/model/settings.hpp"
+#include "generated/device.hpp"
+
+namespace glbeam::live {
+
+/// An InputError with the code that the client gets.
+class Refusal : public InputError {
+ public:
+  template <class... Args>
+  Refusal(ErrorKind error_kind, fmt::format_string<Args...> format, Args&&... args)
+      : InputError(format, std::forward<Args>(args)...), kind(error_kind) {}
+
+  ErrorKind kind;
+};
+
+/// How a server shares out its device.
+struct Budget {
+  explicit Budget(const DeviceLimits& device, Precision wanted = Precision::fast);
+
+  std::size_t history_bytes;
+  std::size_t frame_bytes;
+  DeviceLimits limits;  ///< For the pipelines of all blocks together.
+  Precision precision;
+};
+
+/// A block that can be beamformed.
+struct Setup {
+  RowColumn description;
+  Acquisition acquisition;  ///< Its preferences hold all that the block chooses.
+  Settings settings;
+  bool demodulates = false;
+  bool complex_image = false;
+  std::size_t average = 1;
+  std::size_t image_bytes = 0;  ///< As the client gets it.
+  std::size_t gpu_bytes = 0;
+};
+
+/// Takes any bytes, and throws a Refusal unless they are such a Block. Only a block that is otherwise sound
+/// is refused for its filters.
+Setup check_block(std::span<const std::byte> bytes, const Budget& budget);
+
+}  // namespace glbeam::live
