@@ -99,6 +99,18 @@ class OptionParser {
     }
   }
 
+  void serve() {
+    app_.footer("The environment variable GLBEAM_SERVER names the instance, for the server and its clients.");
+    auto* headless = app_.add_flag("--headless", options_.headless, "Open no window.");
+    device();
+    app_.get_option("--device")->needs(headless);
+    gpu_memory();
+    shaders();
+    for (const SettingText& each : settings_as_text({})) {
+      if (each.info.name == "precision") setting(each);
+    }
+  }
+
   std::optional<Options> parse(std::vector<std::string> arguments, const std::string& footer) {
     app_.footer(footer + app_.get_footer());
     std::reverse(arguments.begin(), arguments.end());
@@ -214,6 +226,7 @@ std::optional<Invocation> parse_command_line(std::vector<std::string> arguments)
       {"info", "Describe a recording and its plan; without one, list the GL devices.", &OptionParser::info,
        run_info},
       {"simulate", "Write a demo's channel data.", &OptionParser::simulate, run_simulate},
+      {"serve", "Take frames from a scanner, through the client library.", &OptionParser::serve, run_serve},
   };
   Command chosen{"glbeam", "Real-time ultrasound beamforming. Without a command, opens the window.",
                  &OptionParser::window, run_window};

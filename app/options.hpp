@@ -28,11 +28,13 @@ struct Options {
   std::optional<std::filesystem::path> compare;
   double tolerance_db = -50;
   bool json = false;
+  bool headless = false;
 };
 
 ExitCode run_window(const Options& options);
 ExitCode run_capture(const Options& options);
 ExitCode run_info(const Options& options);
+ExitCode run_serve(const Options& options);
 ExitCode run_simulate(const Options& options);
 
 }  // namespace glbeam::app

@@ -24,6 +24,7 @@ struct Bench {
   Precision precision = Precision::fast;
   Rates rates;
   PlanChoices choices;
+  std::optional<int> device;  ///< For a workload that needs a context of its own.
 };
 
 struct Result {
@@ -51,6 +52,7 @@ Rates measure_rates(const Bench& bench);
 
 std::vector<Workload> beamforming_workloads();
 std::vector<Workload> front_end_workloads();
+std::vector<Workload> live_workloads();
 std::vector<Workload> volume_workloads();
 
 /// In the order in which they are run and listed.

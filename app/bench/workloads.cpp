@@ -8,6 +8,7 @@ std::vector<Workload> all_workloads() {
            front_end_workloads(),
            beamforming_workloads(),
            volume_workloads(),
+           live_workloads(),
        }) {
     all.insert(all.end(), more.begin(), more.end());
   }

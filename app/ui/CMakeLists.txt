@@ -3,7 +3,7 @@ find_package(glfw3 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
-glbeam_library(glbeam_ui glbeam_runner)
+glbeam_library(glbeam_ui glbeam_live glbeam_runner)
 target_compile_definitions(glbeam_ui PRIVATE GLFW_INCLUDE_NONE)
 # Debian keeps the backends in a folder of their own.
 list(TRANSFORM imgui_INCLUDE_DIRS APPEND /backends OUTPUT_VARIABLE backends)

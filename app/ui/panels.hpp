@@ -20,6 +20,7 @@ struct Panel {
   std::function<bool(Workspace&)> shown;  ///< Always, if empty.
 };
 
+Panel live_panel();
 Panel beamforming_panel();
 Panel display_panel();
 Panel view_panel();
@@ -32,6 +33,7 @@ Panel passes_panel();
 
 inline std::vector<Panel> make_panels() {
   return {
+      live_panel(),         //
       beamforming_panel(),  //
       display_panel(),      //
       view_panel(),         //

@@ -128,7 +128,7 @@ void show(Desktop& desktop, Workspace& workspace, PreferencesFile& stored) {
     desktop.wait(frame_interval);
     workspace.begin_frame();
     const RunnerStatus& status = workspace.status;
-    if (!status.source && !status.tagged_images && !status.open_error.empty())
+    if (!status.source && workspace.server == nullptr && !status.open_error.empty())
       throw InputError("{}", status.open_error);
     window.draw(desktop.begin_frame(workspace.preferences.zoom));
     desktop.end_frame();
@@ -149,7 +149,16 @@ void run_window(const WindowOptions& options) {
                  .on_change = Desktop::wake});
   Workspace workspace(runner, std::move(preferences));
   workspace.adopt(options.settings.display);
-  workspace.open(options.source, options.settings);
+  std::optional<live::Server> server;
+  if (std::optional<live::ServerOptions> serving = options.server) {
+    serving->on_change = Desktop::wake;
+    workspace.server = &server.emplace(runner, *serving);
+    workspace.move_plane = [&](PlaneTag tag, double metres) {
+      server->controls().move_plane(static_cast<BeamformerViewPlaneTag>(tag), metres);
+    };
+  } else {
+    workspace.open(options.source, options.settings);
+  }
   show(desktop, workspace, stored);
 
   workspace.preferences.window_size = desktop.size();

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/gl/programs.hpp"
+#include "core/live/server.hpp"
 #include "core/model/settings.hpp"
 #include "core/runner/source_spec.hpp"
 
@@ -14,7 +15,8 @@ struct WindowOptions {
   SourceSpec source;  ///< The window chooses `demo_size` to suit the device.
   Settings settings;
   gl::ProgramFolders folders;
-  std::optional<std::size_t> gpu_memory;  ///< The most that the engine may allocate, in bytes.
+  std::optional<std::size_t> gpu_memory;      ///< The most that the engine may allocate, in bytes.
+  std::optional<live::ServerOptions> server;  ///< Shows a scanner's images in place of `source`.
 };
 
 /// There is no display to open a window on.
@@ -23,8 +25,9 @@ class NoDisplay : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Shows the window until the user closes it. Throws NoDisplay; a gl::Error if the display has no usable OpenGL or
-/// the context is lost; and an InputError if the first source cannot be opened or the settings do not suit it.
+/// Shows the window until the user closes it. Throws NoDisplay; a gl::Error if the display has no usable
+/// OpenGL or the context is lost; and an InputError if the first source cannot be opened or the settings do
+/// not suit it.
 void run_window(const WindowOptions& options);
 
 }  // namespace glbeam::ui

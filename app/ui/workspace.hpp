@@ -8,6 +8,10 @@
 #include "app/ui/preferences.hpp"
 #include "core/runner/runner.hpp"
 
+namespace glbeam::live {
+class Server;
+}
+
 namespace glbeam::ui {
 
 /// What the left mouse button does in a slice.
@@ -64,6 +68,7 @@ class Workspace {
   };
 
   Runner& runner;
+  live::Server* server = nullptr;  ///< Under `glbeam serve`.
   RunnerStatus status;
   WindowPreferences preferences;
   FileDialog dialog;

@@ -4,11 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import uuid
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pytest
+import scanner
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GLBEAM_BUILD", ROOT / "build")).resolve()
@@ -112,3 +115,32 @@ def capture(cli, tmp_path_factory):
         return Capture(np.load(output), *axes)
 
     return run
+
+
+@pytest.fixture
+def server_name(monkeypatch):
+    """A GLBEAM_SERVER that no other program has."""
+    name = f"test-{uuid.uuid4().hex[:10]}"
+    monkeypatch.setenv("GLBEAM_SERVER", name)
+    return name
+
+
+@pytest.fixture
+def serve(binary, server_name):
+    """serve(*options) starts `glbeam serve --headless` under that name, until the test ends."""
+    with ExitStack() as stack:
+
+        def start(*options):
+            server = stack.enter_context(scanner.start_server(binary, "--headless", *options))
+            stack.callback(server.kill)
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def client(build, server_name):
+    """The client library, freshly loaded."""
+    loaded = scanner.Client(build)
+    yield loaded
+    loaded.unload()
