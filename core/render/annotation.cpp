@@ -20,12 +20,21 @@ glm::dvec2 anchor_facing(glm::dvec2 direction) {
   return 0.5 - 0.5 * direction / std::max(std::abs(direction.x), std::abs(direction.y));
 }
 
+/// It grows with the picture, but its margins must leave room for a narrow image in a size that was asked
+/// for.
+double lettering_size(const DisplaySettings& settings, glm::ivec2 picture_size) {
+  double size = std::max(picture_size.x, picture_size.y) / 48.0;
+  if (settings.width) size = std::min(size, *settings.width / 32.0);
+  if (settings.height) size = std::min(size, *settings.height / 16.0);
+  return std::max(13.0, std::round(size));
+}
+
 }  // namespace
 
 Annotation::Annotation(const ImageShape& shape, const DisplaySettings& settings, glm::ivec2 picture_size)
     : shape_(shape),
       settings_(settings),
-      em_(std::max(13.0, std::round(std::max(picture_size.x, picture_size.y) / 48.0))),
+      em_(lettering_size(settings, picture_size)),
       stroke_(std::max(1, ems(1.0 / 18))) {
   const Projection projection = projection_of(shape.grid, settings);
   top_left_ = {ems(projection == Projection::camera ? 2.5 : 5), ems(1.4)};

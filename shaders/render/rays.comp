@@ -19,10 +19,7 @@ vec3 brightest_index = vec3(0);
 vec3 light = vec3(0);
 float transparency = 1.0;
 
-vec3 sample_index(int number) {
-  precise vec3 index = start + float(number) * stride;
-  return index;
-}
+vec3 sample_index(int number) { return fma(vec3(number), stride, start); }
 
 float level_at(vec3 index) {
 #if STORAGE == EnvelopeLayout_folded

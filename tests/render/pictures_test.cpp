@@ -128,6 +128,13 @@ TEST(Pictures, WithAxesHaveTheSizeAskedForAndLettering) {
   EXPECT_THROW(take_picture(renderer, {.width = 100, .axes = true}), InputError);
 }
 
+TEST(Pictures, FitAxesRoundANarrowOrFlatImage) {
+  Renderer narrow = renderer_of(grid_of({11, 1, 101}), tilted_field);
+  EXPECT_EQ(take_picture(narrow, {.width = 250, .axes = true}).width, 250);
+  Renderer flat = renderer_of(grid_of({201, 1, 11}), tilted_field);
+  EXPECT_EQ(take_picture(flat, {.height = 150, .axes = true}).height, 150);
+}
+
 TEST(Pictures, DrawALineAsACurve) {
   const Grid line = Grid::from_axes({}, {}, {10e-3, 30e-3, 5001});
   Renderer renderer =
