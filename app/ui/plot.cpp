@@ -95,11 +95,10 @@ void Plot::grid() const {
 }
 
 void Plot::line(std::span<const glm::dvec2> points, ImU32 colour) const {
-  std::vector<ImVec2> corners;
-  corners.reserve(points.size());
-  for (const glm::dvec2 point : points) corners.push_back(im(screen(point)));
-  ImGui::GetWindowDrawList()->AddPolyline(corners.data(), static_cast<int>(corners.size()), colour, 0,
-                                          stroke());
+  // One polyline would thin out to nothing between sharp corners, which a trace is made of.
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    ImGui::GetWindowDrawList()->AddLine(im(screen(points[i - 1])), im(screen(points[i])), colour, stroke());
+  }
 }
 
 void Plot::level(double y, ImU32 colour) const {

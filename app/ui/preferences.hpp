@@ -23,7 +23,7 @@ struct WindowPreferences {
   bool sidebar = true;
   float sidebar_width = 24;  ///< In font heights.
   std::string drawer;        ///< The title of the panel under the views, if any.
-  float drawer_height = 15;
+  float drawer_height = 16;
   bool rulers = true;
   bool crosshair = true;
   double playback_rate = 30;

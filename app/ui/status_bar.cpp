@@ -16,8 +16,8 @@ std::string speed_text(Workspace& workspace) {
   const RunnerStatus& status = workspace.status;
   if (status.image_seconds.empty()) return {};
   const double milliseconds = status.image_seconds.back() * 1e3;
-  const std::string time = milliseconds < 1000 ? fmt::format("{:.1f} ms a frame", milliseconds)
-                                               : fmt::format("{:.1f} s a frame", milliseconds / 1e3);
+  std::string time = milliseconds < 1000 ? fmt::format("{:.1f} ms a frame", milliseconds)
+                                         : fmt::format("{:.1f} s a frame", milliseconds / 1e3);
   const bool running = status.tagged_images || workspace.runner.playback().playing;
   if (!running || status.images_per_second == 0) return time;
   return fmt::format("{}  ·  {:.1f} frames/s", time, status.images_per_second);
@@ -79,7 +79,8 @@ void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels) {
                        ImGui::CalcTextSize(speed.c_str()).x);
   ImGui::AlignTextToFramePadding();
   text(speed, colours::label);
-  tooltip("Reading, uploading and beamforming one frame on " + workspace.runner.device().renderer);
+  tooltip("Reading, uploading and beamforming the latest frame, with any compiling, on " +
+          workspace.runner.device().renderer);
 }
 
 void draw_playback_bar(Workspace& workspace) {

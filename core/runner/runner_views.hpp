@@ -50,7 +50,8 @@ struct ViewRequest {
   bool operator==(const ViewRequest&) const = default;
 };
 
-/// A finished view. Its texture is not drawn into while a copy of this exists.
+/// A finished view. Its texture is not drawn into while a copy of this exists. Drop copies before
+/// the runner ends, on a thread whose context shares with its own.
 struct ViewPicture {
   ViewRequest request;
   std::shared_ptr<const gl::Texture> texture;  ///< Null if there is no such image.

@@ -48,5 +48,6 @@ with picture("compare.png", "--demo=forces") as window:
 
 with picture("channels.png", "--demo=forces") as window:
     window.keys("c")
+    window.drag((800, 565), (800, 430))
     window.at_rest()
-    window.click((520, 700))
+    window.click((520, 620))

@@ -1,5 +1,6 @@
 """Runs the real window on an X server of its own, and works it with the mouse and the keyboard."""
 
+import ctypes
 import os
 import struct
 import subprocess
@@ -32,6 +33,16 @@ def stopped_afterwards(process):
 
 def stat_fields(task):
     return (task / "stat").read_text().rpartition(")")[2].split()
+
+
+class SelectionNotify(ctypes.Structure):
+    """Xlib's XSelectionEvent, padded to an XEvent. Its ints are aligned as longs."""
+
+    _fields_ = [
+        *((name, ctypes.c_ulong) for name in ("type", "serial", "sent", "display", "requestor")),
+        *((name, ctypes.c_ulong) for name in ("selection", "target", "property", "time")),
+        ("padding", ctypes.c_ulong * 15),
+    ]
 
 
 class Window:
@@ -82,9 +93,19 @@ class Window:
     def copied(self, key, *parts):
         """Presses `key` until what it copies holds all of `parts`."""
 
+        def clipboard():
+            return self.run("xclip", "-out", "-selection", "clipboard")
+
+        def clear():
+            # This xclip ends when the clipboard is taken from it.
+            subprocess.run(["xclip", "-selection", "clipboard"], input=b"-", env=self.environment, check=True)
+            return clipboard() == "-"
+
+        self.wait_for(clear, "the clipboard to clear")
+
         def copy():
             self.keys(key)
-            text = self.run("xclip", "-out", "-selection", "clipboard")
+            text = clipboard()
             return text if all(part in text for part in parts) else None
 
         return self.wait_for(copy, f"{parts} on the clipboard")
@@ -95,6 +116,20 @@ class Window:
         answer.write_text(f"{path}\n")
         self.keys(key)
         self.wait_for(lambda: not answer.exists(), "the file dialog")
+
+    def drop(self, path):
+        """The last step of a drag from a file manager: the list of files arrives."""
+        x11 = ctypes.CDLL("libX11.so.6")
+        x11.XOpenDisplay.restype = ctypes.c_void_p
+        display = ctypes.c_void_p(x11.XOpenDisplay(self.environment["DISPLAY"].encode()))
+        window = ctypes.c_ulong(int(self.id))
+        names = (b"XdndSelection", b"text/uri-list")
+        selection, target = (ctypes.c_ulong(x11.XInternAtom(display, name, 0)) for name in names)
+        files = f"{path.as_uri()}\r\n".encode()
+        x11.XChangeProperty(display, window, selection, target, 8, 0, files, len(files))
+        event = SelectionNotify(31, requestor=window, selection=selection, target=target, property=selection)
+        x11.XSendEvent(display, window, 0, ctypes.c_long(0), ctypes.byref(event))
+        x11.XCloseDisplay(display)
 
     def screen(self):
         """RGB, from the server's frame buffer, which is an XWD file."""

@@ -160,6 +160,53 @@ def test_open_measure_scrub_zoom_export_and_reproduce(launch, recording, cli, tm
     assert peak == pytest.approx(TARGETS[1] + [0, SINKING * (FRAMES - 1)], abs=0.05)
 
 
+def test_a_volume_is_explored_with_the_mouse_and_a_dropped_file_replaces_it(launch, recording, cli, tmp_path):
+    window = launch(*SMALL_DEMO, "--view=planes", "--slice-x=0", "--slice-y=0", "--slice-z=11")
+    start = showing(window, "--view=planes")
+    yz_view, middle_of_3d_view, corner_of_3d_view = np.s_[50:310, 890:1220], (1025, 545), (860, 400)
+
+    window.drag(middle_of_3d_view, np.add(middle_of_3d_view, (25, 20)))
+    assert differs(window.at_rest(), start)
+    command = window.copied("ctrl+c", "--view=planes")
+    moved = [
+        float(option(command, f"--slice-{axis}")) != at for axis, at in zip("xyz", (0, 0, 11), strict=True)
+    ]
+    assert sum(moved) == 1
+
+    window.drag(corner_of_3d_view, np.add(corner_of_3d_view, (50, 0)))
+    window.copied("ctrl+c", "--view=planes", "--camera-azimuth=10")
+
+    before = window.at_rest()
+    window.click((540, 100))
+    window.at_rest()
+    assert (window.screen()[yz_view] != before[yz_view]).any(axis=-1).sum() > 2000
+    command = window.copied("ctrl+c", "--slice-x=-")
+    window.choose_file("ctrl+s", tmp_path / "saved.toml")
+    window.wait_for((tmp_path / "saved.toml").exists, "the settings")
+    saved = json.loads(
+        cli("info", "--demo=hercules", "--settings=saved.toml", "--json", cwd=tmp_path).stdout
+    )["settings"]
+    assert saved["slice_z"] == pytest.approx(float(option(command, "--slice-z")), abs=1e-3)
+    assert saved["slice_z"] < 10
+    window.choose_file("ctrl+l", tmp_path / "saved.toml")
+    window.copied("ctrl+c", "--sound-speed=1540")
+
+    window.drop(recording)
+    window.copied("ctrl+c", "points.mat")
+    window.keys("u", "r")
+    target, _ = spots(window.at_rest())
+    for centre in (target, target + np.array([100, 0])):
+        window.drag(centre, centre + np.array([0, 5]))
+    measured = dict(line.split() for line in window.copied("ctrl+shift+c", "gcnr").splitlines())
+    assert float(measured["live_contrast_db"]) > 20
+    assert float(measured["live_gcnr"]) > 0.9
+    for panel in "tcp":
+        before = window.at_rest()
+        window.keys(panel)
+        assert (window.at_rest()[-250:] != before[-250:]).any(axis=-1).sum() > 2000
+    window.quit()
+
+
 def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, recording, tmp_path):
     window = launch(recording, *REGION)
     window.keys("u")

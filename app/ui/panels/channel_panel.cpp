@@ -105,20 +105,25 @@ class ChannelPanel {
     const int channel = std::min(channel_, acquisition.raw.channels - 1);
     const std::size_t sheets = answer_->sheets[1].empty() ? 1 : 2;
     const glm::vec2 room = from_im(ImGui::GetContentRegionAvail());
-    const glm::vec2 size(room.x / static_cast<float>(sheets + 2) - ImGui::GetStyle().ItemSpacing.x, room.y);
+    const glm::vec2 gap = from_im(ImGui::GetStyle().ItemSpacing);
+    const bool stacked = room.y > em(14);
+    const glm::vec2 size(room.x / static_cast<float>(sheets + (stacked ? 1 : 2)) - gap.x, room.y);
     for (std::size_t i = 0; i < sheets; ++i) {
       Plot plot(sheet_names.at(i), size, time_ruler(), {"channel", -0.5, acquisition.raw.channels - 0.5});
       answer_->sheets.at(i).draw(plot, microseconds(-0.5), microseconds(acquisition.raw.samples - 0.5));
       plot.level(channel, colours::faded(colours::measure, 110));
-      plot.legend(sheet_names.at(i), colours::text);
+      plot.legend(sheet_names.at(i), sheets == 1 || i == 1 ? colours::measure : colours::label);
       if (const auto at = plot.mouse(); at && ImGui::IsItemActive())
         channel_ = static_cast<int>(std::lround(at->y));
       zoom_time(plot);
       ImGui::SameLine();
     }
-    draw_trace(size, sheets, channel);
-    ImGui::SameLine();
-    draw_spectrum(size, sheets, channel);
+    const glm::vec2 graph(size.x, stacked ? (size.y - gap.y) / 2 : size.y);
+    ImGui::BeginGroup();
+    draw_trace(graph, sheets, channel);
+    if (!stacked) ImGui::SameLine();
+    draw_spectrum(graph, sheets, channel);
+    ImGui::EndGroup();
   }
 
   [[nodiscard]] double microseconds(double sample) const {
@@ -145,7 +150,7 @@ class ChannelPanel {
   /// Each trace is scaled to its own peak: decoding divides by the order. Complex samples show their real
   /// part.
   void draw_trace(glm::vec2 size, std::size_t sheets, int channel) {
-    Plot plot("trace", size, time_ruler(), {"of its peak", 1.1, -1.1});
+    Plot plot("trace", size, time_ruler(), {"trace", 1.1, -1.1});
     for (std::size_t i = 0; i < sheets; ++i) {
       const std::span<const Complex> trace = answer_->sheets.at(i).trace(channel);
       double peak = std::numeric_limits<double>::min();
@@ -185,8 +190,7 @@ class ChannelPanel {
     const auto megahertz = [&](double cycles) {
       return (cycles * rate + acquisition.sampling.mixing_frequency) / 1e6;
     };
-    Plot plot("spectrum", size, {"MHz", megahertz(first), megahertz(last)},
-              {"spectrum (dB)", 3, -spectrum_range_db});
+    Plot plot("spectrum", size, {"MHz", megahertz(first), megahertz(last)}, {"dB", 3, -spectrum_range_db});
     plot.grid();
     for (std::size_t i = 0; i < sheets; ++i) {
       const std::vector<double> levels =
@@ -199,7 +203,6 @@ class ChannelPanel {
                             levels[bin] - peak);
       }
       plot.line(points, sheet_colours.at(sheets == 1 ? 1 : i));
-      if (sheets > 1) plot.legend(sheet_names.at(i), sheet_colours.at(i));
     }
   }
 

@@ -31,7 +31,8 @@ void time_cell(double seconds, double total) {
 
 /// The baked values, which are many, are shown for the pass that is `chosen`.
 void draw_pass_table(const std::vector<PassTime>& passes, std::size_t& chosen) {
-  if (passes.empty() || !ImGui::BeginTable("passes", 4, ImGuiTableFlags_RowBg)) return;
+  if (passes.empty() || !ImGui::BeginTable("passes", 4, ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX))
+    return;
   for (const char* heading : {"Pass", "Time", "Shader", "Workgroup"}) ImGui::TableSetupColumn(heading);
   ImGui::TableHeadersRow();
   const std::size_t shown = std::min(chosen, passes.size() - 1);
@@ -67,13 +68,15 @@ void draw_history(const std::deque<double>& seconds) {
   // The first image of new work includes compiling, and would flatten the rest.
   std::vector<double> sorted(seconds.begin(), seconds.end());
   std::sort(sorted.begin(), sorted.end());
-  const double top = 1.4e3 * sorted[sorted.size() * 9 / 10];
+  const double top = 1.4 * sorted[(sorted.size() - 1) * 9 / 10];
+  const double per_second = top < 1 ? 1e3 : 1;
   const double span = std::max<double>(static_cast<double>(seconds.size()), 30);
-  Plot plot("history", from_im(ImGui::GetContentRegionAvail()), {"frames", -span, 0}, {"time (ms)", top, 0});
+  Plot plot("history", from_im(ImGui::GetContentRegionAvail()), {"frames", -span, 0},
+            {top < 1 ? "time (ms)" : "time (s)", top * per_second, 0});
   plot.grid();
   for (std::size_t i = 0; i < seconds.size(); ++i) {
     const double x = -static_cast<double>(seconds.size() - i);
-    ImGui::GetWindowDrawList()->AddRectFilled(im(plot.screen({x, seconds[i] * 1e3})),
+    ImGui::GetWindowDrawList()->AddRectFilled(im(plot.screen({x, seconds[i] * per_second})),
                                               im(plot.screen({x + 0.8, 0})),
                                               ImGui::GetColorU32(ImGuiCol_PlotHistogram));
   }

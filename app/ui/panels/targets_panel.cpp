@@ -20,7 +20,9 @@ void number_cell(const std::string& digits) {
 void draw_target_table(Workspace& workspace, const std::vector<render::Target>& targets) {
   constexpr std::array headings{"",           "x (mm)",  "y (mm)",  "z (mm)",
                                 "Level (dB)", "Width x", "Width y", "Width z"};
-  if (!ImGui::BeginTable("targets", headings.size(), ImGuiTableFlags_RowBg | ImGuiTableFlags_ScrollY)) return;
+  if (!ImGui::BeginTable("targets", headings.size(),
+                         ImGuiTableFlags_RowBg | ImGuiTableFlags_PadOuterX | ImGuiTableFlags_ScrollY))
+    return;
   ImGui::TableSetupScrollFreeze(0, 1);
   for (const char* heading : headings)
     ImGui::TableSetupColumn(heading, ImGuiTableColumnFlags_WidthStretch, *heading == 0 ? 0.5F : 1);

@@ -55,10 +55,13 @@ bool choose_image(ViewState& state, bool tagged) {
   return true;
 }
 
-/// Such as "FORCES-48 · frame 3 · ×2.0".
+/// Such as "×2.0 beamformed · FORCES, 48 events · frame 3", less the parts for which there is no room.
 std::string caption_of(const ViewPicture& picture, bool with_source) {
   std::string caption;
-  const auto add = [&](const std::string& part) { caption += (caption.empty() ? "" : "  ·  ") + part; };
+  const auto add = [&](const std::string& part) {
+    const std::string longer = caption + (caption.empty() ? "" : "  ·  ") + part;
+    if (ImGui::CalcTextSize(longer.c_str()).x < ImGui::GetContentRegionAvail().x) caption = longer;
+  };
   if (std::abs(picture.display.zoom - 1) > 1e-6) {
     const bool magnified =
         picture.display.zoom > 1 && !picture.detail &&
@@ -101,7 +104,7 @@ void draw_view_header(Workspace& workspace, int view) {
   ImGui::PopStyleColor(2);
   ImGui::AlignTextToFramePadding();
   const bool with_source = view == layout.visible().front() || state.image.frozen;
-  text(picture != nullptr ? caption_of(*picture, with_source) : "", colours::dim);
+  text(picture != nullptr && !state.all_tags ? caption_of(*picture, with_source) : "", colours::dim);
 }
 
 }  // namespace glbeam::ui

@@ -129,6 +129,11 @@ void draw_targets(const Workspace& workspace, const ViewFrame& frame) {
     for (std::size_t i = other.targets.size(); i-- > 0;) {  // The brightest go on top.
       if (frame.distance_to(other.targets[i].position) > target_reach) continue;
       const glm::vec2 at = frame.screen(other.targets[i].position);
+      if (frame.projection == Projection::curve) {
+        draw_segment({at.x, frame.box.min.y}, {at.x, frame.box.max.y}, colours::faded(colours::target, 90));
+        draw_tag({at.x, frame.box.max.y - em(0.3F)}, {0.5F, 1}, std::to_string(i + 1), colours::target);
+        continue;
+      }
       draw_ring(at, em(0.6F), colours::target);
       draw_tag(at + glm::vec2(em(0.55F), -em(0.35F)), {0, 1}, std::to_string(i + 1), colours::target);
     }
