@@ -40,7 +40,7 @@ typedef BEAMFORMER_ENUM {
   BeamformerShaderKind_MinMax = 7,
   BeamformerShaderKind_Sum = 8,
   BeamformerShaderKind_Count = 9,
-  BeamformerShaderKind_CudaHilbert = 4,
+  BeamformerShaderKind_CudaHilbert = 4
 } BeamformerShaderKind;
 
 // A complex sample has its real part first.
@@ -51,7 +51,7 @@ typedef BEAMFORMER_ENUM {
   BeamformerDataKind_Float32Complex = 3,
   BeamformerDataKind_Float16 = 4,
   BeamformerDataKind_Float16Complex = 5,
-  BeamformerDataKind_Count = 6,
+  BeamformerDataKind_Count = 6
 } BeamformerDataKind;
 
 // RACES, the EPIC kinds and ULM are refused.
@@ -69,13 +69,13 @@ typedef BEAMFORMER_ENUM {
   BeamformerAcquisitionKind_Flash = 10,
   BeamformerAcquisitionKind_HERO_PA = 11,
   BeamformerAcquisitionKind_ULM = 12,
-  BeamformerAcquisitionKind_Count = 13,
+  BeamformerAcquisitionKind_Count = 13
 } BeamformerAcquisitionKind;
 
 typedef BEAMFORMER_ENUM {
   BeamformerDecodeMode_None = 0,
   BeamformerDecodeMode_Hadamard = 1,
-  BeamformerDecodeMode_Count = 2,
+  BeamformerDecodeMode_Count = 2
 } BeamformerDecodeMode;
 
 // Rows are spaced along y, and columns along x.
@@ -83,39 +83,39 @@ typedef BEAMFORMER_ENUM {
   BeamformerRCAOrientation_None = 0,
   BeamformerRCAOrientation_Rows = 1,
   BeamformerRCAOrientation_Columns = 2,
-  BeamformerRCAOrientation_Count = 3,
+  BeamformerRCAOrientation_Count = 3
 } BeamformerRCAOrientation;
 
 typedef BEAMFORMER_ENUM {
   BeamformerSamplingMode_2X = 0,
   BeamformerSamplingMode_4X = 1,
-  BeamformerSamplingMode_Count = 2,
+  BeamformerSamplingMode_Count = 2
 } BeamformerSamplingMode;
 
 typedef BEAMFORMER_ENUM {
   BeamformerInterpolationMode_Nearest = 0,
   BeamformerInterpolationMode_Linear = 1,
   BeamformerInterpolationMode_Cubic = 2,
-  BeamformerInterpolationMode_Count = 3,
+  BeamformerInterpolationMode_Count = 3
 } BeamformerInterpolationMode;
 
 // A1S2: an event is three traces, and stands for the first less the other two.
 typedef BEAMFORMER_ENUM {
   BeamformerContrastMode_None = 0,
   BeamformerContrastMode_A1S2 = 1,
-  BeamformerContrastMode_Count = 2,
+  BeamformerContrastMode_Count = 2
 } BeamformerContrastMode;
 
 typedef BEAMFORMER_ENUM {
   BeamformerEmissionKind_Sine = 0,
   BeamformerEmissionKind_Chirp = 1,
-  BeamformerEmissionKind_Count = 2,
+  BeamformerEmissionKind_Count = 2
 } BeamformerEmissionKind;
 
 typedef BEAMFORMER_ENUM {
   BeamformerFilterKind_Kaiser = 0,
   BeamformerFilterKind_MatchedChirp = 1,
-  BeamformerFilterKind_Count = 2,
+  BeamformerFilterKind_Count = 2
 } BeamformerFilterKind;
 
 // Picks the views that show an image. It says nothing of its geometry.
@@ -124,7 +124,7 @@ typedef BEAMFORMER_ENUM {
   BeamformerViewPlaneTag_YZ = 1,
   BeamformerViewPlaneTag_XY = 2,
   BeamformerViewPlaneTag_Arbitrary = 3,
-  BeamformerViewPlaneTag_Count = 4,
+  BeamformerViewPlaneTag_Count = 4
 } BeamformerViewPlaneTag;
 
 typedef BEAMFORMER_ENUM {
@@ -135,7 +135,7 @@ typedef BEAMFORMER_ENUM {
   BeamformerLiveFeedbackFlags_SaveNameTag = 4,
   BeamformerLiveFeedbackFlags_StopImaging = 5,
   BeamformerLiveFeedbackFlags_AcquisitionKind = 6,
-  BeamformerLiveFeedbackFlags_Count = 7,
+  BeamformerLiveFeedbackFlags_Count = 7
 } BeamformerLiveFeedbackFlags;
 
 typedef BEAMFORMER_ENUM {
@@ -161,7 +161,7 @@ typedef BEAMFORMER_ENUM {
   BeamformerLibErrorKind_FrameSizeOverflow = 19,
   BeamformerLibErrorKind_RFDataSizeOverflow = 20,
   BeamformerLibErrorKind_InvalidParameters = 21,
-  BeamformerLibErrorKind_ComputeFailed = 22,
+  BeamformerLibErrorKind_ComputeFailed = 22
 } BeamformerLibErrorKind;
 
 typedef struct {

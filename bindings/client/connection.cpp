@@ -154,7 +154,7 @@ bool Connection::push(std::span<const std::byte> frame, std::uint32_t block, std
             new_memory)) {
     return false;
   }
-  slot.busy = true;
+  slot.busy = has_pushed_ = true;
   return true;
 }
 
@@ -172,6 +172,9 @@ bool Connection::fetch(Request::Kind kind, std::uint64_t count, std::span<std::b
   if (!wait_until(until, answered) || !no_frame_failed()) return false;
   const Reply& result = session_.result;
   if (result.error != BeamformerLibErrorKind_None) return fail(result.error, result.cause);
+  if (result.image_bytes == 0 && count > 0 && has_pushed_) {
+    return fail(BeamformerLibErrorKind_InvalidAccess, "the one that runs now has no images");
+  }
   copy_on_threads(out.data(), slot.memory.bytes().data(),
                   std::min<std::size_t>(result.image_bytes, out.size()));
   return true;

@@ -65,6 +65,7 @@ class Connection {
 
   live::Mapping board_;
   Session session_;
+  bool has_pushed_ = false;
 };
 
 }  // namespace glbeam::client

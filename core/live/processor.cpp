@@ -57,7 +57,6 @@ Processor::Lane& Processor::lane_for(const Frame& frame) {
   lane.source = std::make_shared<BlockSource>(*this, frame.setup);
   lane.pipeline.configure(lane.source, frame.setup->settings);
   lane.pipeline.engine().time_passes(true);
-  if (frame.setup->average == 1) lane.averages.clear();
   lane.setup = frame.setup;
   return lane;
 }
@@ -69,9 +68,11 @@ std::optional<DeviceImage> Processor::process(const Frame& frame, const Progress
   std::optional<DeviceImage> image = lane.pipeline.compute(0, progress);
   if (!image) return image;
   if (frame.setup->average > 1) {
-    FrameAverage& average = lane.averages.try_emplace(frame.tag, programs_).first->second;
+    FrameAverage& average = averages_.try_emplace({frame.block, frame.tag}, programs_).first->second;
     average.add(*image, frame.setup->average);
     image = average.mean();
+  } else {
+    averages_.erase({frame.block, frame.tag});
   }
   history_.add(*image, frame.setup->complex_image, frame.client);
 

@@ -40,7 +40,6 @@ class Processor {
     Pipeline pipeline;
     std::shared_ptr<const Setup> setup;
     std::shared_ptr<BlockSource> source;
-    std::map<std::uint32_t, FrameAverage> averages;  ///< By tag.
   };
 
   Lane& lane_for(const Frame& frame);
@@ -48,7 +47,8 @@ class Processor {
 
   gl::Programs& programs_;
   Budget budget_;
-  std::map<std::uint32_t, Lane> lanes_;  ///< By block.
+  std::map<std::uint32_t, Lane> lanes_;                                       ///< By block.
+  std::map<std::pair<std::uint32_t, std::uint32_t>, FrameAverage> averages_;  ///< By block and tag.
   History history_;
   Lane* untimed_ = nullptr;  ///< Whose latest run is not in the table yet.
   std::vector<PassTime> passes_;

@@ -64,6 +64,7 @@ class CWriter {
     for (const Token& member : members) add(member.text, member.text);
     if (!declared.open) add("Count", "");
     for (const Constant& alias : declared.aliases) add(alias.name.text, alias.value.text);
+    text.erase(text.size() - 2, 1);  // The last comma, which C89 does not allow.
     return text + "} " + name + ";\n";
   }
 

@@ -99,6 +99,26 @@ TEST(Block, AShortKaiserFilterKeepsItsLowGain) {
   EXPECT_NEAR(std::abs(response(block, 5e6)) / 2, std::sqrt(2) * 8 * 0.02, 2e-3);
 }
 
+TEST(Block, AChirpOnRealSamplesIsCompressedInPlaceWithTheOriginalGain) {
+  Block block = forces_block();
+  block.parameters.compute_stages[0] = BeamformerShaderKind_Decode;
+  block.parameters.compute_stages[1] = BeamformerShaderKind_Filter;
+  block.filters[0] = {BeamformerFilterKind_MatchedChirp, block_rate, 0, {.matched_chirp = {8e-6F, 4e6, 7e6}}};
+  const live::Setup setup = checked(block);
+  EXPECT_FALSE(setup.complex_image);
+  const Filter& filter = setup.acquisition.preferences.filter.value();
+  Complex peak;
+  double energy = 0;
+  for (int i = 0; i < std::ssize(filter.taps); ++i) {
+    const double time = (i - filter.lead) / block_rate;
+    const double taper = 0.5 + 0.5 * std::cos(pi * std::max(std::abs(time) - 3.2e-6, 0.0) / 0.8e-6);
+    const double echo = taper * phasor((5.5e6 + 3e6 / 8e-6 * time / 2) * time).real();
+    peak += filter.taps[i] * echo;
+    energy += echo * echo;
+  }
+  EXPECT_LT(std::abs(peak / energy - 1.0), 0.01);
+}
+
 TEST(Block, ForcesIsReceivedOnRowsOnlyWhereThatCanBeMeant) {
   Block block = forces_block();
   const auto lines_run_along_y = [&] {

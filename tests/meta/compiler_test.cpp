@@ -76,7 +76,7 @@ TEST(MetaCompiler, ALibraryGivesCAndMatlab) {
     struct PulseParameters matlab Pulse { mode: Mode; union { long_sine: Sine; } }
     function send(pulse: const PulseParameters*): u32 "Sends.";)"}});
   const std::string& c = output.at("a_lib.h");
-  EXPECT_THAT(c, HasSubstr("ScannerMode_4X = 1,\n  ScannerMode_Count = 2,\n  ScannerMode_Lazy = 0,"));
+  EXPECT_THAT(c, HasSubstr("ScannerMode_4X = 1,\n  ScannerMode_Count = 2,\n  ScannerMode_Lazy = 0\n}"));
   EXPECT_THAT(c, HasSubstr("// Sends.\nuint32_t scanner_send(const ScannerPulseParameters *pulse);"));
   EXPECT_THAT(output.at("a_lib_python_ffi.h"), testing::Not(HasSubstr("#i")));
   EXPECT_THAT(output.at("matlab/a_lib_matlab.h"), HasSubstr("ScannerMode mode;\n  uint8_t data[8];"));

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import re
+import shutil
 import signal
 import socket
 import struct
@@ -188,8 +189,50 @@ def test_frames_lost_with_a_server_are_reported_even_if_another_has_started(serv
     serve()
     seconds_to_fail(client, lambda: client.push(counted(2)), "InvalidAccess")
     assert "not processed" in client.cause()
+    seconds_to_fail(client, lambda: client.last_frames(np.zeros(16, np.float32)), "InvalidAccess")
     client.ok(client.push(counted(3)))
     assert client.last_counts(9) == [3]
+
+
+def test_a_frame_that_fails_on_the_gpu_is_reported(serve, client, root, tmp_path):
+    shaders = shutil.copytree(root / "shaders", tmp_path / "shaders")
+    (shaders / "beamform.comp").write_text("this is not GLSL")
+    server = serve("--shaders", shaders)
+    client.count_with()
+    client.ok(client.push(counted(1)))
+    seconds_to_fail(client, lambda: client.last_frames(np.zeros(16, np.float32)), "ComputeFailed")
+    assert "beamform.comp" in client.cause()
+    assert server.poll() is None
+
+
+def test_blocks_take_turns_when_they_do_not_all_fit_the_gpu(serve, client):
+    serve("--gpu-memory=6M")
+    client.ok(client.reserve_parameter_blocks(3))
+    averaging = {"output_points": [1, 1, 1, 2], **client.stages("Decode", "DAS", "Sum")}
+    for block in range(3):
+        client.count_with(block, raw_data_dimensions=[1 << 20, 1], **averaging)
+    for number in range(6):
+        client.ok(client.push(counted(10 * number, 1 << 20), block=number % 3))
+    assert client.last_counts(9) == [0, 10, 20, 15, 25, 35]
+
+
+def test_a_forked_child_gets_a_connection_of_its_own(serve, build):
+    serve()
+    script = """
+import os, sys
+from scanner import Client, counted
+
+client = Client(sys.argv[1])
+client.count_with()
+client.ok(client.push(counted(1)))
+assert client.last_counts(9) == [1]
+if os.fork() == 0:
+    os._exit(not client.push(counted(2)) or client.last_counts(9) != [1, 2] or not client.push(counted(3)))
+assert os.wait()[1] == 0
+client.ok(client.push(counted(4)))
+assert sorted(client.last_counts(9)) == [1, 2, 3, 4]
+"""
+    subprocess.run([sys.executable, "-c", script, build], cwd=Path(__file__).parent, check=True)
 
 
 DYING_CLIENT = """
