@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/bench/bench.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/model/error.hpp"
@@ -94,9 +95,8 @@ class OptionParser {
   void simulate() {
     demo();
     outputs("Channel data, as " + io::extensions_of(io::channel_formats()))->required();
-    for (const SettingText& each : settings_as_text({})) {
-      if (each.info.name == "transmits" || each.info.name == "frames") setting(each);
-    }
+    setting("transmits");
+    setting("frames");
   }
 
   void serve() {
@@ -106,9 +106,21 @@ class OptionParser {
     app_.get_option("--device")->needs(headless);
     gpu_memory();
     shaders();
-    for (const SettingText& each : settings_as_text({})) {
-      if (each.info.name == "precision") setting(each);
-    }
+    setting("precision");
+  }
+
+  void bench() {
+    std::string names = "Workloads:";
+    for (const bench::Workload& workload : bench::all_workloads()) names += " " + workload.name;
+    app_.footer(names);
+    positionals("NAME", "The workloads to run, as listed below. Default: all.",
+                [this](const std::string& name) { options_.workloads.push_back(name); });
+    json();
+    app_.add_flag("--core-gl", options_.core_gl,
+                  "Use no half-float arithmetic or subgroups, as on drivers without them.");
+    device();
+    shaders();
+    setting("precision");
   }
 
   std::optional<Options> parse(std::vector<std::string> arguments, const std::string& footer) {
@@ -135,6 +147,11 @@ class OptionParser {
     return app_.add_option(name)->description(help)->type_name(syntax)->take_all()->each(take);
   }
 
+  CLI::Option* positionals(const std::string& name, const std::string& help,
+                           const std::function<void(std::string)>& take) {
+    return value(name, "...", help, take)->expected(-1)->allow_extra_args();
+  }
+
   CLI::Option* path(const std::string& name, std::optional<Path>& result, const std::string& help) {
     return value(name, "FILE", help, [&result](const std::string& text) { result = text; });
   }
@@ -146,11 +163,9 @@ class OptionParser {
   }
 
   void source() {
-    value("SOURCE", "FILE", "A recording, or several that form one series.",
-          [this](const std::string& file) { options_.source.files.emplace_back(file); })
-        ->expected(-1)
-        ->allow_extra_args()
-        ->excludes(demo());
+    positionals("SOURCE", "A recording, or several that form one series.", [this](const std::string& file) {
+      options_.source.files.emplace_back(file);
+    })->excludes(demo());
   }
 
   CLI::Option* outputs(const std::string& what) {
@@ -190,6 +205,12 @@ class OptionParser {
     for (const SettingText& each : settings_as_text({})) setting(each);
   }
 
+  void setting(std::string_view name) {
+    for (const SettingText& each : settings_as_text({})) {
+      if (each.info.name == name) setting(each);
+    }
+  }
+
   void setting(const SettingText& text) {
     const std::string flag = flag_of(text.info.name);
     std::string help(text.info.help);
@@ -226,6 +247,7 @@ std::optional<Invocation> parse_command_line(std::vector<std::string> arguments)
       {"info", "Describe a recording and its plan; without one, list the GL devices.", &OptionParser::info,
        run_info},
       {"simulate", "Write a demo's channel data.", &OptionParser::simulate, run_simulate},
+      {"bench", "Measure speed and accuracy on this device.", &OptionParser::bench, run_bench},
       {"serve", "Take frames from a scanner, through the client library.", &OptionParser::serve, run_serve},
   };
   Command chosen{"glbeam", "Real-time ultrasound beamforming. Without a command, opens the window.",

@@ -156,10 +156,9 @@ std::shared_ptr<Source> open_or_survey(const Options& options) {
   try {
     return open_source(options.source, options.settings);
   } catch (const io::UnknownFormat& unknown) {
-    if (options.json) throw;
-    fmt::print("{}", io::survey(unknown.file()));
-    throw InputError("{}: found no channel data of a known format; fill in the description",
-                     unknown.file().string());
+    if (!options.json) fmt::print("{}", io::survey(unknown.file()));
+    std::fflush(stdout);
+    throw;
   }
 }
 

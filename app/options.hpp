@@ -29,9 +29,13 @@ struct Options {
   double tolerance_db = -50;
   bool json = false;
   bool headless = false;
+
+  std::vector<std::string> workloads;
+  bool core_gl = false;
 };
 
 ExitCode run_window(const Options& options);
+ExitCode run_bench(const Options& options);
 ExitCode run_capture(const Options& options);
 ExitCode run_info(const Options& options);
 ExitCode run_serve(const Options& options);

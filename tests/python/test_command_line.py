@@ -51,7 +51,7 @@ def test_help_names_commands_and_demos_and_version(cli):
 
 def test_the_manual_has_every_option(cli, root):
     manual = "".join(page.read_text() for page in (root / "docs").glob("*.md"))
-    for command in ("capture", "info", "simulate"):
+    for command in ("capture", "info", "simulate", "bench", "serve"):
         options = set(re.findall(r"(?<![\w-])--(?!no-)[a-z][a-z-]*", cli(command, "--help").stdout))
         assert [option for option in options if not re.search(rf"{option}(?![\w-])", manual)] == []
 
@@ -133,6 +133,17 @@ def test_info_without_a_source_lists_the_devices(cli):
 def test_info_lists_the_arrays_of_a_file_it_cannot_interpret(cli):
     np.save("samples.npy", np.zeros((3, 17, 100), np.int16))
     assert "3 x 17 x 100" in cli("info", "samples.npy", status=2).stdout
+
+
+def test_bench_reports_the_time_and_error_of_named_workloads(cli, refusal):
+    report = json.loads(cli("bench", "decode-16", "forces-linear", "--json", "--core-gl").stdout)
+    decode, forces = report["workloads"]
+    assert (decode["name"], forces["name"]) == ("decode-16", "forces-linear")
+    assert min(report["copy_gb_s"], decode["ms"], forces["ms"]) > 0
+    assert decode["error_db"] < -120
+    assert forces["error_db"] < -55
+    assert "forces-linear" in cli("bench", "--help").stdout
+    assert "nothing" in refusal("bench", "nothing")
 
 
 def test_frames_default_to_all_for_data_and_one_for_pictures_and_demos(cli, recording):
