@@ -40,6 +40,8 @@ ExitCode run_capture(const Options& options) {
       });
 
   for (const std::string& note : request.source->acquisition().notes) say("note: " + note);
+  for (const std::string& note : result.notes) say("note: " + note);
+  if (result.found_sound_speed) fmt::print("sound speed: {:.1f} m/s\n", *result.found_sound_speed);
   if (result.met_non_finite) say("warning: some samples are NaN or infinite, and were taken as 0");
   if (!comparison) return exit_success;
   fmt::print("{}\n", one_line(comparison->verdict(options.tolerance_db)));

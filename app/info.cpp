@@ -170,11 +170,12 @@ ExitCode run_info(const Options& options) {
     return exit_success;
   }
   const auto source = open_or_survey(options);
-  Settings resolved = options.settings;
-  resolved.beamform = resolved_settings(source->acquisition(), resolved.beamform);
   HeadlessGpu gpu(options.device, program_folders());
   Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
   pipeline.configure(source, options.settings);
+  pipeline.autofocus();
+  const Settings resolved = pipeline.resolved_settings();
+  for (const std::string& note : pipeline.notes()) say("note: " + note);
 
   if (options.settings_file) io::protect_input(*options.settings_file);
   if (options.save_settings) io::write_settings(*options.save_settings, resolved);

@@ -42,7 +42,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(transmits_info, group.transmits);
   static constexpr SettingInfo decode_info{"decode", "How to undo the transmit code. Default: as recorded.", "", 1, 0, 0, 0, 0};
   visitor(decode_info, group.decode);
-  static constexpr SettingInfo sound_speed_info{"sound_speed", "Speed of sound in the medium. Default: as recorded.", "m/s", 1, 100, 20000, 1400, 1650};
+  static constexpr SettingInfo sound_speed_info{"sound_speed", "Speed of sound in the medium; auto finds the one that focuses best. Default: as recorded.", "m/s", 1, 100, 20000, 1400, 1650};
   visitor(sound_speed_info, group.sound_speed);
   static constexpr SettingInfo f_number_info{"f_number", "Depth over the width of the receive aperture; 0 takes the whole aperture, unweighted.", "", 1, 0, 100, 0, 4};
   visitor(f_number_info, group.f_number);

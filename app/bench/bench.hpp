@@ -53,6 +53,7 @@ Rates measure_rates(const Bench& bench);
 std::vector<Workload> beamforming_workloads();
 std::vector<Workload> front_end_workloads();
 std::vector<Workload> live_workloads();
+std::vector<Workload> doppler_workloads();
 std::vector<Workload> volume_workloads();
 
 /// In the order in which they are run and listed.

@@ -22,6 +22,8 @@ struct Panel {
 
 Panel live_panel();
 Panel beamforming_panel();
+Panel doppler_panel();
+Panel autofocus_panel();
 Panel display_panel();
 Panel view_panel();
 Panel source_panel();
@@ -35,6 +37,8 @@ inline std::vector<Panel> make_panels() {
   return {
       live_panel(),         //
       beamforming_panel(),  //
+      doppler_panel(),      //
+      autofocus_panel(),    //
       display_panel(),      //
       view_panel(),         //
       source_panel(),       //

@@ -110,8 +110,8 @@ SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
   const std::vector<SettingText> resolved = settings_as_text(workspace.resolved_settings());
   for (const SettingText& setting : settings_as_text(workspace.settings())) {
     const std::size_t i = rows_.size();
-    rows_.push_back(
-        {setting, setting.value == automatic_text ? resolved[i].value : setting.value, defaults[i].value});
+    const bool chosen = setting.value == automatic_text || setting.value == autofocus_text;
+    rows_.push_back({setting, chosen ? resolved[i].value : setting.value, defaults[i].value});
   }
 }
 

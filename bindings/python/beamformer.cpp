@@ -10,7 +10,7 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
                        std::optional<std::size_t> gpu_memory)
     : settings_(settings),
       resolved_(settings),
-      shape_{resolve(acquisition, settings.beamform).grid},
+      shape_{resolve(acquisition, settings.beamform).grid, quantity_of(settings.doppler.mode)},
       device_(device),
       gpu_memory_(gpu_memory) {
   resolved_.beamform = resolved_settings(acquisition, settings.beamform);
@@ -47,6 +47,9 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
     pipeline_->forget_frames();
     images.count = pipeline_->image_count();
     pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; });
+    images.notes = pipeline_->notes();
+    images.resolved = pipeline_->resolved_settings();
+    images.resolved.source = settings_.source;
   });
   while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
     cancelled = cancelled || interrupted();

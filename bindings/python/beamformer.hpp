@@ -13,6 +13,8 @@ struct Images {
   std::size_t count = 0;
   std::vector<float> values;
   bool met_non_finite = false;
+  std::vector<std::string> notes;
+  Settings resolved;
 };
 
 /// Settings and a grid, and the pipeline that computes with them on a device's runner. It needs no GPU until
@@ -28,6 +30,8 @@ class Beamformer {
   [[nodiscard]] const ImageShape& shape() const { return shape_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Settings& resolved() const { return resolved_; }
+  /// The ensemble and autofocus depend on the frames, so only a run resolves them.
+  void set_resolved(const Settings& resolved) { resolved_ = resolved; }
 
   /// `frames`, if given, replaces the setting. While it waits it asks `interrupted`, and gives nothing if
   /// that is true.

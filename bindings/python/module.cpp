@@ -142,11 +142,12 @@ nb::tuple run_beamformer(BeamformerHandle& self, const SourceHandle& source,
         });
   }
   if (!images) throw nb::python_error();
+  self.beamformer->set_resolved(images->resolved);
   auto* values = new std::vector<float>(std::move(images->values));
   const nb::capsule owner(values,
                           [](void* owned) noexcept { delete static_cast<std::vector<float>*>(owned); });
   return nb::make_tuple(nb::ndarray<nb::numpy, float>(values->data(), {values->size()}, owner),
-                        images->met_non_finite);
+                        images->met_non_finite, images->notes);
 }
 
 /// The keywords of a beamformer. `load` takes the acquisition, and nothing here draws a picture.

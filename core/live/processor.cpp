@@ -52,7 +52,7 @@ Processor::Lane& Processor::lane_for(const Frame& frame) {
   }
   if (gpu_bytes > budget_.limits.memory_bytes) lanes_.clear();
 
-  Lane& lane = lanes_.try_emplace(frame.block, Lane{Pipeline(programs_, budget_.limits)}).first->second;
+  Lane& lane = lanes_.try_emplace(frame.block, programs_, budget_.limits).first->second;
   lane.setup.reset();
   lane.source = std::make_shared<BlockSource>(*this, frame.setup);
   lane.pipeline.configure(lane.source, frame.setup->settings);

@@ -37,6 +37,8 @@ class Processor {
   class BlockSource;
 
   struct Lane {
+    Lane(gl::Programs& programs, const DeviceLimits& limits) : pipeline(programs, limits) {}
+
     Pipeline pipeline;
     std::shared_ptr<const Setup> setup;
     std::shared_ptr<BlockSource> source;

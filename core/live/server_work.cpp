@@ -70,7 +70,7 @@ void Server::queue_frame(const PeerPointer& peer, const Request& request, const 
           });
           if (!image) return;
           if (options_.on_change)
-            bench.publish(static_cast<PlaneTag>(frame.tag), *image, processor_->passes());
+            bench.publish(static_cast<PlaneTag>(frame.tag), {*image}, processor_->passes());
           report([&](ServerStatus& status) {
             status = {status.clients, status.frames + 1, frame.setup->acquisition.scheme};
           });

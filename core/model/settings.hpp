@@ -2,6 +2,7 @@
 
 #include "generated/beamform_settings.hpp"
 #include "generated/display_settings.hpp"
+#include "generated/doppler_settings.hpp"
 #include "generated/source_settings.hpp"
 
 namespace glbeam {
@@ -11,6 +12,8 @@ struct Settings {
   SourceSettings source;
   BeamformSettings beamform;
   DisplaySettings display;
+  DopplerSettings doppler;
+  bool autofocus = false;  ///< Users set it with "auto" for the sound speed.
 
   bool operator==(const Settings&) const = default;
 };
@@ -21,6 +24,7 @@ template <class AnySettings, class Visitor>
 void visit_groups(AnySettings& settings, Visitor&& visitor) {
   visitor(settings.source);
   visitor(settings.beamform);
+  visitor(settings.doppler);
   visitor(settings.display);
 }
 

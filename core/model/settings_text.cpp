@@ -161,6 +161,7 @@ std::vector<SettingText> settings_as_text(const Settings& settings, Units units)
     visit_fields(group, [&]<class Field>(const SettingInfo& info, const Field& field) {
       using Text = FieldText<Field>;
       texts.push_back({info, group.title, Text::type, Text::syntax(), Text::format(field, {info, units})});
+      if (settings.autofocus && info.name == "sound_speed") texts.back().value = autofocus_text;
     });
   });
   return texts;
@@ -173,12 +174,15 @@ void set_setting(Settings& settings, std::string_view name, std::string_view tex
       if (name != info.name && name != flag_of(info.name)) return;
       known = true;
       const TextRules rules{info, units};
-      const auto value = FieldText<Field>::parse(text, rules);
+      const bool is_speed = info.name == "sound_speed";
+      const bool autofocus = is_speed && text == autofocus_text;
+      const auto value = FieldText<Field>::parse(autofocus ? automatic_text : text, rules);
       if (!value) {
         throw InputError("{} must be {}, not '{}'{}", name, FieldText<Field>::expected(rules), text,
                          rules.exponent() == rules.own_exponent() ? "" : " (in SI units)");
       }
       field = *value;
+      if (is_speed) settings.autofocus = autofocus;
     });
   });
   if (!known) throw InputError("{} is not a setting", name);

@@ -18,6 +18,9 @@ enum class Units { typed, si };
 /// The text of a setting that is left to glbeam.
 inline constexpr std::string_view automatic_text = "default";
 
+/// The text of a sound speed that autofocus is to find.
+inline constexpr std::string_view autofocus_text = "auto";
+
 struct SettingText {
   SettingInfo info;
   std::string_view group;

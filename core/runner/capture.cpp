@@ -53,7 +53,7 @@ class CaptureOutputs {
     return pictures_.empty() ? 1 : picture_count_;
   }
 
-  void write(std::size_t index, const DeviceImage& image) {
+  void write(std::size_t index, const PipelineImage& image) {
     if (wants_values()) {
       const Image values = download(image);
       for (const auto& writer : writers_) writer->write(index, values);
@@ -61,17 +61,15 @@ class CaptureOutputs {
     }
     const bool draw = !pictures_.empty() && index < picture_count_;
     if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
-    renderer_->set_image(image.shape, image.values);
+    show_image(*renderer_, image);
     // Once filled in, the levels stay, so a series shares them.
     display_ = renderer_->resolved(display_);
     if (draw) write_pictures(index);
     if (targets_ != nullptr) targets_->append(render::targets_csv_rows(renderer_->targets(), index));
   }
 
-  std::vector<std::filesystem::path> commit() {
+  std::vector<std::filesystem::path> commit(Settings resolved) {
     if (settings_ != nullptr) {
-      Settings resolved = request_.settings;
-      resolved.beamform = resolved_settings(request_.source->acquisition(), resolved.beamform);
       resolved.display = display_;
       settings_->append(io::settings_toml(resolved));
     }
@@ -126,13 +124,16 @@ CaptureResult capture(gl::Programs& programs, const DeviceLimits& limits, const 
 
   CaptureResult result;
   std::size_t done = 0;
-  const auto write = [&](std::size_t index, const DeviceImage& image) {
+  const auto write = [&](std::size_t index, const PipelineImage& image) {
     outputs.write(index, image);
     result.met_non_finite = result.met_non_finite || pipeline.engine().met_non_finite();
     ++done;
   };
   pipeline.compute_series(outputs.image_count(), write, progress);
-  if (done == outputs.image_count()) result.written = outputs.commit();
+  if (done < outputs.image_count()) return result;
+  result.written = outputs.commit(pipeline.resolved_settings());
+  result.notes = pipeline.notes();
+  if (const FocusCurve* curve = pipeline.focus_curve()) result.found_sound_speed = curve->optimum;
   return result;
 }
 

@@ -27,6 +27,8 @@ struct CaptureRequest {
 struct CaptureResult {
   std::vector<std::filesystem::path> written;  ///< Empty if cancelled.
   bool met_non_finite = false;
+  std::vector<std::string> notes;
+  std::optional<double> found_sound_speed;  ///< By autofocus.
 };
 
 /// Runs on the current GL context. If it throws or `progress` cancels it, no file is left.

@@ -1,116 +1,117 @@
+// Setting a pipeline up, autofocus included. pipeline_work.cpp computes its images.
 #include "core/runner/pipeline.hpp"
 
-#include <algorithm>
-
-#include "core/model/error.hpp"
-#include "core/plan/arithmetic.hpp"
+#include "core/engine/sharpness.hpp"
+#include "core/runner/ensemble_images.hpp"
 
 namespace glbeam {
-namespace {
-
-// Larger batches gain little, and a software renderer's memory is the host's.
-constexpr std::size_t most_batch_frames = 256;
-constexpr std::size_t most_batch_bytes = 512 << 20;
-
-}  // namespace
 
 Pipeline::Pipeline(gl::Programs& programs, const DeviceLimits& limits)
-    : engine_(programs, limits), average_(programs) {}
+    : programs_(programs), limits_(limits), beamformer_(programs, limits), average_(programs) {}
+
+Pipeline::~Pipeline() = default;
 
 void Pipeline::configure(std::shared_ptr<Source> source, const Settings& settings,
                          const std::optional<Grid>& grid) {
-  const Span frames = settings.source.frames.value_or(Span());
-  const std::size_t end = frames.end.value_or(source->frame_count());
-  if (end > source->frame_count() || frames.begin >= end) {
-    throw InputError("frames {}:{} are not among the source's, which are 0:{}", frames.begin, end,
-                     source->frame_count());
-  }
-  if (end - frames.begin < static_cast<std::size_t>(settings.beamform.average)) {
-    throw InputError("cannot average {} frames: there are only {}", settings.beamform.average,
-                     end - frames.begin);
-  }
-  Recipe recipe = resolve(source->acquisition(), settings.beamform, grid);
+  const Acquisition& acquisition = source->acquisition();
+  const FrameSelection selection = select_frames(settings, source->frame_count());
+  Recipe recipe = resolve(acquisition, settings.beamform, grid);
+  const bool is_focused = settings.autofocus && focus_.source.lock() == source &&
+                          focus_.settings == settings.beamform && focus_.grid == recipe.grid &&
+                          focus_.frame == selection.first_frame;
+  if (is_focused) recipe.sound_speed = focus_.curve.optimum.value_or(recipe.sound_speed);
 
-  // Forgotten first, in case the GPU runs out of memory half way.
-  const std::optional<FrameRange> uploaded = std::exchange(uploaded_, std::nullopt);
-  engine_.configure(recipe);
-  if (source == source_ && recipe.raw == recipe_.raw && planned_frames_ == 1) uploaded_ = uploaded;
+  std::optional<DopplerRecipe> doppler;
+  if (uses_ensembles(settings.doppler)) {
+    doppler = resolve_doppler(acquisition, settings, recipe, selection);
+    recipe.precision = Precision::full;  // The rounding of half floats would bury the blood.
+  }
+  const bool keeps_ensemble = doppler && doppler_ && doppler->frames == doppler_->frames &&
+                              source == source_ && settings.beamform == settings_.beamform &&
+                              recipe.grid == recipe_.grid && recipe.sound_speed == recipe_.sound_speed;
+  if (!keeps_ensemble) {
+    if (doppler) {
+      const EnsemblePlan plan = plan_ensemble(recipe, limits_, doppler->frames);
+      Recipe tile = recipe;
+      tile.grid = plan.tiles.front().grid;
+      beamformer_.configure(source, std::move(tile), doppler->frames, plan.beamforming_bytes);
+    } else {
+      beamformer_.configure(source, recipe, 1, limits_.memory_bytes);
+    }
+    beamformer_has_recipe_ = true;
+    if (ensembles_) ensembles_->forget_frames();
+  }
+  if (!doppler) ensembles_.reset();
+  if (settings.beamform.average == 1) average_.clear();
   averaged_.reset();
-  planned_frames_ = 1;
   source_ = std::move(source);
   settings_ = settings;
+  selection_ = selection;
   recipe_ = std::move(recipe);
-  first_frame_ = frames.begin;
-  frame_count_ = end - frames.begin;
+  doppler_ = doppler;
+  is_focused_ = is_focused;
 }
 
-std::size_t Pipeline::image_count() const { return frame_count_ + 1 - settings_.beamform.average; }
+bool Pipeline::autofocus(const Progress& progress) {
+  if (!settings_.autofocus || is_focused_) return true;
+  ensembles_.reset();
+  beamformer_has_recipe_ = false;
+  const auto meter = [&](const Recipe& trial, double done) {
+    std::optional<double> sharpness;
+    const Progress standing = progress ? [&](double /*part*/) { return progress(done); } : Progress();
+    if (standing && !standing(0)) return sharpness;
+    beamformer_.configure(source_, trial, 1, limits_.memory_bytes);
+    const auto measure = [&](std::size_t /*done*/, int /*count*/) {
+      sharpness = measure_sharpness(programs_, engine().image());
+    };
+    beamformer_.run(selection_.first_frame, 1, measure, standing);
+    return sharpness;
+  };
+  const double frequency =
+      settings_.beamform.center_frequency.value_or(source_->acquisition().pulse.center_frequency);
+  std::optional<FocusCurve> curve = search_focus(recipe_, frequency, meter);
+  if (!curve) return false;
+  focus_ = {source_, settings_.beamform, recipe_.grid, selection_.first_frame, std::move(*curve)};
+  configure(source_, settings_, focus_.grid);
+  return true;
+}
 
-Span Pipeline::frames_of(std::size_t index) const {
-  return {first_frame_ + index, first_frame_ + index + settings_.beamform.average};
+Settings Pipeline::resolved_settings() const {
+  Settings resolved = glbeam::resolved_settings(source_->acquisition(), settings_, selection_);
+  resolved.beamform.sound_speed = recipe_.sound_speed;
+  resolved.autofocus = false;
+  return resolved;
+}
+
+std::vector<std::string> Pipeline::notes() const {
+  std::vector<std::string> notes = doppler_notes(settings_.doppler, selection_);
+  if (is_focused_ && !focus_.curve.optimum)
+    notes.push_back(no_optimum_text(focus_.curve, recipe_.sound_speed));
+  if (ensembles_ && settings_.doppler.mode != Mode::bmode) {
+    // Blood may lie 80 dB under the peak, and its square must still be a float.
+    const float peak = ensembles_->ensemble().peak();
+    if (peak > 1e19F || (peak > 0 && peak < 1e-15F)) {
+      notes.emplace_back(
+          "the power of these echoes is beyond the range of float32; scale the samples towards 1");
+    }
+  }
+  return notes;
 }
 
 void Pipeline::forget_frames() {
-  uploaded_.reset();
+  beamformer_.forget_frames();
   averaged_.reset();
+  if (ensembles_) ensembles_->forget_frames();
 }
 
-void Pipeline::plan_for(std::size_t frames) {
-  if (planned_frames_ == frames) return;
-  uploaded_.reset();
-  const std::size_t most =
-      std::clamp<std::size_t>(most_batch_bytes / recipe_.raw.frame_bytes(), 1, most_batch_frames);
-  const auto fitting = make_plan(recipe_, engine_.limits(), static_cast<int>(std::min(frames, most))).frames;
-  // Even batches, since a short last one costs as much as a full one.
-  engine_.configure(recipe_, static_cast<int>(divide_up(frames, divide_up<std::size_t>(frames, fitting))));
-  planned_frames_ = frames;
+std::vector<double> Pipeline::singular_values() const {
+  return ensembles_ ? ensembles_->singular_values() : std::vector<double>();
 }
 
-bool Pipeline::beamform(FrameRange frames, const Progress& progress) {
-  if (uploaded_ != frames) {
-    uploaded_.reset();
-    engine_.upload(*source_, frames.first, frames.count);
-    uploaded_ = frames;
-  }
-  return engine_.run(progress);
-}
-
-std::optional<DeviceImage> Pipeline::compute(std::size_t index, const Progress& progress) {
-  if (index >= image_count())
-    throw InputError("there is no image {}: the frames give {}", index, image_count());
-  plan_for(1);
-  const std::size_t count = settings_.beamform.average;
-  const bool follows = index > 0 && averaged_ == index - 1;
-  averaged_.reset();
-  for (std::size_t i = follows ? count - 1 : 0; i < count; ++i) {
-    if (!beamform({first_frame_ + index + i, 1}, progress)) return std::nullopt;
-    if (count == 1) return engine_.image();
-    average_.add(engine_.image(), count);
-  }
-  averaged_ = index;
-  return average_.mean();
-}
-
-void Pipeline::compute_series(std::size_t count,
-                              const std::function<void(std::size_t, const DeviceImage&)>& sink,
-                              const Progress& progress) {
-  const std::size_t average = settings_.beamform.average;
-  const std::size_t frames = count + average - 1;
-  plan_for(frames);
-  averaged_.reset();
-  for (std::size_t done = 0; done < frames; done += engine_.plan().frames) {
-    const int now = static_cast<int>(std::min<std::size_t>(engine_.plan().frames, frames - done));
-    const Progress overall = [&](double part) {
-      return progress((static_cast<double>(done) + part * now) / static_cast<double>(frames));
-    };
-    if (progress && !overall(0)) return;
-    if (!beamform({first_frame_ + done, now}, progress ? overall : Progress())) return;
-    for (int i = 0; i < now; ++i) {
-      if (average > 1) average_.add(engine_.image(i), average);
-      if (done + i + 1 >= average)
-        sink(done + i + 1 - average, average > 1 ? average_.mean() : engine_.image(i));
-    }
-  }
+std::vector<PassTime> Pipeline::take_pass_times() {
+  std::vector<PassTime> times = beamformer_.take_pass_times();
+  if (ensembles_) add_pass_times(times, ensembles_->ensemble().take_pass_times());
+  return times;
 }
 
 }  // namespace glbeam

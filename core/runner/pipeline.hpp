@@ -3,18 +3,26 @@
 #include <functional>
 #include <memory>
 
-#include "core/engine/engine.hpp"
 #include "core/engine/frame_average.hpp"
-#include "core/model/settings.hpp"
-#include "core/model/source.hpp"
+#include "core/model/doppler.hpp"
+#include "core/model/focus_search.hpp"
+#include "core/runner/frame_beamformer.hpp"
+#include "core/runner/pipeline_image.hpp"
 
 namespace glbeam {
+
+class EnsembleImages;
 
 /// From a source and the settings to images, on the calling thread, whose GL context must be current.
 /// The window, `capture`, the live server and Python all compute through this.
 class Pipeline {
  public:
+  using ImageSink = std::function<void(std::size_t index, const PipelineImage&)>;
+
   Pipeline(gl::Programs& programs, const DeviceLimits& limits);
+  Pipeline(const Pipeline&) = delete;
+  Pipeline& operator=(const Pipeline&) = delete;
+  ~Pipeline();
 
   /// Compiles only if the shape of the work changed. `grid`, if given, replaces the axes of the settings.
   /// Throws an InputError, and then stays as it was, if the settings do not suit the source.
@@ -22,47 +30,76 @@ class Pipeline {
                  const std::optional<Grid>& grid = std::nullopt);
 
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
-  [[nodiscard]] ImageShape shape() const { return {recipe_.grid}; }
-  [[nodiscard]] Engine& engine() { return engine_; }
+  [[nodiscard]] ImageShape shape() const { return {recipe_.grid, quantity_of(settings_.doppler.mode)}; }
+  [[nodiscard]] Engine& engine() { return beamformer_.engine(); }
+  /// With the automatic choices written in, and the sound speed once autofocus has run.
+  [[nodiscard]] Settings resolved_settings() const;
+  /// What the user should be told of the images so far. It may wait for the GPU.
+  [[nodiscard]] std::vector<std::string> notes() const;
 
   /// How many images the frames that the settings select give.
-  [[nodiscard]] std::size_t image_count() const;
+  [[nodiscard]] std::size_t image_count() const { return selection_.image_count(); }
 
   /// The source's frames that image `index` is made from.
-  [[nodiscard]] Span frames_of(std::size_t index) const;
+  [[nodiscard]] Span frames_of(std::size_t index) const { return selection_.frames_of(index); }
 
-  /// One image, valid until the next call; nothing if `progress` cancelled it. It does not wait for the GPU.
-  /// A frame that is still on the GPU is not read again, unless `forget_frames` was called.
-  std::optional<DeviceImage> compute(std::size_t index, const Progress& progress = {});
-
-  /// The source's frames have new contents, as a live one's do.
-  void forget_frames();
+  /// One image, valid until the next call; nothing if `progress` cancelled it. Plain B-mode does not wait for
+  /// the GPU. Frames that are still on the GPU are not read again, unless `forget_frames` was called.
+  std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {});
 
   /// Images 0 to `count` - 1 in order, in batches where that is faster.
-  void compute_series(std::size_t count,
-                      const std::function<void(std::size_t index, const DeviceImage&)>& sink,
-                      const Progress& progress = {});
+  void compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
+
+  /// The source's frames have new contents, as a live one's do. The sound speed that autofocus found stays.
+  void forget_frames();
+
+  /// Runs the autofocus that the settings ask for, on their first frame; computing does so by itself. False
+  /// if cancelled.
+  bool autofocus(const Progress& progress = {});
+  /// Null until that has run.
+  [[nodiscard]] const FocusCurve* focus_curve() const { return is_focused_ ? &focus_.curve : nullptr; }
+
+  /// Of the latest image's ensemble, falling; none unless its clutter filter was the SVD.
+  [[nodiscard]] std::vector<double> singular_values() const;
+
+  /// From now on, for `take_pass_times`.
+  void time_passes() { timing_ = true; }
+  /// Of the latest `compute` or `compute_series`, over all its batches and tiles. Waits for the GPU.
+  std::vector<PassTime> take_pass_times();
 
  private:
-  struct FrameRange {
-    std::size_t first = 0;
-    int count = 0;
-    bool operator==(const FrameRange&) const = default;
+  /// The latest autofocus, and what it was for.
+  struct Focus {
+    std::weak_ptr<Source> source;
+    BeamformSettings settings;
+    Grid grid;
+    std::size_t frame = 0;
+    FocusCurve curve;
   };
 
-  void plan_for(std::size_t frames);
-  bool beamform(FrameRange frames, const Progress& progress);
+  bool prepare(const Progress& progress);
+  std::optional<PipelineImage> compute_average(std::size_t index, const Progress& progress);
+  EnsembleImages& ensembles(int frames_ahead);
+  void compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress);
+  void compute_ensemble_series(std::size_t count, const ImageSink& sink, const Progress& progress);
 
-  Engine engine_;
-  FrameAverage average_;
+  gl::Programs& programs_;
+  DeviceLimits limits_;
+  FrameBeamformer beamformer_;
+  bool beamformer_has_recipe_ = false;  ///< Autofocus gives it others.
+  bool timing_ = false;
+
   std::shared_ptr<Source> source_;
   Settings settings_;
+  FrameSelection selection_;
   Recipe recipe_;
-  std::size_t first_frame_ = 0;
-  std::size_t frame_count_ = 0;
-  std::size_t planned_frames_ = 0;
-  std::optional<FrameRange> uploaded_;
+  std::optional<DopplerRecipe> doppler_;
+
+  FrameAverage average_;
   std::optional<std::size_t> averaged_;  ///< The image whose frames `average_` holds.
+  std::unique_ptr<EnsembleImages> ensembles_;
+  Focus focus_;
+  bool is_focused_ = false;
 };
 
 }  // namespace glbeam

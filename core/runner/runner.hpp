@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "core/gl/context.hpp"
+#include "core/runner/pipeline_image.hpp"
 #include "core/runner/runner_status.hpp"
 
 namespace glbeam {
@@ -26,7 +27,7 @@ struct Workbench {
   /// Keeps the views alive during long work. False once the job is cancelled or the runner is ending.
   Progress progress;
   /// Gives the views a copy of an image, without waiting for the GPU. `passes` may be empty.
-  std::function<void(PlaneTag tag, const DeviceImage& image, const std::vector<PassTime>& passes)> publish;
+  std::function<void(PlaneTag tag, const PipelineImage& image, const std::vector<PassTime>& passes)> publish;
   /// The renderer that holds an image of the views; null if there is none. `progress` may replace it.
   std::function<render::Renderer*(ImageChoice image)> image;
 };

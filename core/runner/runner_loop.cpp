@@ -26,7 +26,7 @@ RunnerLoop::RunnerLoop(RunnerMailbox& mailbox, const RunnerOptions& options, con
       programs_(options.folders),
       pipeline_(programs_, limits),
       gallery_(programs_, limits) {
-  pipeline_.engine().time_passes(true);
+  pipeline_.time_passes();
 }
 
 void RunnerLoop::run() {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/engine/engine.hpp"
+#include "core/model/focus_search.hpp"
 #include "core/runner/runner_views.hpp"
 
 namespace glbeam {
@@ -34,6 +35,10 @@ struct RunnerStatus {
   std::string error;         ///< Why the views do not show the present settings.
   std::string shader_error;  ///< Why the last good shaders are still running.
   bool met_non_finite = false;
+
+  std::vector<std::string> notes;         ///< Such as frames that are left over.
+  std::vector<double> singular_values;    ///< Of the latest ensemble, under the SVD filter.
+  std::optional<FocusCurve> focus_curve;  ///< While the settings ask for autofocus.
 
   std::vector<PassTime> passes;      ///< Averaged over recent images.
   std::deque<double> image_seconds;  ///< What each recent image took, reading included; oldest first.

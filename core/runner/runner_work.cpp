@@ -10,8 +10,8 @@ namespace {
 /// Zoomed regions that take less than this keep up with playback and with a dragged slider.
 constexpr double quick_detail_seconds = 0.1;
 
-Gallery::Fill fill_with(const DeviceImage& image) {
-  return [image](render::Renderer& renderer) { renderer.set_image(image.shape, image.values); };
+Gallery::Fill fill_with(const PipelineImage& image) {
+  return [image](render::Renderer& renderer) { show_image(renderer, image); };
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ void RunnerLoop::adopt(const LoadedSource& loaded) {
 void RunnerLoop::run_jobs() {
   for (const RunnerJob& job : mailbox_.take_jobs()) {
     auto start = RunnerClock::now();
-    const auto publish = [&](PlaneTag tag, const DeviceImage& image, const std::vector<PassTime>& passes) {
+    const auto publish = [&](PlaneTag tag, const PipelineImage& image, const std::vector<PassTime>& passes) {
       gallery_.set_image(tag, nullptr, fill_with(image));
       status_.tagged_images = true;
       timing_.record(status_, passes, RunnerClock::now() - start);
@@ -121,8 +121,7 @@ void RunnerLoop::configure(const Settings& settings) {
   pipeline_.configure(source_, settings);
   configured_ = settings;
   status_.image_count = pipeline_.image_count();
-  status_.resolved = settings;
-  status_.resolved.beamform = resolved_settings(source_->acquisition(), settings.beamform);
+  status_.resolved = pipeline_.resolved_settings();
   BeamformSettings all_transmits = settings.beamform;
   all_transmits.transmits.reset();
   status_.transmits_available = resolved_settings(source_->acquisition(), all_transmits)
@@ -147,9 +146,19 @@ void RunnerLoop::compute_image() {
     const auto image = pipeline_.compute(index, progress("Beamforming", obsolete));
     if (!image) return done_.reset();
 
-    const std::vector<PassTime> passes = pipeline_.engine().pass_times();
+    const std::vector<PassTime> passes = pipeline_.take_pass_times();
     status_.met_non_finite = pipeline_.engine().met_non_finite();
-    const ImageOrigin origin{opened_.spec, source_, work.settings, index, pipeline_.frames_of(index)};
+    status_.notes = pipeline_.notes();
+    status_.singular_values = pipeline_.singular_values();
+    status_.focus_curve.reset();
+    ImageOrigin origin{opened_.spec, source_, work.settings, index, pipeline_.frames_of(index)};
+    if (const FocusCurve* curve = pipeline_.focus_curve()) {
+      status_.focus_curve = *curve;
+      // A zoomed region or an export must not search again, over its own region and frame.
+      status_.resolved.beamform.sound_speed = origin.settings.beamform.sound_speed =
+          pipeline_.recipe().sound_speed;
+      origin.settings.autofocus = false;
+    }
     gallery_.set_image(PlaneTag::arbitrary, std::make_shared<ImageOrigin>(origin), fill_with(*image));
     if (std::exchange(first_image_, false)) gallery_.refresh_crosshair();
     if (std::exchange(levels_for_, work.settings) != work.settings) {
@@ -177,6 +186,10 @@ std::vector<Gallery::Detail> RunnerLoop::details_to_compute(bool only_quick) {
   std::vector<Gallery::Detail> details;
   std::string reported_by_drawing;
   attempt(reported_by_drawing, [&] { details = gallery_.missing_details(); });
+  // The singular vectors of a region are not those of the whole image.
+  std::erase_if(details, [](const Gallery::Detail& detail) {
+    return chosen_clutter_filter(detail.origin->settings.doppler) == ClutterFilter::svd;
+  });
   if (only_quick) {
     std::erase_if(details, [&](const Gallery::Detail& detail) {
       return static_cast<double>(detail.grid.voxels()) * seconds_per_voxel_ > quick_detail_seconds;

@@ -7,6 +7,7 @@
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/simulate/flow_demo.hpp"
 #include "core/simulate/scanner.hpp"
 #include "core/simulate/scene.hpp"
 
@@ -52,7 +53,8 @@ class DemoSource : public Source {
 
 struct DemoEntry {
   DemoInfo info;
-  Scene (*scene)(const SceneRequest&);
+  Scene (*scene)(const SceneRequest&) = nullptr;
+  std::unique_ptr<Source> (*open)(const SceneRequest&) = nullptr;  ///< For one that does not just sway.
 };
 
 std::vector<int> every_count(int first, int last) {
@@ -87,7 +89,9 @@ const std::vector<DemoEntry>& demo_entries() {
       {{"convex", "focused beams on a convex array", every_count(1, 128)}, convex_scene},
       {{"phased", "a sector of focused beams from a phased array", every_count(1, 128)}, phased_scene},
       {{"diverging", "diverging waves from a phased array", every_count(1, 64)}, diverging_scene},
-      {{"matrix", "plane waves on a matrix array, in 3-D", every_count(1, 16)}, matrix_scene}};
+      {{"matrix", "plane waves on a matrix array, in 3-D", every_count(1, 16)}, matrix_scene},
+      {.info = {"flow", "a vessel in moving tissue, for --mode power or velocity", every_count(1, 15)},
+       .open = open_flow_demo}};
   return entries;
 }
 
@@ -99,16 +103,17 @@ std::string count_list(const std::vector<int>& counts) {
   return text;
 }
 
-Scene named_scene(std::string_view name, const SceneRequest& request) {
+const DemoEntry& named_demo(std::string_view name, const SceneRequest& request) {
   std::string names;
-  for (const auto& [info, scene] : demo_entries()) {
+  for (const DemoEntry& entry : demo_entries()) {
+    const DemoInfo& info = entry.info;
     names += fmt::format("{}{}", names.empty() ? "" : ", ", info.name);
     if (info.name != name) continue;
     if (request.transmits && !std::ranges::binary_search(info.transmit_counts, *request.transmits)) {
       throw InputError("the {} demo cannot fire {} transmits; it can fire {}", name, *request.transmits,
                        count_list(info.transmit_counts));
     }
-    return scene(request);
+    return entry;
   }
   throw InputError("there is no demo '{}'; the demos are {}", name, names);
 }
@@ -125,11 +130,16 @@ const std::vector<DemoInfo>& demos() {
 }
 
 std::unique_ptr<Source> open_demo(std::string_view name, std::optional<int> transmits, DemoSize size) {
-  return std::make_unique<DemoSource>(named_scene(name, {transmits, size}));
+  const SceneRequest request{transmits, size};
+  const DemoEntry& entry = named_demo(name, request);
+  if (entry.open != nullptr) return entry.open(request);
+  return std::make_unique<DemoSource>(entry.scene(request));
 }
 
 std::optional<RowColumn> demo_row_column(std::string_view name, std::optional<int> transmits, DemoSize size) {
-  return named_scene(name, {transmits, size}).row_column;
+  const SceneRequest request{transmits, size};
+  const DemoEntry& entry = named_demo(name, request);
+  return entry.scene != nullptr ? entry.scene(request).row_column : std::nullopt;
 }
 
 }  // namespace glbeam::simulate

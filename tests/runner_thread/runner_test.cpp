@@ -218,7 +218,7 @@ TEST_F(RunnerTest, JobsPublishTaggedImagesWithoutASource) {
   for (const auto& [tag, power] : {std::pair(PlaneTag::yz, 10.F), {PlaneTag::xz, 100.F}}) {
     runner_->post("", [tag = tag, power = power](Workbench& bench) {
       const gl::Buffer values("image", std::vector(4, power));
-      bench.publish(tag, {{Grid::from_axes({0, 1, 2}, {}, {0, 1, 2}), Quantity::power}, values.view()}, {});
+      bench.publish(tag, {{{Grid::from_axes({0, 1, 2}, {}, {0, 1, 2}), Quantity::power}, values.view()}}, {});
     });
   }
   auto failed = runner_->post("", [](Workbench& /*bench*/) { throw InputError("refused"); });

@@ -48,7 +48,7 @@ class Beamformer:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The keywords, with the automatic choices filled in."""
+        """The keywords, with the automatic choices filled in; Doppler's and autofocus's are the latest call's."""
         return {
             name: from_text(name, text) for name, text in self._native.settings().items() if name in KINDS
         }
@@ -81,11 +81,11 @@ class Beamformer:
         return images.reshape(self.shape) if array.ndim == 3 else images
 
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:
-        values, met_non_finite = self._native.run(source, frames)
+        values, met_non_finite, notes = self._native.run(source, frames)
         if met_non_finite:
-            warnings.warn(
-                "some samples are NaN or infinite, and were taken as 0", RuntimeWarning, stacklevel=3
-            )
+            notes.append("some samples are NaN or infinite, and were taken as 0")
+        for note in notes:
+            warnings.warn(note, RuntimeWarning, stacklevel=3)
         return values.view(self.dtype).reshape(-1, *self.shape)
 
     def _axis(self, name: str) -> NDArray[np.float64]:

@@ -67,7 +67,7 @@ def from_text(name: str, text: str) -> Any:
         case "integer":
             return int(text)
         case "real":
-            return float(text)
+            return text if text == "auto" else float(text)
         case "axis":
             first, last, count = text.split(":")
             return float(first), float(last), int(count)

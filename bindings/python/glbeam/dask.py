@@ -3,6 +3,7 @@
 import functools
 import threading
 import uuid
+import warnings
 import zlib
 from typing import Any
 
@@ -43,14 +44,27 @@ def _own_device() -> int:
     return turn % names.count(names[0]) if names else 0
 
 
-def _beamform_chunk(study: _Study, frames: tuple[int, int]) -> NDArray[Any]:
+def _beamformer_of(study: _Study) -> Beamformer:
     with _lock:
         keywords = {"device": _own_device(), **study.keywords}
         device = keywords["device"]
         if device not in _latest or _latest[device][0] != study.name:
             _latest[device] = study.name, Beamformer(Recording(study.open_source), **keywords)
-        beamformer = _latest[device][1]
+        return _latest[device][1]
+
+
+def _beamform_chunk(study: _Study, frames: tuple[int, int]) -> NDArray[Any]:
+    beamformer = _beamformer_of(study)
     return beamformer._run(beamformer._recording._source, frames)
+
+
+def _focused(study: _Study, frames: tuple[int, int]) -> _Study:
+    """All chunks share the sound speed that autofocus finds in the first frame."""
+    beamformer = _beamformer_of(study)
+    beamformer._run(beamformer._recording._source, frames)
+    return _Study(
+        beamformer._recording, {**study.keywords, "sound_speed": beamformer.settings["sound_speed"]}
+    )
 
 
 def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -> dask.array.Array:
@@ -67,6 +81,15 @@ def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -
     study = _Study(recording, resolved)
     shared = delayed(study, name=study.name)
     spans = beamformer._native.image_frames(len(recording))
+    if resolved["sound_speed"] == "auto":
+        shared = delayed(_focused, pure=True)(shared, spans[0])
+    end = (resolved["frames"] and resolved["frames"].stop) or len(recording)
+    if spans[-1][1] < end:
+        warnings.warn(
+            f"frames {spans[-1][1]}:{end} are left over after the last ensemble", RuntimeWarning, stacklevel=2
+        )
+    # A clutter filter gives all frames of an ensemble, and a task takes whole ensembles.
+    chunk_frames += -chunk_frames % spans.count(spans[0])
     chunks = []
     for start in range(0, len(spans), chunk_frames):
         part = spans[start : start + chunk_frames]

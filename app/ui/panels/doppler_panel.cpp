@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/ui/panels.hpp"
+#include "app/ui/plot.hpp"
+#include "app/ui/settings_form.hpp"
+#include "app/ui/theme.hpp"
+#include "core/model/doppler.hpp"
+
+namespace glbeam::ui {
+namespace {
+
+/// Dragging in the graph sets the cut-off too.
+void plot_singular_values(Workspace& workspace, int cutoff) {
+  const std::vector<double>& values = workspace.status.singular_values;
+  if (values.empty() || values.front() == 0) return;
+  std::vector<glm::dvec2> points;
+  for (const double value : values) {
+    points.emplace_back(static_cast<double>(points.size()) + 0.5,
+                        20 * std::log10(std::max(value / values.front(), 1e-5)));
+  }
+  const auto count = static_cast<double>(values.size());
+  const double lowest_db = points.back().y - 5;
+  Plot plot("##singular values", {ImGui::GetContentRegionAvail().x, em(10)}, {"component", 0, count},
+            {"dB", 5, lowest_db});
+  plot.grid();
+  ImGui::GetWindowDrawList()->AddRectFilled(im(plot.box().min), im(plot.screen({cutoff, lowest_db})),
+                                            colours::faded(colours::warning, 70));
+  plot.line(points, colours::accent);
+  plot.legend("singular values", colours::accent);
+  plot.legend("removed", colours::warning);
+  if (const auto mouse = plot.mouse(); mouse && ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+    workspace.set("clutter_cutoff",
+                  fmt::format("{:.0f}", std::clamp(std::round(mouse->x), 0.0, count - 1) + 0.0));
+  }
+}
+
+void draw_doppler(Workspace& workspace) {
+  const DopplerSettings settings = workspace.settings().doppler;
+  const DopplerSettings& resolved = workspace.status.resolved.doppler;
+  const auto frames =
+      static_cast<double>(std::min<std::size_t>(workspace.status.source->frame_count(), max_ensemble));
+  const int ensemble = resolved.ensemble.value_or(2);
+
+  // A row that has no effect stays while it is set, so that it can be reset.
+  SettingsForm form(workspace);
+  form.rows({"mode", "clutter_filter"});
+  if (chosen_clutter_filter(settings) != ClutterFilter::none || settings.clutter_cutoff) {
+    form.row("clutter_cutoff", 0, ensemble - 1);
+  }
+  if (chosen_clutter_filter(settings) == ClutterFilter::svd)
+    plot_singular_values(workspace, resolved.clutter_cutoff.value_or(0));
+  if (uses_ensembles(settings) || settings.ensemble || settings.ensemble_step) {
+    form.row("ensemble", 2, std::max(frames, 3.0));
+    form.row("ensemble_step", 1, ensemble);
+  }
+  if (settings.mode == Mode::velocity || settings.frame_rate) form.rows({"frame_rate"});
+  for (const std::string& note : workspace.status.notes) paragraph(note, colours::warning);
+}
+
+}  // namespace
+
+Panel doppler_panel() {
+  return {.title = "Doppler", .draw = draw_doppler, .shown = [](Workspace& workspace) {
+            const auto& source = workspace.status.source;
+            return source && (source->frame_count() > 1 || workspace.settings().doppler != DopplerSettings{});
+          }};
+}
+
+}  // namespace glbeam::ui

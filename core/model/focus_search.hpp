@@ -1,0 +1,33 @@
+// The search for the sound speed that focuses a region best. Who beamforms is left to the caller.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/recipe.hpp"
+
+namespace glbeam {
+
+struct FocusCurve {
+  struct Point {
+    double sound_speed = 0;
+    double level_db = 0;  ///< Of the sharpness, against the best; no lower than -120.
+  };
+
+  std::vector<Point> points;      ///< By rising speed.
+  std::optional<double> optimum;  ///< Nothing if there is no clear one.
+};
+
+/// The mean fourth power of the envelope of a trial's image; nothing to cancel. `done` runs from 0 to 1.
+using SharpnessMeter = std::function<std::optional<double>(const Recipe& trial, double done)>;
+
+/// Searches round the recipe's sound speed, over the region that its grid covers. Nothing if cancelled.
+std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequency,
+                                       const SharpnessMeter& meter);
+
+/// One line for a curve without an optimum.
+std::string no_optimum_text(const FocusCurve& curve, double kept_speed);
+
+}  // namespace glbeam

@@ -1,0 +1,172 @@
+// Generated from meta/doppler.meta. Do not edit.
+#pragma once
+
+#include "meta/schema.hpp"
+
+namespace glbeam {
+inline constexpr int gram_side = 32;
+inline constexpr int gram_stage = 32;
+inline constexpr int doppler_lanes = 32;
+inline constexpr int doppler_parts = 8;
+inline constexpr int doppler_block = 8;
+inline constexpr int sharpness_run = 64;
+
+struct StoreFramesShader {
+  static constexpr int images_binding = 0;
+  static constexpr int samples_binding = 1;
+  static constexpr int peaks_binding = 2;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    int image_stride{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("image_stride", image_stride);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/store.comp",
+            "store_frames.header.glsl",
+            {
+            },
+            {256, 1, 1},
+            std::size_t{0}};
+  }
+};
+
+struct GramShader {
+  static constexpr int samples_binding = 0;
+  static constexpr int peaks_binding = 1;
+  static constexpr int partials_binding = 2;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    int run_voxels{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("run_voxels", run_voxels);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/gram.comp",
+            "gram.header.glsl",
+            {
+            },
+            {8, 8, 1},
+            std::size_t{0} + std::size_t{8} * (2 * int{gram_side} * ( int{gram_stage} + 1 ))};
+  }
+};
+
+struct FoldGramShader {
+  static constexpr int partials_binding = 0;
+  static constexpr int peaks_binding = 1;
+  static constexpr int gram_binding = 2;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    int runs{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("runs", runs);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/fold.comp",
+            "fold_gram.header.glsl",
+            {
+            },
+            {32, 8, 1},
+            std::size_t{0}};
+  }
+};
+
+struct ProjectShader {
+  int block{};
+  static constexpr int samples_binding = 0;
+  static constexpr int peaks_binding = 1;
+  static constexpr int vectors_binding = 2;
+  static constexpr int projections_binding = 3;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    int vector_count{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("vector_count", vector_count);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/project.comp",
+            "project.header.glsl",
+            {
+                {"BLOCK", static_cast<int>(block), ""},
+            },
+            {64, 1, 1},
+            std::size_t{0}};
+  }
+};
+
+struct DopplerSumsShader {
+  static constexpr int samples_binding = 0;
+  static constexpr int peaks_binding = 1;
+  static constexpr int vectors_binding = 2;
+  static constexpr int projections_binding = 3;
+  static constexpr int echo_binding = 4;
+  static constexpr int power_binding = 5;
+  static constexpr int velocity_binding = 6;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    int vector_count{};
+    int first_output{};
+    float velocity_per_radian{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("vector_count", vector_count);
+      visitor("first_output", first_output);
+      visitor("velocity_per_radian", velocity_per_radian);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/sums.comp",
+            "doppler_sums.header.glsl",
+            {
+            },
+            {int{doppler_lanes}, int{doppler_parts}, 1},
+            std::size_t{0} + std::size_t{16} * (int{doppler_lanes} * int{doppler_parts})};
+  }
+};
+
+struct SharpnessShader {
+  static constexpr int voxels_binding = 0;
+  static constexpr int sums_binding = 1;
+  struct Uniforms {
+    int count{};
+    int runs{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("count", count);
+      visitor("runs", runs);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/sharpness.comp",
+            "sharpness.header.glsl",
+            {
+            },
+            {64, 1, 1},
+            std::size_t{0}};
+  }
+};
+
+}  // namespace glbeam

@@ -1,0 +1,1 @@
+glbeam_test(test_flow glbeam_plan glbeam_test_experiments)
