@@ -54,6 +54,22 @@ def test_diverging_and_focused_waves(in_place, tmp_path):
     in_place(write(tmp_path / "curved.uff", data, sequence), traces=3 * 32)
 
 
+def test_scan_lines_add_nothing_where_they_never_went(cli, tmp_path):
+    foci = [(x, 0, 10) for x in (-3, 0, 3)]
+    # Only the right-hand line has echoes, from a target in its beam and from one far outside it.
+    data = e.analytic(
+        map(e.curved, foci), e.line(), e.clock(), np.array([[3, 0, 14], [-0.5, 0, 4]]) * 1e-3
+    ).real
+    path = write(
+        tmp_path / "lines.uff", data * [[[0]], [[0]], [[1]]], [wave(point(*np.array(f) * 1e-3)) for f in foci]
+    )
+    result = cli("capture", path, "--x=-0.5:3:2", "--z=4:14:2", "--f-number=0", "-o", tmp_path / "image.npy")
+    (outside, _), (_, inside) = np.abs(np.load(tmp_path / "image.npy")[0, :, 0])
+    assert inside == pytest.approx(32, rel=0.1)
+    assert outside < 0.25 * inside
+    assert "f-number 2" in result.stderr
+
+
 def test_synthetic_aperture_with_rounded_angles(in_place, tmp_path):
     elements = e.line()[[0, 9, 20, 31]]
     data = e.analytic(map(e.single, elements), e.line(), e.clock()).real

@@ -9,6 +9,7 @@ namespace glbeam::io {
 namespace {
 
 constexpr int uff_deepest_group = 3;
+constexpr double uff_line_f_number = 2;
 
 enum class UffWavefront : std::size_t { plane, spherical, photoacoustic };
 
@@ -96,6 +97,33 @@ Transmit uff_transmit(const NodePtr& wave, const ListedProbe& probe, const Recor
                  time + sign * glm::length(source) / speed, speed);
 }
 
+// A scan that moves its focus along the probe at one depth moves its aperture too, which files rarely state.
+// With the whole probe in its place, each beam would add echoes from where it never went.
+void narrow_uff_scan_lines(std::vector<Transmit>& transmits, const Probe& probe, Recording& recording) {
+  const auto depth = [&](const Transmit& line) {
+    return glm::distance(line.source, nearest_element(probe, line.source).position);
+  };
+  const auto range = [](const Transmit& line) { return glm::length(line.source); };
+  const auto constant = [&](const auto& measure) {
+    const auto [low, high] = std::ranges::minmax(transmits, {}, measure);
+    return measure(high) < 1.01 * measure(low);
+  };
+  if (!std::ranges::all_of(transmits, &Transmit::converging) || !constant(depth) || constant(range)) return;
+  const double speed = recording.acquisition.sound_speed;
+  for (Transmit& line : transmits) {
+    const Vec3 middle = nearest_element(probe, line.source).position;
+    const double reach = depth(line) / (2 * uff_line_f_number);
+    Probe active = probe;
+    std::erase_if(active,
+                  [&](const Element& element) { return glm::distance(element.position, middle) > reach; });
+    line = passing(point_wave(active, line.source, recording.wavelength()), line.source,
+                   arrival_time(line, line.source, speed), speed);
+  }
+  recording.note(
+      "the waves have no apodization_vector, so each scan line is taken to be fired at f-number {}",
+      uff_line_f_number);
+}
+
 }  // namespace
 
 std::optional<Recording> read_uff(const Request& request) {
@@ -126,6 +154,8 @@ std::optional<Recording> read_uff(const Request& request) {
   std::vector<Transmit> transmits;
   transmits.reserve(waves.size());
   for (const NodePtr& wave : waves) transmits.push_back(uff_transmit(wave, probe, recording));
+  if (!waves.front()->find("apodization/apodization_vector"))
+    narrow_uff_scan_lines(transmits, probe.elements(), recording);
   recording.acquisition.groups = probe.groups(std::move(transmits));
   if (const double rate = data->optional_number("PRF").value_or(0); rate > 0) {
     recording.acquisition.frame_rate = rate / static_cast<double>(waves.size());
