@@ -217,6 +217,23 @@ def test_ensembles_become_frames_and_buffers_acquisitions(cli, in_place, tmp_pat
     in_place(path, "--acquisition=1", traces=AMPLITUDE * 32, frame=4)
 
 
+def test_photoacoustic_and_accumulating_events(in_place, tmp_path):
+    saved = workspace(SHOTS)
+    # The last rows hold a flash's echoes, which pass the lens once. A further event adds to the first rows.
+    times = sample_times("NS200BW")[0] + (2 * 2 - LENS) / PROBE
+    flash = e.analytic([lambda points: 0 * points[:, 0]], e.line(), times)[0].real
+    saved["RcvData"][0][2 * 576 : 3 * 576, saved["Trans"]["ConnectorES"][:, 0] - 1, 0] = AMPLITUDE * flash.T
+    saved["Event"][2]["tx"] = 0
+    saved["Receive"].append(saved["Receive"][0] | {"mode": 1})
+    saved["Event"][3] |= {"tx": 1, "rcv": 4}
+    path = save_v73(tmp_path / "mixed.mat", saved)
+    assert (
+        "1 is buffer 1, 1 x 576 samples NS200BW, no transmit"
+        in in_place(path, traces=AMPLITUDE * 2 * 32).stderr
+    )
+    in_place(path, "--acquisition=1", traces=AMPLITUDE * 32)
+
+
 def test_parameters_from_a_workspace_and_samples_from_a_raw_file(refusal, in_place, tmp_path):
     saved = workspace(SHOTS, gains=(0, 1))
     (data,) = saved.pop("RcvData")

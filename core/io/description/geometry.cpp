@@ -137,12 +137,12 @@ std::vector<Transmit> described_transmits(Section& transmit, const Probe& probe,
 
 Transmit described_timing(Section& transmit, Transmit wave, std::span<const Element> active,
                           double sound_speed) {
-  const Transmit fired = first_firing_at(wave, active, 0, sound_speed);
+  Transmit fired = first_firing_at(wave, active, 0, sound_speed);
   const bool plane = wave.wave == Wave::plane;
   const double to_source = plane ? 0 : glm::length(across(wave.source, wave.axis)) / sound_speed;
   const Vec3 source = plane ? Vec3(0) : wave.source;
   const double time = wave.converging ? to_source : -to_source;
-  const Transmit crossing = passing(std::move(wave), source, time, sound_speed);
+  Transmit crossing = passing(std::move(wave), source, time, sound_speed);
   if (!transmit.has("time_zero") && std::abs(fired.time_zero - crossing.time_zero) < 1e-9) return fired;
   return transmit.word("time_zero", {"first-firing", "origin"}) == 0 ? fired : crossing;
 }

@@ -68,7 +68,7 @@ Section Section::parse(std::string_view text, const std::filesystem::path& folde
     }
     throw InputError("line {}: {}{}", error.source().begin.line, cause, hint);
   }
-  return {document, std::make_shared<Table>(document->root), "", known_keys};
+  return {document, std::make_shared<Table>(Table{document->root}), "", known_keys};
 }
 
 Section::Section(std::shared_ptr<Document> document, std::shared_ptr<const Table> table, std::string name,
@@ -84,7 +84,7 @@ Section::Section(std::shared_ptr<Document> document, std::shared_ptr<const Table
 Section Section::section(std::string_view key, Words known_keys) {
   const toml::node& node = table_->require(*this, key);
   if (!node.is_table()) throw error(key, fmt::format("{}; expected a table, [{}]", found_text(node), key));
-  return {document_, std::make_shared<Table>(*node.as_table()), name(key), known_keys};
+  return {document_, std::make_shared<Table>(Table{*node.as_table()}), name(key), known_keys};
 }
 
 void Section::set_default_file(const std::filesystem::path& file) { document_->default_file = file; }

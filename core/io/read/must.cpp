@@ -40,8 +40,8 @@ class MustFields {
 
 std::optional<MustFields> find_must_parameters(const NodePtr& root) {
   std::vector<std::string> names = root->names();
-  std::ranges::stable_partition(names,
-                                [](const std::string& name) { return must_lower_case(name) == "param"; });
+  std::stable_partition(names.begin(), names.end(),
+                        [](const std::string& name) { return must_lower_case(name) == "param"; });
   for (const std::string& name : names) {
     const NodePtr node = root->find(name);
     if (!node) continue;

@@ -33,6 +33,19 @@ void add_segment_power(std::vector<Complex> segment, const std::vector<Complex>&
   }
 }
 
+// The centroid, as an index, of what rises above `fraction` of the highest value.
+std::optional<double> centroid_of_top(const std::vector<double>& values, double fraction) {
+  const double threshold = fraction * *std::ranges::max_element(values);
+  double total = 0;
+  double moment = 0;
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    const double excess = std::max(values[index] - threshold, 0.0);
+    total += excess;
+    moment += excess * static_cast<double>(index);
+  }
+  return total > 0 ? std::optional(moment / total) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<double> estimate_frequency(const RawLayout& layout, std::span<const std::byte> frame) {
@@ -61,17 +74,9 @@ std::optional<double> estimate_frequency(const RawLayout& layout, std::span<cons
     }
   }
 
-  // The centroid of what lies within 10 dB of the peak, so that noise does not draw it to the middle.
-  const double threshold = 0.1 * *std::ranges::max_element(power);
-  double total = 0;
-  double moment = 0;
-  for (std::size_t bin = 0; bin < power.size(); ++bin) {
-    const double excess = std::max(power[bin] - threshold, 0.0);
-    total += excess;
-    moment += excess * static_cast<double>(bin);
-  }
-  if (total == 0) return std::nullopt;
-  return moment / total / static_cast<double>(length);
+  // Only what lies within 10 dB of the peak counts, so that noise does not draw the estimate to the middle.
+  const auto bin = centroid_of_top(power, 0.1);
+  return bin ? std::optional(*bin / static_cast<double>(length)) : std::nullopt;
 }
 
 double envelope_peak(std::span<const double> pulse, double frequency) {
@@ -89,15 +94,8 @@ double envelope_peak(std::span<const double> pulse, double frequency) {
     envelope[index] = std::abs(sum);
   }
   // The middle of the top, since the peak of a long burst is flat.
-  const double threshold = 0.9 * *std::ranges::max_element(envelope);
-  double total = 0;
-  double moment = 0;
-  for (std::size_t index = 0; index < envelope.size(); ++index) {
-    const double excess = std::max(envelope[index] - threshold, 0.0);
-    total += excess;
-    moment += excess * static_cast<double>(index);
-  }
-  return total > 0 ? moment / total - static_cast<double>(period - 1) / 2 : 0;
+  const auto middle = centroid_of_top(envelope, 0.9);
+  return middle ? *middle - static_cast<double>(period - 1) / 2 : 0;
 }
 
 }  // namespace glbeam::io
