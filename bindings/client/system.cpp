@@ -54,7 +54,7 @@ int process_id() { return getpid(); }
 void copy_on_threads(std::byte* to, const std::byte* from, std::size_t bytes) {
   constexpr std::size_t least_part = 4 << 20;
   constexpr long most_threads = 8;
-  static const std::size_t threads = std::clamp(sysconf(_SC_NPROCESSORS_ONLN) / 2, 1L, most_threads);
+  static const std::size_t threads = std::clamp(sysconf(_SC_NPROCESSORS_ONLN), 1L, most_threads);
   const std::size_t count = std::clamp<std::size_t>(bytes / least_part, 1, threads);
   CopiedPart parts[most_threads]{};
   for (std::size_t i = 0; i < count; ++i) {

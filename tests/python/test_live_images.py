@@ -1,5 +1,6 @@
 """What a client gets from a real `glbeam serve`."""
 
+import json
 import re
 import struct
 import subprocess
@@ -290,3 +291,20 @@ def test_history_averaging_and_timings(serve, client):
     assert client.maximum_rf_data_size() > 1 << 27
     assert client.maximum_frames_for_simple_parameters(client.parameters()) == 4096
     assert client.maximum_frames_for_simple_parameters(client.parameters(output_points=[2**31 - 1] * 4)) == 0
+
+
+def test_a_frame_large_enough_to_be_copied_on_threads_arrives_whole(serve, client):
+    serve("--precision=full")
+    stored = 32767
+    frame = np.repeat(np.arange(1, stored + 1, dtype=np.int16), 257)
+    for channel in (0, stored // 2, stored // 2 + 1, stored - 1):
+        client.count_with(raw_data_dimensions=[257, stored], channel_mapping=[channel])
+        client.ok(client.push(frame))
+        assert client.last_counts(1) == [channel + 1]
+
+
+def test_bench_live_reports_a_rate_and_a_right_image(cli):
+    (live,) = json.loads(cli("bench", "live", "--json").stdout)["workloads"]
+    assert live["error_db"] < -55
+    assert live["gb_s"] > 0
+    assert live["push_to_image_ms"] > 0
