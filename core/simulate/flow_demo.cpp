@@ -40,7 +40,7 @@ class FlowPhantom {
         scatter(vessel_.direction * half_length_, glm::cross(vessel_.direction, Vec3(0, vessel_.radius, 0)));
   }
 
-  /// `swing` runs from -1 to 1. Deeper tissue sways farther.
+  /// It sways between a `swing` of -1 and 1. Deeper tissue sways farther.
   [[nodiscard]] std::vector<Scatterer> tissue(double swing) const {
     std::vector<Scatterer> all = tissue_;
     for (Scatterer& each : all)
@@ -67,9 +67,10 @@ class FlowPhantom {
   std::vector<Scatterer> blood_;
 };
 
-/// Chebyshev's nodes, between which a polynomial follows the tissue's echoes to 70 dB.
-constexpr int tissue_poses = 5;
-double swing_of_pose(int pose) { return std::cos(pi * (pose + 0.5) / tissue_poses); }
+/// Chebyshev's nodes, between which a polynomial follows the tissue's echoes to 70 dB. They reach twice
+/// as far as it sways, which smooths their rounding.
+constexpr int tissue_poses = 7;
+double swing_of_pose(int pose) { return 2 * std::cos(pi * (pose + 0.5) / tissue_poses); }
 
 double weight_of_pose(int pose, double swing) {
   double weight = 1;

@@ -48,7 +48,7 @@ class Beamformer:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The keywords, with the automatic choices filled in; Doppler's and autofocus's are the latest call's."""
+        """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
         return {
             name: from_text(name, text) for name, text in self._native.settings().items() if name in KINDS
         }
