@@ -65,9 +65,8 @@ class RunnerLoop {
   std::string image_error_;
   std::string view_error_;
 
-  std::shared_ptr<Source> source_;
-  SourceOrder opened_;
-  std::optional<SourceOrder> failed_reopening_;
+  LoadedSource opened_;
+  std::optional<LoadedSource> failed_reopening_;
   bool loading_ = false;
   bool first_image_ = true;
 

@@ -32,8 +32,9 @@ void RunnerLoop::tend_source() {
     if (!order) adopt(*loaded);
   }
   if (failed_reopening_ && needs_reopening(*failed_reopening_, orders_.settings)) failed_reopening_.reset();
-  if (!order && !loading_ && source_ && needs_reopening(opened_, orders_.settings) && !failed_reopening_) {
-    order = {opened_.spec, orders_.settings, false};
+  if (!order && !loading_ && opened_.source && needs_reopening(opened_, orders_.settings) &&
+      !failed_reopening_) {
+    order = {opened_.order.spec, orders_.settings, false};
   }
   if (order) start_loading(*order);
   if (order || loaded || dismissed) report();
@@ -58,13 +59,13 @@ void RunnerLoop::adopt(const LoadedSource& loaded) {
   }
   done_.reset();
   if (!loaded.source) {
-    failed_reopening_ = order;
+    failed_reopening_ = loaded;
     image_error_ = loaded.error;
     return;
   }
-  status_.source = source_ = loaded.source;
+  status_.source = loaded.source;
   status_.spec = order.spec;
-  opened_ = order;
+  opened_ = loaded;
   failed_reopening_.reset();
   configured_ = levels_for_ = std::nullopt;
   if (!order.is_new) return;
@@ -106,7 +107,7 @@ void RunnerLoop::run_jobs() {
 }
 
 bool RunnerLoop::source_ready() const {
-  return source_ && !loading_ && !needs_reopening(opened_, orders_.settings);
+  return opened_.source && !loading_ && !needs_reopening(opened_, orders_.settings);
 }
 
 bool RunnerLoop::image_outdated() const { return done_ != Work{orders_.settings, orders_.playback.index}; }
@@ -118,14 +119,14 @@ bool RunnerLoop::playing() const {
 void RunnerLoop::configure(const Settings& settings) {
   if (configured_ == settings) return;
   configured_.reset();
-  pipeline_.configure(source_, settings);
+  pipeline_.configure(opened_.source, settings);
   configured_ = settings;
   status_.image_count = pipeline_.image_count();
   status_.resolved = pipeline_.resolved_settings();
   BeamformSettings all_transmits = settings.beamform;
   all_transmits.transmits.reset();
-  status_.transmits_available = resolved_settings(source_->acquisition(), all_transmits)
-                                    .transmits.value_or(source_->acquisition().raw.events);
+  status_.transmits_available = resolved_settings(opened_.source->acquisition(), all_transmits)
+                                    .transmits.value_or(opened_.source->acquisition().raw.events);
 }
 
 void RunnerLoop::compute_image() {
@@ -151,7 +152,7 @@ void RunnerLoop::compute_image() {
     status_.notes = pipeline_.notes();
     status_.singular_values = pipeline_.singular_values();
     status_.focus_curve.reset();
-    ImageOrigin origin{opened_.spec, source_, work.settings, index, pipeline_.frames_of(index)};
+    ImageOrigin origin{opened_.order.spec, opened_.source, work.settings, index, pipeline_.frames_of(index)};
     if (const FocusCurve* curve = pipeline_.focus_curve()) {
       status_.focus_curve = *curve;
       // A zoomed region or an export must not search again, over its own region and frame.

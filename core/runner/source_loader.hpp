@@ -22,8 +22,8 @@ struct LoadedSource {
 /// May be slow, and needs no GL. The source must give its first frame, and a new one must suit the settings.
 LoadedSource load_source(const SourceOrder& order);
 
-/// Whether a source that was opened as `order` says must be opened again to follow `settings`.
-bool needs_reopening(const SourceOrder& order, const Settings& settings);
+/// Whether it must be opened again to be what `open_source` would give for `settings`.
+bool needs_reopening(const LoadedSource& loaded, const Settings& settings);
 
 /// For people: the first file's name, or the demo's.
 std::string source_name(const SourceSpec& spec);

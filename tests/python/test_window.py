@@ -20,6 +20,7 @@ REGION = ["--x=-6:6:81", "--z=6:22:161"]
 SMALL_DEMO = ["--demo=hercules", "--frames=0:1", "--transmits=8", "--x=-4:4:25", "--y=-4:4:25", "--z=7:15:41"]
 
 SIDEBAR_WIDTH = 365
+SOUND_SPEED_BOX = (270, 115)
 BANNER = (92, 28, 28)
 
 
@@ -218,8 +219,7 @@ def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, reco
     assert not differs(window.at_rest()[200:], before[200:])
 
     window.keys("f")
-    sound_speed_box = (270, 115)
-    window.click(sound_speed_box)
+    window.click(SOUND_SPEED_BOX)
     window.keys(*"1450", "Return")
     live, frozen = np.array_split(
         sorted(spots(showing(window, "--sound-speed=1450")), key=lambda at: at[0]), 2
@@ -231,16 +231,37 @@ def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, reco
     assert window.cpu_seconds() - used <= 0.02
 
 
+def test_a_speed_that_the_file_lacks_gives_the_image_that_capture_gives(launch, recording, capture, tmp_path):
+    """A reader works out a wave's angle from its delays with the speed of sound."""
+    lacking = {"fs": 20e6, "fc": 5e6, "pitch": 0.3e-3, "TXdelay": np.arange(48) * 0.3e-3 * 0.25 / 1540}
+    file = tmp_path / "lacking.mat"
+    scipy.io.savemat(file, {"RF": scipy.io.loadmat(recording)["RF"][..., 0], "param": lacking})
+    window = launch(file, *REGION)
+    window.copied("ctrl+c", "lacking.mat")
+    window.click(SOUND_SPEED_BOX)
+    window.keys(*"1300", "Return")
+    window.copied("ctrl+c", "--sound-speed=1300")
+    window.choose_file("ctrl+e", tmp_path / "shown.npy")
+    window.wait_for((tmp_path / "shown.npy").exists, "the export")
+    np.testing.assert_array_equal(
+        np.load(tmp_path / "shown.npy"), capture(file, *REGION, "--sound-speed=1300").values
+    )
+
+
 def test_preferences_last_and_a_corrupt_file_is_rebuilt(launch, recording, tmp_path):
     file = tmp_path / "config" / "glbeam" / "preferences.json"
     file.parent.mkdir(parents=True)
     file.write_text('{"format": 1, "flat_layout": {"count": "thr')
     window = launch(recording, *REGION)
     window.copied("ctrl+c", "points.mat")
-    window.keys("u", "2")
+    window.keys("u", "2", "plus")
+    window.xdotool("windowsize", window.id, 1200, 700)
+    window.at_rest()
     window.quit()
     stored = json.loads(file.read_text())
     assert stored["format"] == 1
+    assert stored["zoom"] > 1
+    assert stored["window_size"] == [1200, 700]
     assert stored["recent"] == [[str(recording)]]
 
     window = launch(recording, *REGION)
