@@ -60,7 +60,7 @@ Desktop::Library::~Library() { glfwTerminate(); }
 Desktop::Desktop(glm::ivec2 size)
     : window_(create_hidden_window(size, "glbeam", nullptr)),
       shared_(create_hidden_window({1, 1}, "", window_)) {
-  glfwSetWindowSizeLimits(window_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
+  glfwSetWindowSizeLimits(window_, 720, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   fit_on_screen(window_);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
@@ -110,11 +110,11 @@ void Desktop::wait(std::chrono::duration<double> frame_interval) {
 }
 
 UserInput Desktop::begin_frame(float zoom) {
+  ImGui_ImplOpenGL3_NewFrame();
   if (const float scale = zoom * desktop_scale(); scale != scale_) {
     scale_ = scale;
     apply_theme(scale, pixel_ratio());
   }
-  ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   UserInput input = input_->deliver();
   ImGui::NewFrame();
@@ -148,8 +148,12 @@ void Desktop::hide() { glfwHideWindow(window_); }
 float Desktop::pixel_ratio() const {
   int width = 0;
   int pixels = 0;
-  glfwGetWindowSize(window_, &width, nullptr);
-  glfwGetFramebufferSize(window_, &pixels, nullptr);
+  // The window may be resized between the two questions.
+  for (int before = -1; before != width;) {
+    glfwGetWindowSize(window_, &before, nullptr);
+    glfwGetFramebufferSize(window_, &pixels, nullptr);
+    glfwGetWindowSize(window_, &width, nullptr);
+  }
   return width > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(width) : 1;
 }
 

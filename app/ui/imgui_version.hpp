@@ -39,8 +39,8 @@ inline void use_font(ImFontConfig config, float size, float pixel_ratio) {
   io.Fonts->Clear();
   io.Fonts->AddFont(&config);
   io.FontGlobalScale = 1 / pixel_ratio;
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 #endif
 

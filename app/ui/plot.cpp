@@ -23,6 +23,14 @@ void draw_upright_text(glm::vec2 at, std::string_view words) {
   }
 }
 
+/// An oblique direction has a long name; where there is no room for it, its unit must do.
+std::string title_within(const render::Ruler& ruler, float room) {
+  const std::size_t unit = ruler.title.rfind('(');
+  return unit == std::string::npos || ImGui::CalcTextSize(ruler.title.c_str()).x < room
+             ? ruler.title
+             : ruler.title.substr(unit);
+}
+
 float tick_length(const render::Tick& tick) { return std::round(em(tick.label.empty() ? 0.15F : 0.3F)); }
 
 std::vector<render::Tick> level_ticks(const render::Ruler& ruler, const Box& box) {
@@ -43,13 +51,15 @@ void draw_left_ruler(const render::Ruler& ruler, const Box& box) {
     const float inside = std::min(std::max(y, box.min.y + em(0.4F)), box.max.y - em(0.3F));
     draw_text({box.min.x - em(0.45F), inside}, {1, 0.5F}, tick.label, colours::label);
   }
-  draw_upright_text({box.min.x - ruler_margins().x + em(0.1F), (box.min.y + box.max.y) / 2}, ruler.title);
+  draw_upright_text({box.min.x - ruler_margins().x + em(0.1F), (box.min.y + box.max.y) / 2},
+                    title_within(ruler, box.size().y));
 }
 
 void draw_bottom_ruler(const render::Ruler& ruler, const Box& box, float title_end) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float top = box.max.y + em(0.35F);
-  const float title_start = title_end - ImGui::CalcTextSize(ruler.title.c_str()).x;
+  const std::string title = title_within(ruler, (title_end - box.min.x) / 2);
+  const float title_start = title_end - ImGui::CalcTextSize(title.c_str()).x;
   for (const render::Tick& tick : level_ticks(ruler, box)) {
     const float x = std::floor(box.min.x + static_cast<float>(tick.fraction) * box.size().x);
     list.AddRectFilled({x, box.max.y}, {x + stroke(), box.max.y + tick_length(tick)}, colours::dim);
@@ -57,7 +67,7 @@ void draw_bottom_ruler(const render::Ruler& ruler, const Box& box, float title_e
       draw_text({x, top}, {0.5F, 0}, tick.label, colours::label);
     }
   }
-  draw_text({title_end, top}, {1, 0}, ruler.title, colours::label);
+  draw_text({title_end, top}, {1, 0}, title, colours::label);
 }
 
 Plot::Plot(const char* id, glm::vec2 size, render::Ruler x, render::Ruler y)

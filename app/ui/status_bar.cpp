@@ -136,13 +136,14 @@ void draw_banners(Workspace& workspace, const Box& area) {
   ImGui::PopStyleColor();
   draw_banner("A shader does not compile. The last good one is still running.", status.shader_error);
   draw_banner("The picture does not follow these settings.", status.error);
-  draw_banner("Could not open it.", status.open_error);
+  draw_banner("That could not be opened.", status.open_error);
   if (!status.open_error.empty()) {
     if (ImGui::Button("Dismiss")) workspace.runner.dismiss_open_error();
     ImGui::SameLine();
-    if (ImGui::Button("Try again with the sidebar's settings"))
+    if (ImGui::Button("Retry with these settings"))
       workspace.open(workspace.last_opened, workspace.settings());
-    tooltip("For a file that lacks a value, such as the speed of sound.");
+    tooltip(
+        "Opens it with the sidebar's settings, for a file that lacks a value such as the speed of sound.");
   }
   ImGui::End();
 }

@@ -106,7 +106,7 @@ class ChannelPanel {
     const std::size_t sheets = answer_->sheets[1].empty() ? 1 : 2;
     const glm::vec2 room = from_im(ImGui::GetContentRegionAvail());
     const glm::vec2 gap = from_im(ImGui::GetStyle().ItemSpacing);
-    const bool stacked = room.y > em(14);
+    const bool stacked = room.y > em(16);
     const glm::vec2 size(room.x / static_cast<float>(sheets + (stacked ? 1 : 2)) - gap.x, room.y);
     for (std::size_t i = 0; i < sheets; ++i) {
       Plot plot(sheet_names.at(i), size, time_ruler(), {"channel", -0.5, acquisition.raw.channels - 0.5});

@@ -19,7 +19,7 @@ void draw_slice_rows(SettingsForm& form, const Grid& grid) {
 
 void draw_view_settings(Workspace& workspace) {
   const ViewPicture* picture = workspace.active_picture();
-  if (picture == nullptr) return;
+
   ViewState& view = workspace.active_view();
   const Grid& grid = picture->shape.grid;
   SettingsForm form(workspace);
@@ -36,6 +36,10 @@ void draw_view_settings(Workspace& workspace) {
 
 }  // namespace
 
-Panel view_panel() { return {.title = "View", .draw = draw_view_settings}; }
+Panel view_panel() {
+  return {.title = "View", .draw = draw_view_settings, .shown = [](Workspace& workspace) {
+            return workspace.active_picture() != nullptr;
+          }};
+}
 
 }  // namespace glbeam::ui
