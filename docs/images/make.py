@@ -27,6 +27,8 @@ def picture(name, *arguments):
             window.wait_for(lambda: "demo" in window.title(), "the demo")
             window.keys("Home")
             window.at_rest()
+            window.keys("Right")  # The first frame's time includes compiling.
+            window.at_rest()
             yield window
             window.xdotool("mousemove", WIDTH - 2, 2)
             pixels = window.at_rest()
@@ -44,10 +46,13 @@ with picture("compare.png", "--demo=forces") as window:
     window.click((275, 141))
     window.keys("3", "Return")
     window.at_rest()
-    window.drag((440, 290), (740, 290))
+    window.keys("Left")
+    window.at_rest()
+    window.keys("Right")
+    window.drag((440, 283), (740, 283))
 
 with picture("channels.png", "--demo=forces") as window:
     window.keys("c")
-    window.drag((800, 565), (800, 430))
+    window.drag((800, 567), (800, 430))
     window.at_rest()
     window.click((520, 620))

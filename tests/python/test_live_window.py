@@ -74,6 +74,14 @@ def test_controls_tags_recording_and_closing(binary, client, capture, tmp_path):
         window.click((IMAGE_CHOICE[0], IMAGE_CHOICE[1] + 68))
         assert brightest_column(window.at_rest()) > 0.55
 
+        window.click(IMAGE_CHOICE)
+        window.click((IMAGE_CHOICE[0], IMAGE_CHOICE[1] + 148))  # All tags
+        window.at_rest()
+        window.drag((800, 400), (840, 400))
+        raises("ImagePlaneOffsets")
+        # Both planes lie in y = 0, and the XZ one is found first. Rightwards on the screen is towards -y.
+        assert controls.image_plane_offsets[0] < -5e-4
+
         window.quit()
         assert client.push(as_int16(forces_echoes())) == 0
         assert client.error() == "InvalidAccess"

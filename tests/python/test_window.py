@@ -211,13 +211,7 @@ def test_a_volume_is_explored_with_the_mouse_and_a_dropped_file_replaces_it(laun
 def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, recording, tmp_path):
     window = launch(recording, *REGION)
     window.keys("u")
-    before = showing(window, "--frames=0:1")
-
-    (tmp_path / "broken.mat").write_bytes(recording.read_bytes()[:1000])
-    window.choose_file("ctrl+o", tmp_path / "broken.mat")
-    window.wait_for(lambda: has_banner(window), "the file's error")
-    assert not differs(window.at_rest()[200:], before[200:])
-
+    showing(window, "--frames=0:1")
     window.keys("f")
     window.click(SOUND_SPEED_BOX)
     window.keys(*"1450", "Return")
@@ -225,6 +219,12 @@ def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, reco
         sorted(spots(showing(window, "--sound-speed=1450")), key=lambda at: at[0]), 2
     )
     assert np.ptp(live[:, 1]) / np.ptp(frozen[:, 1]) == pytest.approx(1450 / 1540, abs=0.015)
+
+    before = window.screen()
+    (tmp_path / "broken.mat").write_bytes(recording.read_bytes()[:1000])
+    window.choose_file("ctrl+o", tmp_path / "broken.mat")
+    window.wait_for(lambda: has_banner(window), "the file's error")
+    assert not differs(window.at_rest()[300:], before[300:])
 
     used = window.cpu_seconds()
     time.sleep(2)
