@@ -75,6 +75,20 @@ def test_nrrd_has_the_envelope_with_spacing_and_origin_in_mm(written):
     np.testing.assert_allclose(header["space directions"][:3], np.diag(steps))
 
 
+def test_velocity_is_real_in_every_format(cli, tmp_path):
+    options = ["--demo=flow", "--mode=velocity", "--x=-4:4:9", "--z=8:16:11"]
+    cli("capture", *options, *(f"--output={tmp_path / 'v'}.{each}" for each in ("npy", "mat", "uff", "nrrd")))
+    velocity = np.load(tmp_path / "v.npy")
+    assert (velocity.dtype, velocity.shape) == (np.float32, (1, 11, 1, 9))
+    assert np.ptp(velocity) > 0
+    mat = scipy.io.loadmat(tmp_path / "v.mat")
+    assert mat["quantity"][0] == "velocity"
+    np.testing.assert_array_equal(mat["data"], velocity.transpose(1, 3, 2, 0), strict=True)
+    uff = pyuff_ustb.Uff(str(tmp_path / "v.uff")).read("beamformed_data")
+    np.testing.assert_array_equal(uff.data.ravel(), velocity.T.ravel(), strict=True)
+    np.testing.assert_array_equal(nrrd.read(str(tmp_path / "v.nrrd"), index_order="C")[0], velocity[0])
+
+
 def test_the_same_input_gives_the_same_bytes(cli, written, tmp_path):
     cli("capture", *written.options, *(f"--output={tmp_path / 'image'}.{each}" for each in EXTENSIONS))
     for file in written.folder.iterdir():
