@@ -2,6 +2,9 @@
 #if HALF_ARITHMETIC
 #extension GL_NV_gpu_shader5 : require
 #endif
+#if HALF_ARITHMETIC
+#extension GL_NV_shader_buffer_load : require
+#endif
 #include "generated/model.glsl"
 #include "generated/pipeline.glsl"
 layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = TILE_Z) in;
@@ -12,6 +15,7 @@ layout(std430, binding = 3) readonly restrict buffer firings_block { vec4 firing
 layout(std430, binding = 4) readonly restrict buffer range_block { uint range[]; };
 layout(std430, binding = 5) restrict buffer voxels_block { vec2 voxels[]; };
 layout(std430, binding = 6) restrict buffer carried_block { vec4 carried[]; };
+uniform uvec2 traces_address;
 uniform vec3 grid_origin;
 uniform vec3 grid_step_x;
 uniform vec3 grid_step_y;
@@ -32,7 +36,11 @@ uniform vec3 lattice_u;
 uniform vec3 lattice_v;
 uniform vec4 lattice_normal;
 uniform float cycles_per_unit;
+uniform float radians_per_unit;
 uniform float aperture;
 uniform int gain_exponent;
 uniform int is_first;
 uniform int is_last;
+#if (RESERVE) > 0
+shared float reserved[RESERVE];
+#endif

@@ -8,12 +8,13 @@ layout(std430, binding = 2) readonly restrict buffer coefficients_block { vec2 c
 layout(std430, binding = 3) readonly restrict buffer rotations_block { vec2 rotations[]; };
 layout(std430, binding = 4) readonly restrict buffer range_block { uint range[]; };
 #define TRACES_BUFFER layout(std430, binding = 5) writeonly restrict buffer traces_block
+uniform int tap_count;
 uniform int first_source;
 uniform int first_row;
 uniform int gain_exponent;
-#if (STAGED * INTERLEAVE * COMPONENTS * ( LANES + TAPS / ( RUN * DECIMATION ) ) * ( RUN * DECIMATION + 1 )) > 0
-shared float staging[STAGED * INTERLEAVE * COMPONENTS * ( LANES + TAPS / ( RUN * DECIMATION ) ) * ( RUN * DECIMATION + 1 )];
+#if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE) > 0
+shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE];
 #endif
-#if (INTERLEAVE * LANES * ( RUN + 1 )) > 0
-shared vec2 filtered[INTERLEAVE * LANES * ( RUN + 1 )];
+#if (STAGED * TAPS / 2) > 0
+shared vec4 tap_pairs[STAGED * TAPS / 2];
 #endif

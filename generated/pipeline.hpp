@@ -140,6 +140,7 @@ struct PackShader {
   int lanes{};
   int run{};
   bool staged{};
+  int line_stride{};
   Interpolation interpolation{};
   bool half_storage{};
   int interleave{};
@@ -151,11 +152,13 @@ struct PackShader {
   static constexpr int range_binding = 4;
   static constexpr int traces_binding = 5;
   struct Uniforms {
+    int tap_count{};
     int first_source{};
     int first_row{};
     int gain_exponent{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("tap_count", tap_count);
       visitor("first_source", first_source);
       visitor("first_row", first_row);
       visitor("gain_exponent", gain_exponent);
@@ -176,13 +179,14 @@ struct PackShader {
                 {"LANES", static_cast<int>(lanes), ""},
                 {"RUN", static_cast<int>(run), ""},
                 {"STAGED", static_cast<int>(staged), ""},
+                {"LINE_STRIDE", static_cast<int>(line_stride), ""},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
             },
             {int{lanes}, int{interleave}, 1},
-            std::size_t{0} + std::size_t{4} * (int{staged} * int{interleave} * int{components} * ( int{lanes} + int{taps} / ( int{run} * int{decimation} ) ) * ( int{run} * int{decimation} + 1 )) + std::size_t{8} * (int{interleave} * int{lanes} * ( int{run} + 1 ))};
+            std::size_t{0} + std::size_t{8} * (int{interleave} * ( int{lanes} + int{staged} * int{taps} / ( int{run} * int{decimation} ) ) * int{line_stride}) + std::size_t{16} * (int{staged} * int{taps} / 2)};
   }
 };
 
@@ -203,6 +207,7 @@ struct BeamformShader {
   bool half_arithmetic{};
   int interleave{};
   int row_entries{};
+  int reserve{};
   static constexpr int traces_binding = 0;
   static constexpr int transmits_binding = 1;
   static constexpr int receivers_binding = 2;
@@ -211,6 +216,7 @@ struct BeamformShader {
   static constexpr int voxels_binding = 5;
   static constexpr int carried_binding = 6;
   struct Uniforms {
+    glm::uvec2 traces_address{};
     glm::vec3 grid_origin{};
     glm::vec3 grid_step_x{};
     glm::vec3 grid_step_y{};
@@ -231,12 +237,14 @@ struct BeamformShader {
     glm::vec3 lattice_v{};
     glm::vec4 lattice_normal{};
     float cycles_per_unit{};
+    float radians_per_unit{};
     float aperture{};
     int gain_exponent{};
     int is_first{};
     int is_last{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("traces_address", traces_address);
       visitor("grid_origin", grid_origin);
       visitor("grid_step_x", grid_step_x);
       visitor("grid_step_y", grid_step_y);
@@ -257,6 +265,7 @@ struct BeamformShader {
       visitor("lattice_v", lattice_v);
       visitor("lattice_normal", lattice_normal);
       visitor("cycles_per_unit", cycles_per_unit);
+      visitor("radians_per_unit", radians_per_unit);
       visitor("aperture", aperture);
       visitor("gain_exponent", gain_exponent);
       visitor("is_first", is_first);
@@ -283,9 +292,10 @@ struct BeamformShader {
                 {"HALF_ARITHMETIC", static_cast<int>(half_arithmetic), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
+                {"RESERVE", static_cast<int>(reserve), ""},
             },
             {int{tile_x}, int{tile_y}, int{tile_z}},
-            std::size_t{0}};
+            std::size_t{0} + std::size_t{4} * (int{reserve})};
   }
 };
 

@@ -2,6 +2,7 @@
 //
 // Lengths are in units of a packed trace's length, so a path is a position in the trace. The kernels in beamform/
 // compute the same sum, and differ in what they keep in registers and share between terms.
+#pragma optionNV(unroll all)
 #include "complex.glsl"
 #include "packed_traces.glsl"
 #include "scale.glsl"
@@ -20,15 +21,21 @@
 #endif
 
 void main() {
+#if RESERVE > 0
+  if (frames < 0) {  // Never; it only keeps the array from being dropped.
+    reserved[gl_LocalInvocationIndex] = aperture;
+    voxels[0].x = reserved[first_tile];
+  }
+#endif
   ivec3 size = ivec3(TILE_X, TILE_Y, TILE_Z);  // Converting gl_WorkGroupSize crashes NVIDIA's compiler.
   ivec3 tiles = (grid_counts + size - 1) / size;
-  int tile = first_tile + int(gl_WorkGroupID.y);
+  int tile = first_tile + int(gl_WorkGroupID.x);
   ivec3 index = ivec3(tile % tiles.x, tile / tiles.x % tiles.y, tile / (tiles.x * tiles.y)) * size +
                 ivec3(gl_LocalInvocationID);
   if (any(greaterThanEqual(index, grid_counts))) return;
 
   vec3 point = grid_origin + index.x * grid_step_x + index.y * grid_step_y + index.z * grid_step_z;
   int voxel = (index.z * grid_counts.y + index.y) * grid_counts.x + index.x - first_voxel;
-  int batch = int(gl_WorkGroupID.x);  // A frame, or for the ensemble kernel BLOCK of them.
+  int batch = int(gl_WorkGroupID.y);  // A frame, or for the ensemble kernel BLOCK of them.
   beamform(point, first_row + batch * batch_rows, voxel, batch);
 }

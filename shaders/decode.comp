@@ -51,15 +51,17 @@ Numbers load(int index) {
 #define IS_PLUS(event, line) ((0x30af2 >> ((40 - event - line) % 19) & 1) == 1)
 #endif
 
-// Butterflies over the `count` values from `first`, between blocks of `block`.
-#define SYLVESTER(values, first, count, block)                 \
-  for (int span = block; span < count; span *= 2) {            \
-    for (int k = 0; k < count / 2; ++k) {                      \
-      int low = first + k / span * 2 * span + k % span;        \
-      Numbers difference = values[low] - values[low + span];   \
-      values[low] += values[low + span];                       \
-      values[low + span] = difference;                         \
-    }                                                          \
+// Butterflies over the `count` values from `first`, between blocks of `block`. Compilers unroll only counted loops.
+#define LOG2(n) (int(n > 1) + int(n > 2) + int(n > 4) + int(n > 8) + int(n > 16) + int(n > 32))
+#define SYLVESTER(values, first, count, block)               \
+  for (int stage = 0; stage < LOG2(count / block); ++stage) { \
+    for (int k = 0; k < count / 2; ++k) {                    \
+      int span = block << stage;                             \
+      int low = first + k / span * 2 * span + k % span;      \
+      Numbers difference = values[low] - values[low + span]; \
+      values[low] += values[low + span];                     \
+      values[low + span] = difference;                       \
+    }                                                        \
   }
 
 void main() {

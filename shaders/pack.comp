@@ -3,6 +3,7 @@
 //
 // A workgroup takes a stretch of one row. An invocation filters RUN adjacent outputs, so each sample that it takes
 // from shared memory serves RUN taps. Filters too long for shared memory read the buffer directly.
+#pragma optionNV(unroll all)
 #include "complex.glsl"
 #include "packed_traces.glsl"
 #include "raw_numbers.glsl"
@@ -16,9 +17,9 @@ TRACES_BUFFER { uvec4 traces[]; };
 
 // Polynomials need neighbours, so workgroups overlap by four outputs.
 #define GROUP_ENTRIES (LANES * RUN - 4)
-// The input of one invocation's run is a line of shared memory, padded against bank conflicts.
+// An invocation's input is a line of `tile`, and later so is its output. LINE_STRIDE is odd, against bank conflicts.
 #define LINE (RUN * DECIMATION)
-#define LINES (LANES + TAPS / LINE)
+#define LINES (LANES + STAGED * TAPS / LINE)
 
 #if COMPONENTS == 1
 #define Sample float
@@ -35,54 +36,74 @@ Sample load(int start, int n) {
   return WITH_CONTRAST(raw_sample, index, SAMPLES * COMPONENTS);
 }
 
-int lane = int(gl_LocalInvocationID.x);
-int trace = int(gl_LocalInvocationID.y);
+// Where item `i` of a trace lies in `tile`, with `length` items to a line.
+uint in_tile(uint trace, uint i, uint length) { return (trace * LINES + i / length) * LINE_STRIDE + i % length; }
+
+uint lane = gl_LocalInvocationID.x;
 
 #if STAGED
-int staging_index(int line, int column) { return (trace * COMPONENTS * LINES + line) * (LINE + 1) + column; }
+// An item of `tile` is one complex sample or two real ones.
+#define LINE_ITEMS (LINE * COMPONENTS / 2)
 
 void stage(int start, int first_sample) {
-  for (int step = 0; step < (LINES * LINE + LANES - 1) / LANES; ++step) {
-    int i = min(step * LANES + lane, LINES * LINE - 1);
-    vec2 value = vec2(load(start, first_sample + i));
-    for (int c = 0; c < COMPONENTS; ++c) staging[staging_index(c * LINES + i / LINE, i % LINE)] = value[c];
+  const uint ITEMS = LINES * LINE_ITEMS;
+  const uint AT_ONCE = min((ITEMS + LANES - 1u) / LANES, 12u);
+  for (uint first = lane; first < ITEMS; first += AT_ONCE * LANES) {
+    vec2 items[AT_ONCE];
+    for (uint k = 0u; k < AT_ONCE; ++k) {
+      int n = first_sample + int(first + k * LANES) * 2 / COMPONENTS;
+#if COMPONENTS == 1
+      items[k] = vec2(load(start, n), load(start, n + 1));
+#else
+      items[k] = load(start, n);
+#endif
+    }
+    for (uint k = 0u; k < AT_ONCE; ++k) {
+      if (first + k * LANES < ITEMS) tile[in_tile(gl_LocalInvocationID.y, first + k * LANES, LINE_ITEMS)] = items[k];
+    }
+  }
+  for (uint i = gl_LocalInvocationIndex; i < TAPS / 2; i += LANES * INTERLEAVE) {
+    tap_pairs[i] = vec4(coefficients[2u * i], coefficients[2u * i + 1u]);
   }
   barrier();
 }
 
+#define OUTPUT_OF(k) (lane * RUN + (k))
 void filter_run(int start, int first_sample, out vec2 sums[RUN]) {
   stage(start, first_sample);
   for (int k = 0; k < RUN; ++k) sums[k] = vec2(0.0);
-  for (int line = 0; line < TAPS / LINE; ++line) {
-    Sample values[2 * LINE - DECIMATION];
-    for (int i = 0; i < 2 * LINE - DECIMATION; ++i) {
-      int index = staging_index(lane + line + i / LINE, i % LINE);
+  for (uint line = 0u; line * LINE < tap_count; ++line) {
+    uint first_item = (gl_LocalInvocationID.y * LINES + lane + line) * LINE_STRIDE;
+    Sample values[2 * LINE];
+    for (int i = 0; i < 2 * LINE_ITEMS; ++i) {
+      vec2 item = tile[first_item + i / LINE_ITEMS * LINE_STRIDE + i % LINE_ITEMS];
 #if COMPONENTS == 1
-      values[i] = staging[index];
+      values[2 * i] = item.x;
+      values[2 * i + 1] = item.y;
 #else
-      values[i] = vec2(staging[index], staging[index + LINES * (LINE + 1)]);
+      values[i] = item;
 #endif
     }
-    for (int i = 0; i < LINE; ++i) {
-      vec2 tap = coefficients[line * LINE + i];
-      for (int k = 0; k < RUN; ++k) sums[k] = add_product(sums[k], tap, values[i + k * DECIMATION]);
+    for (int i = 0; i < LINE; i += 2) {
+      vec4 taps = tap_pairs[line * (LINE / 2) + i / 2];
+      for (int k = 0; k < RUN; ++k) {
+        sums[k] = add_product(add_product(sums[k], taps.xy, values[i + k * DECIMATION]), taps.zw, values[i + 1 + k * DECIMATION]);
+      }
     }
   }
+  barrier();
 }
-#define OUTPUT_OF(k) (lane * RUN + (k))
 #else
 #define OUTPUT_OF(k) (lane + (k) * LANES)
 void filter_run(int start, int first_sample, out vec2 sums[RUN]) {
   for (int k = 0; k < RUN; ++k) sums[k] = vec2(0.0);
-  for (int i = 0; i < TAPS; ++i) {
+  for (int i = 0; i < tap_count; ++i) {
     for (int k = 0; k < RUN; ++k) {
-      sums[k] = add_product(sums[k], coefficients[i], load(start, first_sample + OUTPUT_OF(k) * DECIMATION + i));
+      sums[k] = add_product(sums[k], coefficients[i], load(start, first_sample + int(OUTPUT_OF(k)) * DECIMATION + i));
     }
   }
 }
 #endif
-
-int filtered_index(int which, int m) { return which * LANES * (RUN + 1) + m + m / RUN; }
 
 // The polynomial between outputs n and n + 1, of which y holds n - 1 to n + 2.
 void fit(int n, vec2 y[4], out vec2 polynomial[COEFFICIENTS]) {
@@ -90,7 +111,7 @@ void fit(int n, vec2 y[4], out vec2 polynomial[COEFFICIENTS]) {
   polynomial[0] = n >= 0 && n < OUTPUTS ? y[1] : vec2(0.0);
   polynomial[1] = n >= 0 && n < OUTPUTS - 1 ? y[2] : vec2(0.0);
 #elif INTERPOLATION == Interpolation_linear
-  float valid = n >= 0 && n < OUTPUTS - 1 ? 1.0 : 0.0;
+  float valid = uint(n) < OUTPUTS - 1u ? 1.0 : 0.0;
   polynomial[0] = valid * 0.5 * (y[1] + y[2]);
   polynomial[1] = valid * (y[2] - y[1]);
 #else
@@ -118,26 +139,31 @@ void main() {
   int row = first_row + int(gl_WorkGroupID.y);
   int first_entry = int(gl_WorkGroupID.x) * GROUP_ENTRIES;
   int first_output = first_entry - 2;
-  TraceRow source = rows[first_source + row * INTERLEAVE + trace];
+  TraceRow source = rows[first_source + row * INTERLEAVE + int(gl_LocalInvocationID.y)];
 
   vec2 sums[RUN];
   filter_run(max(source.start, 0), first_output * DECIMATION - LEAD, sums);
   float factor = source.weight * power_of_two(scale_exponent());
   for (int k = 0; k < RUN; ++k) {
-    vec2 rotation = rotations[clamp(first_output + OUTPUT_OF(k), 0, OUTPUTS - 1)];
-    filtered[filtered_index(trace, OUTPUT_OF(k))] = source.start < 0 ? vec2(0.0) : complex_product(sums[k] * factor, rotation);
+    vec2 rotation = rotations[min(uint(first_output) + OUTPUT_OF(k), OUTPUTS - 1u)];
+    tile[in_tile(gl_LocalInvocationID.y, OUTPUT_OF(k), RUN)] =
+        source.start < 0 ? vec2(0.0) : complex_product(sums[k] * factor, rotation);
   }
   barrier();
 
+  // From here on adjacent invocations take adjacent values of the row, so that their stores coalesce.
+  uint trace = gl_LocalInvocationIndex % INTERLEAVE;
+  uint own_entry = gl_LocalInvocationIndex / INTERLEAVE;
+  int entries = min(GROUP_ENTRIES, ROW_ENTRIES - first_entry);
+  int own_index = (row * ROW_ENTRIES + first_entry) * INTERLEAVE + int(gl_LocalInvocationIndex);
   for (int k = 0; k < RUN; ++k) {
-    int i = k * LANES * INTERLEAVE + int(gl_LocalInvocationIndex);
-    int entry = i / INTERLEAVE;
-    if (entry < GROUP_ENTRIES && first_entry + entry < ROW_ENTRIES) {
+    int entry = int(own_entry) + k * LANES;
+    if (entry < entries) {
       vec2 y[4];
-      for (int j = 0; j < 4; ++j) y[j] = filtered[filtered_index(i % INTERLEAVE, entry + j)];
+      for (uint j = 0u; j < 4u; ++j) y[j] = tile[in_tile(trace, own_entry + j, RUN) + k * (LANES / RUN) * LINE_STRIDE];
       vec2 polynomial[COEFFICIENTS];
       fit(first_entry + entry - 1, y, polynomial);
-      store((row * ROW_ENTRIES + first_entry) * INTERLEAVE + i, polynomial);
+      store(own_index + k * LANES * INTERLEAVE, polynomial);
     }
   }
 }

@@ -6,10 +6,7 @@ float finite(float number) { return (floatBitsToUint(number) & 0x7f800000u) == 0
 // The two 16-bit numbers of a word.
 vec2 unpack_word(uint word) {
 #if KIND == SampleKind_int16
-  // Placed in the mantissa of 2^23, since converting from integers runs at a fraction of the rate of adding.
-  uvec2 biased = uvec2(word & 0xffffu, word >> 16) ^ 0x4b008000u;
-  precise vec2 numbers = uintBitsToFloat(biased) - 8421376.0;
-  return numbers;
+  return vec2(bitfieldExtract(int(word), 0, 16), int(word) >> 16);
 #else
   vec2 numbers = unpackHalf2x16(word);
   return vec2(finite(numbers.x), finite(numbers.y));

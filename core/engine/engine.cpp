@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/gl/address.hpp"
 #include "core/gl/error.hpp"
 #include "core/plan/tiles.hpp"
 
@@ -121,6 +122,7 @@ bool Engine::run_front_end(const Chunk& chunk, Submissions& submissions) {
 }
 
 bool Engine::run_slice(const Slice& slice, Submissions& submissions) {
+  const glm::uvec2 address = slice.shader.half_arithmetic ? gl::resident_address(traces_) : glm::uvec2(0);
   for (const TileRange& range : tile_ranges(plan_, slice, limits_)) {
     if (!submissions.admit(range.terms)) return false;
     const auto voxels_of = [&](const gl::Buffer& buffer, std::size_t bytes) {
@@ -134,7 +136,8 @@ bool Engine::run_slice(const Slice& slice, Submissions& submissions) {
     voxels_of(image_, sizeof(glm::vec2)).bind(BeamformShader::voxels_binding);
     (plan_.sizes.carried > 0 ? voxels_of(carried_, sizeof(glm::vec4)) : carried_.view())
         .bind(BeamformShader::carried_binding);
-    Launch<BeamformShader> work{slice.shader, slice.uniforms, {slice.batches, range.count, 1}};
+    Launch<BeamformShader> work{slice.shader, slice.uniforms, {range.count, slice.batches, 1}};
+    work.uniforms.traces_address = address;
     work.uniforms.first_tile = range.first;
     work.uniforms.first_voxel = static_cast<int>(range.first_voxel);
     launch("beamform", work);

@@ -6,7 +6,7 @@ set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad_dir}/src/gl.c ${glad_dir}/include/glad/gl.h
   COMMAND ${GLBEAM_GLAD_PYTHON} -E -m glad --quiet --reproducible --api gl:core=4.5
-          --extensions GL_NV_gpu_shader5,GL_KHR_shader_subgroup,GL_NVX_gpu_memory_info,GL_ATI_meminfo
+          --extensions GL_NV_gpu_shader5,GL_NV_shader_buffer_load,GL_NV_shader_buffer_store,GL_KHR_shader_subgroup,GL_NVX_gpu_memory_info,GL_ATI_meminfo
           --out-path ${glad_dir} c
   COMMENT "Generating the OpenGL loader")
 add_library(glbeam_glad STATIC ${glad_dir}/src/gl.c)

@@ -1,6 +1,7 @@
 #include "core/plan/front_end.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "core/model/hadamard.hpp"
@@ -78,7 +79,7 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
                       .numbers = trace_numbers(raw),
                       .event_stride = input.event_stride,
                       .output_stride = decoded_stride(raw),
-                      .width = or_else(choices.decode_width, 2),
+                      .width = or_else(choices.decode_width, order > 64 && !request.limits.software ? 4 : 2),
                       .lanes = or_else(choices.decode_lanes, inner == order ? 128 : 32),
                       .base = base,
                       .inner = inner,
@@ -115,9 +116,9 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
                     .interleave = interleave,
                     .row_entries = request.format.row_entries};
   const auto with_run = [&](PackShader result, int run) {
-    const auto most_run =
-        static_cast<int>(std::max<std::size_t>(request.limits.loop_iterations / 4 / taps, 1));
-    result.run = std::min(or_else(request.choices.pack_run, run), most_run);
+    const auto most_run = std::bit_floor(std::max<std::size_t>(request.limits.loop_iterations / 4 / taps, 2));
+    result.run = static_cast<int>(std::min<std::size_t>(or_else(request.choices.pack_run, run), most_run));
+    result.line_stride = result.run + 1;
     // Whole warps, with as little of the last workgroup idle as may be.
     result.lanes = 128;
     const int share = divide_up(result.row_entries, pack_groups(result)) + 4;
@@ -125,12 +126,16 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
     return result;
   };
 
-  PackShader staged = with_run(shader, std::clamp(16 / decimation, 1, 8));
+  // An invocation holds two lines of input in registers.
+  constexpr int most_line_numbers = 32;
+  const int numbers = decimation * shader.components;
+  PackShader staged = with_run(shader, numbers <= 2 ? 8 : (numbers <= 8 ? 4 : 2));
   staged.staged = true;
   staged.taps = round_up(taps, staged.run * decimation);
-  if (taps > 2 && decimation <= 32 && staged.variant().shared_bytes <= request.limits.shared_bytes)
-    return staged;
-  return with_run(shader, 4);
+  staged.line_stride = std::max(staged.run * numbers / 2, staged.run) | 1;
+  const bool fits = staged.run * numbers <= most_line_numbers &&
+                    staged.variant().shared_bytes <= request.limits.shared_bytes;
+  return taps > 2 && fits ? staged : with_run(shader, 4);
 }
 
 void fill_filter_tables(const PlanRequest& request, Tables& tables) {
@@ -168,7 +173,7 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   for (int first = 0; first < count; first += most) {
     const int now = std::min(most, count - first);
     chunk.pack.push_back({shader,
-                          {first_source, first, gain},
+                          {shader.taps, first_source, first, gain},
                           {pack_groups(shader), now, 1},
                           static_cast<double>(now * row_terms)});
   }

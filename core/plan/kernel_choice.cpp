@@ -88,6 +88,7 @@ BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group
     shader.interleave = request.format.entry_bytes == 8 ? 2 : 1;
   }
   if (choices.block != 0) shader.block = choices.block;
+  shader.reserve = choices.reserve;
   if (choices.flush != 0) shader.flush = choices.flush;
   return shader;
 }

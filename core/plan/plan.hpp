@@ -90,6 +90,7 @@ struct PlanChoices {
   std::optional<Kernel> kernel;  ///< A std::logic_error if it cannot do the work.
   int block = 0;
   int flush = 0;
+  int reserve = 0;
   glm::ivec3 tile{0};
   int decode_inner = 0;
   int decode_width = 0;

@@ -26,6 +26,7 @@ class SliceBuilder {
       : request_(request), chunk_(chunk), tables_(plan.tables), model_{shader}, rows_{shader.interleave} {
     const Grid grid = squeezed(request.recipe.grid);
     const double scale = request.format.units_per_metre;
+    const double cycles = request.format.sampling.mixing_frequency / request.format.units_per_second;
     model_.batches = divide_up(request.frames, batch_frames());
     model_.uniforms = {.grid_origin = grid.origin * scale,
                        .grid_step_x = grid.step(0) * scale,
@@ -34,8 +35,8 @@ class SliceBuilder {
                        .grid_counts = {grid.counts[0], grid.counts[1], grid.counts[2]},
                        .frames = request.frames,
                        .image_stride = static_cast<int>(plan.image_stride),
-                       .cycles_per_unit = static_cast<float>(request.format.sampling.mixing_frequency /
-                                                             request.format.units_per_second),
+                       .cycles_per_unit = static_cast<float>(cycles),
+                       .radians_per_unit = static_cast<float>(2 * pi * cycles),
                        .aperture = static_cast<float>(4 * request.recipe.f_number * request.recipe.f_number),
                        .gain_exponent = gain_exponent(request.recipe)};
   }

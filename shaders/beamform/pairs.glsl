@@ -5,43 +5,64 @@
 // [element / BLOCK][partner][BLOCK]. The first trace of a row is received by the block's element, the second by the
 // partner; where the partner is in the block, the second is zero, as it has a row of its own.
 
+Entry entries[BLOCK];
+Pair fractions[BLOCK / 2];
+Pair weights[BLOCK / 2];
+Pair partner_weight;
+Factor factor;
+
+// Adds the pair that was last fetched for element i.
+Pair add_fetched(Pair sum, int i) {
+  Short fraction = from_pair(fractions[i / 2])[i % 2];
+  Short2 own = evaluate(entries[i], 0, fraction) * from_pair(weights[i / 2])[i % 2];
+  return add_product(sum, evaluate(entries[i], 1, fraction) * from_pair(partner_weight) + own, factor);
+}
+
 void beamform(vec3 point, int row, int voxel, int frame) {
   float time_zero = transmits[first_transmit].offset;
   vec2 echo = vec2(0.0);
   for (int first = 0; first < receiver_count; first += BLOCK) {
     float paths[BLOCK];
-    Short weights[BLOCK];
     float any_weight = 0.0;
-    for (int i = 0; i < BLOCK; ++i) {
-      float weight;
-      paths[i] = time_zero + receive_path(first_receiver + first + i, point, weight);
-      weights[i] = Short(weight);
-      any_weight += weight;
+    for (int i = 0; i < BLOCK; i += 2) {
+      vec2 weight;
+      for (int j = 0; j < 2; ++j) {
+        paths[i + j] = time_zero + receive_path(first_receiver + first + i + j, point, weight[j]);
+        entries[i + j] = no_entry();
+      }
+      weights[i / 2] = shorten(weight);
+      fractions[i / 2] = Pair(0);
+      any_weight += weight.x + weight.y;
     }
+    partner_weight = Pair(0);
+    factor = as_factor(vec2(0.0));
 
-    vec2 sums[BLOCK];
-    for (int i = 0; i < BLOCK; ++i) sums[i] = vec2(0.0);
     for (int begin = first; begin < partner_count; begin += FLUSH) {
-      Short2 partial[BLOCK];
-      for (int i = 0; i < BLOCK; ++i) partial[i] = Short2(0.0);
+      Pair partial[BLOCK];
+      for (int i = 0; i < BLOCK; ++i) partial[i] = Pair(0);
       int end = min(begin + FLUSH, partner_count);
       for (int partner = begin; partner < end; ++partner) {
         float weight;
         float path = receive_path(first_receiver + partner, point, weight);
-        if (weight + any_weight == 0.0) continue;
-        Factor factor = as_factor(carrier(path));
-        int start = (row + (partner - first) * BLOCK) * ROW_ENTRIES;
-        for (int i = 0; i < BLOCK; ++i) {
-          float fraction;
-          int entry = start + locate(path + paths[i], fraction) + i * ROW_ENTRIES;
-          Short2 values[2];
-          read_traces(entry, Short(fraction), values);
-          partial[i] = add_product(partial[i], values[0] * weights[i] + values[1] * Short(weight), factor);
+        if (weight + any_weight > 0.0) {
+          uint start = row_at(row + (partner - first) * BLOCK);
+          for (int i = 0; i < BLOCK; i += 2) {
+            vec2 fraction;
+            for (int j = 0; j < 2; ++j) {
+              partial[i + j] = add_fetched(partial[i + j], i + j);
+              entries[i + j] = fetch(start, i + j, locate(path + paths[i + j], fraction[j]));
+            }
+            fractions[i / 2] = shorten(fraction);
+          }
+          partner_weight = shorten(vec2(weight));
+          factor = as_factor(carrier(path));
         }
       }
-      for (int i = 0; i < BLOCK; ++i) sums[i] += vec2(partial[i]);
+      if (end == partner_count) {
+        for (int i = 0; i < BLOCK; ++i) partial[i] = add_fetched(partial[i], i);
+      }
+      for (int i = 0; i < BLOCK; ++i) echo += complex_product(widen(partial[i]), carrier(paths[i]));
     }
-    for (int i = 0; i < BLOCK; ++i) echo += complex_product(sums[i], carrier(paths[i]));
     row += (partner_count - first) * BLOCK;
   }
   store(echo, voxel, frame);

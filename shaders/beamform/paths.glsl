@@ -2,6 +2,9 @@
 
 vec3 across(vec3 offset, vec3 axis) { return offset - axis * dot(offset, axis); }
 
+// Half the special-function work of sqrt, on some hardware.
+float root(float square) { return square * inversesqrt(square + 1e-30); }
+
 #if PATHS == Paths_any
 // From the transmit's origin on. No large lengths are subtracted, so a source may be any distance away.
 float path_from_origin(int t, vec3 point) {
@@ -39,7 +42,8 @@ float path_from_firings(int t, vec3 point) {
 // The position in the trace at which transmit `t` reaches the point.
 float transmit_path(int t, vec3 point) {
 #if PATHS == Paths_sources
-  return transmits[t].offset + length(across(point - transmits[t].source, transmits[t].axis));
+  vec3 offset = across(point - transmits[t].source, transmits[t].axis);
+  return transmits[t].offset + root(dot(offset, offset));
 #else
 #if PATHS == Paths_any
   if (transmits[t].wave == Wave_delays) return transmits[t].offset + path_from_firings(t, point);
@@ -68,13 +72,20 @@ float transmit_weight(int t, vec3 point) {
 }
 
 // `inside` is 1 less the squared radius within the aperture, clamped to 0 at the rim.
+// cos(pi/2 radius)^2 is a polynomial in it, within 1e-5: no root and no cosine.
+#define DEFINE_HANN(Type)                                                                               \
+  Type hann(Type inside) {                                                                              \
+    Type cosine = inside * (Type(0.7856871) + inside * (Type(0.1950382) + inside * Type(0.0192747))); \
+    return cosine * cosine;                                                                             \
+  }
+DEFINE_HANN(float)
+DEFINE_HANN(Short2)
+
 float window(float inside) {
-  // cos(pi/2 radius)^2 as a polynomial in `inside`, within 1e-5: no root and no cosine.
-  float cosine = inside * (0.7856871 + inside * (0.1950382 + inside * 0.0192747));
 #if WINDOW == Window_hann
-  return cosine * cosine;
+  return hann(inside);
 #elif WINDOW == Window_hamming
-  return inside > 0.0 ? 0.08 + 0.92 * cosine * cosine : 0.0;
+  return inside > 0.0 ? 0.08 + 0.92 * hann(inside) : 0.0;
 #elif WINDOW == Window_tukey
   return inside > 0.0 ? 0.5 + 0.5 * cos(4.0 * PI * max(sqrt(1.0 - inside) - 0.75, 0.0)) : 0.0;
 #else
@@ -83,7 +94,7 @@ float window(float inside) {
 }
 
 // What turns a squared lateral distance into a squared radius. `aperture` is (2 f-number)^2, and 0 takes all.
-float radius_factor(float depth) { return aperture / max(depth * depth, 1e-20); }
+float radius_factor(float depth) { return aperture / (depth * depth + 1e-20); }
 bool faces(float depth) { return depth > 0.0 || aperture == 0.0; }
 
 // The way back to receiver `r`, and that receiver's window.
@@ -98,6 +109,6 @@ float receive_path(int r, vec3 point, out float weight) {
   float depth = offset.z;
   float lateral_squared = RECEIVER_SHAPE == Receivers_lines ? offset.x * offset.x : dot(offset.xy, offset.xy);
 #endif
-  weight = faces(depth) ? window(clamp(1.0 - lateral_squared * radius_factor(depth), 0.0, 1.0)) : 0.0;
-  return sqrt(lateral_squared + depth * depth);
+  weight = window(clamp(float(faces(depth)) - lateral_squared * radius_factor(depth), 0.0, 1.0));
+  return root(lateral_squared + depth * depth);
 }

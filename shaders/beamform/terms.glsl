@@ -1,37 +1,98 @@
-// Reading a term from the packed traces. `Short` values are half floats where the driver has the arithmetic, which
-// does a complex number's two parts in one instruction. Their sums go to float32 every FLUSH terms.
+// Reading a term from the packed traces, and summing terms.
+//
+// With HALF_ARITHMETIC, `Short` values are half floats, so that one instruction does both parts of a complex number;
+// their sums go to float32 every FLUSH terms. Traces are then read through a pointer, since NVIDIA's check of a
+// storage block's bounds costs as many instructions as the term itself.
+
+#if TRACE_WORDS * INTERLEAVE == 2
+#define Words uvec2
+#define LOAD_WORDS 2
+#else
+#define Words uvec4
+#define LOAD_WORDS 4
+#endif
+#define ENTRY_LOADS (TRACE_WORDS * INTERLEAVE / LOAD_WORDS)
+
+// Adding 2^23 rounds to an integer and leaves it in the low bits, several times faster than converting.
+const float ROUNDER = 8388608.0;
+const uint ROUNDER_BITS = 0x4b000000u;
 
 #if HALF_ARITHMETIC
 #define Short float16_t
 #define Short2 f16vec2
 #define unpack_short unpackFloat2x16
+// Held as a word, or the compiler splits the halves between registers.
+#define Pair uint
+#define to_pair packFloat2x16
+#define from_pair unpackFloat2x16
+#define shorten packHalf2x16
+
+Words load_words(uint row, uint place, int onward) {
+  uint64_t address = packUint2x32(traces_address) + uint64_t((row + place) * (4u * TRACE_WORDS * INTERLEAVE));
+  return ((Words*)packPtr(unpackUint2x32(address)))[onward];
+}
 #else
 #define Short float
 #define Short2 vec2
 #define unpack_short unpackHalf2x16
+#define Pair vec2
+#define to_pair vec2
+#define from_pair vec2
+#define shorten vec2
+
+TRACES_BUFFER { Words traces[]; };
+Words load_words(uint row, uint place, int onward) { return traces[(row + place) * ENTRY_LOADS + onward]; }
 #endif
 
-#if TRACE_WORDS * INTERLEAVE == 2
-TRACES_BUFFER { uvec2 traces[]; };
-#else
-TRACES_BUFFER { uvec4 traces[]; };
-#endif
+// What turns the places that `locate` gives into entries of a row.
+uint row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
 
-// Adding 2^23 rounds to an integer and leaves it in the low bits, several times faster than converting.
-const float ROUNDER = 8388608.0;
-const int ROUNDER_BITS = 0x4b000000;
-
-// The entry of a row that a path falls in, and how far from that entry's middle.
-int locate(float path, out float fraction) {
+// The entry that a path falls in, plus ROUNDER_BITS, and how far from that entry's middle.
+uint locate_within(float position, out float fraction) {
   const float LAST = float(ROW_ENTRIES - 1);
-  float position = clamp(path, 0.0, 1.0);
-  precise float rounded = fma(position, LAST, ROUNDER);
-  precise float whole = ROUNDER - rounded;
-  fraction = fma(position, LAST, whole);
-  return floatBitsToInt(rounded) - ROUNDER_BITS;
+  float rounded = fma(position, LAST, ROUNDER);
+#if HALF_ARITHMETIC
+  fraction = fma(position, LAST, ROUNDER - rounded);
+#else
+  // Other compilers may cancel the rounder, and `precise` stops NVIDIA's from keeping arrays in registers.
+  fraction = fma(position, LAST, -float(int(floatBitsToUint(rounded) - ROUNDER_BITS)));
+#endif
+  return floatBitsToUint(rounded);
 }
 
-Short2 evaluate(Short2 p[COEFFICIENTS], Short fraction) {
+uint locate(float path, out float fraction) { return locate_within(clamp(path, 0.0, 1.0), fraction); }
+
+// Most loads miss the first-level cache, so the kernels fetch a whole block of entries one step before they use them.
+struct Entry {
+  Words words[ENTRY_LOADS];
+};
+
+Entry no_entry() {
+  Entry entry;
+  for (int i = 0; i < ENTRY_LOADS; ++i) entry.words[i] = Words(0u);
+  return entry;
+}
+
+// From the row that is `rows_on` after `row`.
+Entry fetch(uint row, int rows_on, uint place) {
+  Entry entry;
+  for (int i = 0; i < ENTRY_LOADS; ++i) entry.words[i] = load_words(row, place, rows_on * ROW_ENTRIES * ENTRY_LOADS + i);
+  return entry;
+}
+
+#define WORD(entry, i) entry.words[(i) / LOAD_WORDS][(i) % LOAD_WORDS]
+
+// The value of one of the entry's interleaved traces.
+Short2 evaluate(Entry entry, int trace, Short fraction) {
+  Short2 p[COEFFICIENTS];
+  for (int i = 0; i < COEFFICIENTS; ++i) {
+    int at = trace * COEFFICIENTS + i;
+#if HALF_STORAGE
+    p[i] = unpack_short(WORD(entry, at));
+#else
+    p[i] = uintBitsToFloat(uvec2(WORD(entry, 2 * at), WORD(entry, 2 * at + 1)));
+#endif
+  }
 #if INTERPOLATION == Interpolation_nearest
   return fraction < Short(0.0) ? p[0] : p[1];
 #elif INTERPOLATION == Interpolation_linear
@@ -41,38 +102,10 @@ Short2 evaluate(Short2 p[COEFFICIENTS], Short fraction) {
 #endif
 }
 
-// The interleaved traces at an entry, counted from the start of the buffer.
-void read_traces(int entry, Short fraction, out Short2 values[INTERLEAVE]) {
-  const int WORDS = TRACE_WORDS * INTERLEAVE;
-  uint words[WORDS];
-#if TRACE_WORDS * INTERLEAVE == 2
-  uvec2 loaded = traces[entry];
-  words[0] = loaded.x;
-  words[1] = loaded.y;
-#else
-  for (int i = 0; i < WORDS / 4; ++i) {
-    uvec4 loaded = traces[entry * (WORDS / 4) + i];
-    for (int j = 0; j < 4; ++j) words[4 * i + j] = loaded[j];
-  }
-#endif
-  for (int trace = 0; trace < INTERLEAVE; ++trace) {
-    Short2 p[COEFFICIENTS];
-    for (int i = 0; i < COEFFICIENTS; ++i) {
-      int at = trace * COEFFICIENTS + i;
-#if HALF_STORAGE
-      p[i] = unpack_short(words[at]);
-#else
-      p[i] = uintBitsToFloat(uvec2(words[2 * at], words[2 * at + 1]));
-#endif
-    }
-    values[trace] = evaluate(p, fraction);
-  }
-}
-
 // The phase that demodulation took out, over a path.
 vec2 carrier(float path) {
 #if HALF_ARITHMETIC
-  float angle = path * (2.0 * PI * cycles_per_unit);  // This hardware drops whole cycles itself.
+  float angle = path * radians_per_unit;  // This hardware drops whole cycles itself.
   return vec2(cos(angle), sin(angle));
 #else
   return phasor(path * cycles_per_unit);
@@ -81,12 +114,14 @@ vec2 carrier(float path) {
 
 // A complex factor, laid out so that adding a product takes two instructions.
 struct Factor {
-  Short2 for_real;
-  Short2 for_imaginary;
+  Pair for_real;
+  Pair for_imaginary;
 };
 
-Factor as_factor(vec2 value) { return Factor(Short2(value), Short2(vec2(-value.y, value.x))); }
+Factor as_factor(vec2 value) { return Factor(shorten(value), shorten(vec2(-value.y, value.x))); }
 
-Short2 add_product(Short2 sum, Short2 value, Factor factor) {
-  return value.yy * factor.for_imaginary + (value.xx * factor.for_real + sum);
+Pair add_product(Pair sum, Short2 value, Factor factor) {
+  return to_pair(value.yy * from_pair(factor.for_imaginary) + (value.xx * from_pair(factor.for_real) + from_pair(sum)));
 }
+
+vec2 widen(Pair pair) { return vec2(from_pair(pair)); }

@@ -4,49 +4,65 @@
 // registers and the transmits streamed past them, no root, sine or window is left in the inner loop, and each
 // receiver's sum over the transmits is at hand for the coherence beamformers.
 
+Entry entries[BLOCK];
+Pair fractions[BLOCK / 2];
+Factor factor;
+float magnitudes[BLOCK];
+
+// Adds the term that was last fetched for receiver i.
+Pair add_fetched(Pair sum, int i) {
+  Short2 value = evaluate(entries[i], 0, from_pair(fractions[i / 2])[i % 2]);
+  if (BEAMFORMER == Beamformer_coherency) magnitudes[i] += length(widen(factor.for_real)) * length(vec2(value));
+  return add_product(sum, value, factor);
+}
+
 void beamform(vec3 point, int row, int voxel, int frame) {
   Sums sums = Sums(vec2(0.0), vec2(0.0), 0.0);
-  for (int first = 0; first < receiver_count; first += BLOCK) {
+  for (int first = first_receiver; first < first_receiver + receiver_count; first += BLOCK) {
     float paths[BLOCK];
     float weights[BLOCK];
     float any_weight = 0.0;
     for (int i = 0; i < BLOCK; ++i) {
-      paths[i] = receive_path(first_receiver + first + i, point, weights[i]);
+      paths[i] = receive_path(first + i, point, weights[i]);
       any_weight += weights[i];
     }
-    if (any_weight == 0.0) continue;
-
-    vec2 heard[BLOCK];
-    float magnitudes[BLOCK];
-    for (int i = 0; i < BLOCK; ++i) {
-      heard[i] = vec2(0.0);
-      magnitudes[i] = 0.0;
-    }
-    for (int begin = 0; begin < transmit_count; begin += FLUSH) {
-      Short2 partial[BLOCK];
-      for (int i = 0; i < BLOCK; ++i) partial[i] = Short2(0.0);
-      int end = min(begin + FLUSH, transmit_count);
-      for (int t = begin; t < end; ++t) {
-        float weight = transmit_weight(first_transmit + t, point);
-        if (weight == 0.0) continue;
-        float path = transmit_path(first_transmit + t, point);
-        Factor factor = as_factor(weight * carrier(path));
-        int start = (row + first * transmit_count + t * BLOCK) * ROW_ENTRIES;
-        for (int i = 0; i < BLOCK; ++i) {
-          float fraction;
-          int entry = start + locate(path + paths[i], fraction) + i * ROW_ENTRIES;
-          Short2 value[1];
-          read_traces(entry, Short(fraction), value);
-          partial[i] = add_product(partial[i], value[0], factor);
-          if (BEAMFORMER == Beamformer_coherency) magnitudes[i] += weight * length(vec2(value[0]));
-        }
+    if (any_weight > 0.0) {
+      vec2 heard[BLOCK];
+      factor = as_factor(vec2(0.0));
+      for (int i = 0; i < BLOCK; ++i) {
+        heard[i] = vec2(0.0);
+        magnitudes[i] = 0.0;
+        entries[i] = no_entry();
+        fractions[i / 2] = Pair(0);
       }
-      for (int i = 0; i < BLOCK; ++i) heard[i] += vec2(partial[i]);
+      for (int begin = 0; begin < transmit_count; begin += FLUSH) {
+        Pair partial[BLOCK];
+        for (int i = 0; i < BLOCK; ++i) partial[i] = Pair(0);
+        int end = min(begin + FLUSH, transmit_count);
+        for (int t = begin; t < end; ++t) {
+          float weight = transmit_weight(first_transmit + t, point);
+          if (weight > 0.0) {
+            float path = transmit_path(first_transmit + t, point);
+            uint start = row_at(row + t * BLOCK);
+            for (int i = 0; i < BLOCK; i += 2) {
+              vec2 fraction;
+              for (int j = 0; j < 2; ++j) {
+                partial[i + j] = add_fetched(partial[i + j], i + j);
+                entries[i + j] = fetch(start, i + j, locate(path + paths[i + j], fraction[j]));
+              }
+              fractions[i / 2] = shorten(fraction);
+            }
+            factor = as_factor(weight * carrier(path));
+          }
+        }
+        for (int i = 0; i < BLOCK; ++i) heard[i] += widen(partial[i]);
+      }
+      for (int i = 0; i < BLOCK; ++i) {
+        vec2 sum = complex_product(heard[i] + widen(add_fetched(Pair(0), i)), carrier(paths[i]));
+        add_receiver(sums, sum, magnitudes[i], weights[i], receivers[first + i].weight);
+      }
     }
-    for (int i = 0; i < BLOCK; ++i) {
-      add_receiver(sums, complex_product(heard[i], carrier(paths[i])), magnitudes[i], weights[i],
-                   receivers[first_receiver + first + i].weight);
-    }
+    row += transmit_count * BLOCK;
   }
   store(sums, voxel, frame);
 }
