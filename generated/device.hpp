@@ -15,6 +15,7 @@ struct DeviceLimits {
   std::size_t submission_terms = 10000000;
   bool half_arithmetic = 0;
   bool subgroups = 0;
+  bool hoards_registers = 0;
   bool software = 0;
   bool operator==(const DeviceLimits&) const = default;
 };

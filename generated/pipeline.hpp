@@ -141,27 +141,33 @@ struct PackShader {
   int run{};
   bool staged{};
   int line_stride{};
+  bool aligned{};
+  bool quadrature{};
+  bool with_carrier{};
   Interpolation interpolation{};
   bool half_storage{};
   int interleave{};
   int row_entries{};
   static constexpr int raw_binding = 0;
-  static constexpr int rows_binding = 1;
-  static constexpr int coefficients_binding = 2;
-  static constexpr int rotations_binding = 3;
-  static constexpr int range_binding = 4;
-  static constexpr int traces_binding = 5;
+  static constexpr int raw_pairs_binding = 1;
+  static constexpr int rows_binding = 2;
+  static constexpr int coefficients_binding = 3;
+  static constexpr int rotations_binding = 4;
+  static constexpr int range_binding = 5;
+  static constexpr int traces_binding = 6;
   struct Uniforms {
     int tap_count{};
     int first_source{};
     int first_row{};
     int gain_exponent{};
+    float cycles_per_entry{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("tap_count", tap_count);
       visitor("first_source", first_source);
       visitor("first_row", first_row);
       visitor("gain_exponent", gain_exponent);
+      visitor("cycles_per_entry", cycles_per_entry);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -180,6 +186,9 @@ struct PackShader {
                 {"RUN", static_cast<int>(run), ""},
                 {"STAGED", static_cast<int>(staged), ""},
                 {"LINE_STRIDE", static_cast<int>(line_stride), ""},
+                {"ALIGNED", static_cast<int>(aligned), ""},
+                {"QUADRATURE", static_cast<int>(quadrature), ""},
+                {"WITH_CARRIER", static_cast<int>(with_carrier), ""},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
@@ -207,6 +216,7 @@ struct BeamformShader {
   bool half_arithmetic{};
   int interleave{};
   int row_entries{};
+  bool slow_carrier{};
   int reserve{};
   static constexpr int traces_binding = 0;
   static constexpr int transmits_binding = 1;
@@ -292,6 +302,7 @@ struct BeamformShader {
                 {"HALF_ARITHMETIC", static_cast<int>(half_arithmetic), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
+                {"SLOW_CARRIER", static_cast<int>(slow_carrier), ""},
                 {"RESERVE", static_cast<int>(reserve), ""},
             },
             {int{tile_x}, int{tile_y}, int{tile_z}},

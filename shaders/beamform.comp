@@ -22,7 +22,7 @@
 
 void main() {
 #if RESERVE > 0
-  if (frames < 0) {  // Never; it only keeps the array from being dropped.
+  if (frames < 0) {  // Never. Unused shared memory makes the compiler spend registers; see core/gl/device.cpp.
     reserved[gl_LocalInvocationIndex] = aperture;
     voxels[0].x = reserved[first_tile];
   }

@@ -45,19 +45,32 @@ uint lane = gl_LocalInvocationID.x;
 // An item of `tile` is one complex sample or two real ones.
 #define LINE_ITEMS (LINE * COMPONENTS / 2)
 
+#if ALIGNED && KIND == SampleKind_float32
+vec2 raw_item(int index) {
+  vec2 numbers = uintBitsToFloat(raw_pairs[index]);
+  return vec2(finite(numbers.x), finite(numbers.y));
+}
+#elif ALIGNED
+vec2 raw_item(int index) { return unpack_word(raw[index]); }
+#endif
+
+vec2 load_item(int start, int item) {
+#if ALIGNED
+  const int ITEMS = SAMPLES * COMPONENTS / 2;
+  vec2 numbers = WITH_CONTRAST(raw_item, (start >> 1) + clamp(item, 0, ITEMS - 1), ITEMS);
+  return COMPONENTS == 2 ? numbers : vec2(item >= ITEMS ? numbers.y : numbers.x, item < 0 ? numbers.x : numbers.y);
+#else
+  return vec2(load(start, 2 * item), load(start, 2 * item + 1));
+#endif
+}
+
 void stage(int start, int first_sample) {
   const uint ITEMS = LINES * LINE_ITEMS;
   const uint AT_ONCE = min((ITEMS + LANES - 1u) / LANES, 12u);
-  for (uint first = lane; first < ITEMS; first += AT_ONCE * LANES) {
+  for (uint done = 0u; done < ITEMS; done += AT_ONCE * LANES) {
+    uint first = done + lane;
     vec2 items[AT_ONCE];
-    for (uint k = 0u; k < AT_ONCE; ++k) {
-      int n = first_sample + int(first + k * LANES) * 2 / COMPONENTS;
-#if COMPONENTS == 1
-      items[k] = vec2(load(start, n), load(start, n + 1));
-#else
-      items[k] = load(start, n);
-#endif
-    }
+    for (uint k = 0u; k < AT_ONCE; ++k) items[k] = load_item(start, first_sample * COMPONENTS / 2 + int(first + k * LANES));
     for (uint k = 0u; k < AT_ONCE; ++k) {
       if (first + k * LANES < ITEMS) tile[in_tile(gl_LocalInvocationID.y, first + k * LANES, LINE_ITEMS)] = items[k];
     }
@@ -87,7 +100,13 @@ void filter_run(int start, int first_sample, out vec2 sums[RUN]) {
     for (int i = 0; i < LINE; i += 2) {
       vec4 taps = tap_pairs[line * (LINE / 2) + i / 2];
       for (int k = 0; k < RUN; ++k) {
-        sums[k] = add_product(add_product(sums[k], taps.xy, values[i + k * DECIMATION]), taps.zw, values[i + 1 + k * DECIMATION]);
+        Sample even = values[i + k * DECIMATION];
+        Sample odd = values[i + k * DECIMATION + 1];
+#if QUADRATURE
+        sums[k] += taps.xw * vec2(even, odd);
+#else
+        sums[k] = add_product(add_product(sums[k], taps.xy, even), taps.zw, odd);
+#endif
       }
     }
   }
@@ -163,6 +182,10 @@ void main() {
       for (uint j = 0u; j < 4u; ++j) y[j] = tile[in_tile(trace, own_entry + j, RUN) + k * (LANES / RUN) * LINE_STRIDE];
       vec2 polynomial[COEFFICIENTS];
       fit(first_entry + entry - 1, y, polynomial);
+#if WITH_CARRIER
+      vec2 carrier = phasor(cycles_per_entry * float(first_entry + entry));
+      for (int i = 0; i < COEFFICIENTS; ++i) polynomial[i] = complex_product(polynomial[i], carrier);
+#endif
       store(own_index + k * LANES * INTERLEAVE, polynomial);
     }
   }

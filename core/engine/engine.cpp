@@ -110,6 +110,7 @@ bool Engine::run_front_end(const Chunk& chunk, Submissions& submissions) {
   for (const auto& pack : chunk.pack) {
     if (!submissions.admit(pack.terms)) return false;
     input.bind(PackShader::raw_binding);
+    input.bind(PackShader::raw_pairs_binding);
     rows_.view().bind(PackShader::rows_binding);
     coefficients_.view().bind(PackShader::coefficients_binding);
     rotations_.view().bind(PackShader::rotations_binding);

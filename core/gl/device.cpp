@@ -51,6 +51,9 @@ DeviceLimits read_limits(const std::string& renderer) {
   constexpr std::size_t needed = GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_ARITHMETIC_BIT_KHR;
   limits.subgroups = has_extension("GL_KHR_shader_subgroup") &&
                      (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & needed) == needed;
+  // NVIDIA's compiler aims at as many warps as may be, but a multiprocessor gives OpenGL only about 64 KiB of
+  // shared memory to spill to: kernels that spilled ran up to eight times slower.
+  limits.hoards_registers = text_of(GL_VENDOR).starts_with("NVIDIA");
   limits.software = renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
   // llvmpipe silently ends an invocation's loops after 65,535 iterations in all, so it keeps the defaults.
   if (!limits.software) {

@@ -52,9 +52,12 @@ double chirp_taper(double position) {
 void reject_offset(Filter& filter, const FilterInput& input) {
   if (input.complex || is_paired(input.sampling) || input.center_frequency == 0 || filter.lead == 0) return;
   const Complex leak = std::accumulate(filter.taps.begin(), filter.taps.end(), Complex());
-  const double span = filter.lead + 1.0;
-  for (int offset = -filter.lead; offset <= filter.lead; ++offset) {
-    filter.taps[offset + filter.lead] -= leak * (0.5 + 0.5 * std::cos(pi * offset / span)) / span;
+  // At four samples a period the taps are real and imaginary in turn, which halves the work: keep them so.
+  const int step = std::abs(input.sampling.rate / input.center_frequency - 4) < 1e-9 ? 2 : 1;
+  const int reach = filter.lead / step;
+  const double span = reach + 1.0;
+  for (int i = -reach; i <= reach; ++i) {
+    filter.taps[i * step + filter.lead] -= leak * (0.5 + 0.5 * std::cos(pi * i / span)) / span;
   }
 }
 

@@ -19,13 +19,14 @@ MemorySource::MemorySource(Acquisition acquisition, std::span<const std::byte> f
 }
 
 std::span<const std::byte> MemorySource::frame(std::size_t index) const {
-  if (index >= frame_count()) throw InputError("there is no frame {}: the source has {}", index, frame_count());
+  if (index >= frame_count())
+    throw InputError("there is no frame {}: the source has {}", index, frame_count());
   const std::size_t bytes = acquisition_.raw.frame_bytes();
   return frames_.subspan(index * bytes, bytes);
 }
 
-void MemorySource::read(std::size_t index, std::span<std::byte> destination) {
-  parallel_copy(frame(index), destination);
+void MemorySource::read(std::size_t frame, std::span<std::byte> destination) {
+  parallel_copy(this->frame(frame), destination);
 }
 
 void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to) {

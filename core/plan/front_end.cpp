@@ -57,6 +57,12 @@ Placement place_raw(const PlanRequest& request, const std::vector<int>& channels
   return placement;
 }
 
+bool is_aligned(const Placement& input, const RawLayout& raw, int width) {
+  const auto aligned = [&](int numbers) { return numbers % width == 0; };
+  return aligned(trace_numbers(raw)) && aligned(input.event_stride) &&
+         std::all_of(input.starts.begin(), input.starts.end(), aligned);
+}
+
 Launch<PeakShader> plan_peak(const PlanRequest& request, const Placement& input, int first_start) {
   const RawLayout& raw = request.recipe.raw;
   const int traces = static_cast<int>(input.starts.size()) * raw.events;
@@ -73,7 +79,10 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
   const PlanChoices& choices = request.choices;
   const int order = raw.events;
   const int base = hadamard_base(order);
-  const int inner = or_else(choices.decode_inner, order <= 32 ? order : (base == 1 ? 16 : base));
+  // Software renderers take seconds to compile long unrolled code.
+  const int most_in_registers = request.limits.software ? 16 : 32;
+  const int inner =
+      or_else(choices.decode_inner, order <= most_in_registers ? order : (base == 1 ? 16 : base));
   DecodeShader shader{.kind = raw.kind,
                       .contrast = raw.contrast,
                       .numbers = trace_numbers(raw),
@@ -86,13 +95,31 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
                       .outer = order / inner,
                       .exchange = inner < order};
   while (shader.lanes > 1 && shader.variant().shared_bytes > request.limits.shared_bytes) shader.lanes /= 2;
-  const auto aligned = [&](int numbers) { return numbers % shader.width == 0; };
-  shader.aligned = aligned(shader.numbers) && aligned(input.event_stride) &&
-                   std::all_of(input.starts.begin(), input.starts.end(), aligned);
+  shader.aligned = is_aligned(input, raw, shader.width);
   return {shader,
           {first_start},
           {divide_up(shader.numbers, shader.lanes * shader.width),
            static_cast<int>(input.starts.size()) / request.frames, request.frames}};
+}
+
+// The filter with an even lead, so that samples can be read in aligned pairs.
+Filter padded_filter(Filter filter) {
+  if (filter.lead % 2 != 0) {
+    filter.taps.insert(filter.taps.begin(), 0);
+    ++filter.lead;
+  }
+  return filter;
+}
+
+// Real and imaginary in turn, as at four samples a period.
+bool is_quadrature(const std::vector<Complex>& taps) {
+  double kept = 0;
+  double dropped = 0;
+  for (std::size_t i = 0; i < taps.size(); ++i) {
+    kept += std::abs(i % 2 == 0 ? taps[i].real() : taps[i].imag());
+    dropped += std::abs(i % 2 == 0 ? taps[i].imag() : taps[i].real());
+  }
+  return dropped < 1e-7 * kept;
 }
 
 int pack_groups(const PackShader& shader) {
@@ -101,14 +128,15 @@ int pack_groups(const PackShader& shader) {
 
 PackShader choose_pack(const PlanRequest& request, const Placement& input, int interleave) {
   const Recipe& recipe = request.recipe;
-  const int taps = static_cast<int>(recipe.filter.taps.size());
-  const int decimation = recipe.filter.decimation;
+  const Filter filter = padded_filter(recipe.filter);
+  const int taps = static_cast<int>(filter.taps.size());
+  const int decimation = filter.decimation;
   PackShader shader{.kind = input.kind,
                     .contrast = input.contrast,
                     .components = components(recipe.raw),
                     .samples = recipe.raw.samples,
                     .taps = taps,
-                    .lead = recipe.filter.lead,
+                    .lead = filter.lead,
                     .decimation = decimation,
                     .outputs = request.format.samples,
                     .interpolation = recipe.interpolation,
@@ -131,7 +159,12 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
   const int numbers = decimation * shader.components;
   PackShader staged = with_run(shader, numbers <= 2 ? 8 : (numbers <= 8 ? 4 : 2));
   staged.staged = true;
+  staged.aligned = is_aligned(input, recipe.raw, 2);
+  staged.quadrature = !recipe.raw.complex && is_quadrature(filter.taps);
   staged.taps = round_up(taps, staged.run * decimation);
+  // Small workgroups overlap their phases best, as long as most of what they stage is their own.
+  const int lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, 128);
+  staged.lanes = or_else(request.choices.pack_lanes, lanes);
   staged.line_stride = std::max(staged.run * numbers / 2, staged.run) | 1;
   const bool fits = staged.run * numbers <= most_line_numbers &&
                     staged.variant().shared_bytes <= request.limits.shared_bytes;
@@ -139,7 +172,7 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
 }
 
 void fill_filter_tables(const PlanRequest& request, Tables& tables) {
-  const Filter& filter = request.recipe.filter;
+  const Filter filter = padded_filter(request.recipe.filter);
   const Sampling& output = request.format.sampling;
   for (const Complex& tap : filter.taps) tables.coefficients.emplace_back(tap.real(), tap.imag());
   tables.coefficients.resize(filter.taps.size() + std::size_t{32} * filter.decimation, glm::vec2(0));
@@ -163,7 +196,8 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   }
   plan.sizes.traces = std::max(plan.sizes.traces, rows.traces.size() * request.format.trace_bytes());
 
-  const PackShader shader = choose_pack(request, input, rows.interleave);
+  PackShader shader = choose_pack(request, input, rows.interleave);
+  shader.with_carrier = rows.with_carrier;
   const int count = static_cast<int>(rows.traces.size()) / rows.interleave;
   const std::size_t row_terms =
       static_cast<std::size_t>(shader.row_entries) * rows.interleave * (shader.taps / 8 + 2);
@@ -172,10 +206,11 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   const int gain = gain_exponent(request.recipe);
   for (int first = 0; first < count; first += most) {
     const int now = std::min(most, count - first);
-    chunk.pack.push_back({shader,
-                          {shader.taps, first_source, first, gain},
-                          {pack_groups(shader), now, 1},
-                          static_cast<double>(now * row_terms)});
+    chunk.pack.push_back(
+        {shader,
+         {shader.taps, first_source, first, gain, static_cast<float>(request.format.cycles_per_entry())},
+         {pack_groups(shader), now, 1},
+         static_cast<double>(now * row_terms)});
   }
 }
 

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <tuple>
 
 #include "core/plan/shapes.hpp"
-#include "core/plan/tiles.hpp"
 
 namespace glbeam {
 namespace {
 
 constexpr int receiver_block = 8;
-constexpr int most_ensemble_block = 24;
 
-int ensemble_block(int frames) {
-  return round_up(divide_up(frames, divide_up(frames, most_ensemble_block)), 2);
+// As even as may be, and no more than keeps 128 bytes of entries in registers.
+int ensemble_block(const PlanRequest& request) {
+  const int most = 128 / request.format.entry_bytes;
+  return round_up(divide_up(request.frames, divide_up(request.frames, most)), 2);
 }
 
 // About how many instructions a voxel of one frame takes, or nothing if the kernel cannot do the group.
@@ -26,7 +27,7 @@ std::optional<double> kernel_cost(Kernel kernel, const Group& group, const PlanR
   if (request.recipe.beamformer != Beamformer::das) return std::nullopt;
 
   if (kernel == Kernel::ensemble) {
-    const int block = ensemble_block(request.frames);
+    const int block = ensemble_block(request);
     return static_cast<double>(group.receivers.size()) * transmits * (45 + 4 * block) *
            divide_up(request.frames, block) / request.frames;
   }
@@ -53,12 +54,45 @@ Kernel cheapest_kernel(const PlanRequest& request, const std::vector<Group>& gro
   return *best;
 }
 
-// A warp's 32 voxels should lie close together, so that they read few cache lines of a trace.
-glm::ivec3 choose_tile(const PlanRequest& request) {
-  if (request.choices.tile.x != 0) return request.choices.tile;
-  const Grid grid = squeezed(request.recipe.grid);
-  if (grid.dimensions() < 2) return {64, 1, 1};
-  return {16, 16, 1};
+// Each size is the best of a sweep on an H100; see docs/performance.md.
+void choose_shape(const PlanRequest& request, BeamformShader& shader) {
+  const int entry_bytes = request.format.entry_bytes;
+  const int dimensions = request.recipe.grid.dimensions();
+  glm::ivec2 tile(8, 8);
+  shader.block = entry_bytes > 16 ? receiver_block / 2 : receiver_block;
+  shader.flush = 16;
+  shader.interleave = 1;
+  switch (shader.kernel) {
+    case Kernel::transmits:
+      tile = {8, 16};
+      break;
+    case Kernel::pairs:
+      shader.flush = 32;
+      // Loads of 16 bytes are the most efficient; wider entries would make neighbours' loads conflict.
+      shader.interleave = entry_bytes == 8 ? 2 : 1;
+      if (entry_bytes > 8) tile = {16, 16};
+      break;
+    case Kernel::lattice:
+      shader.flush = 32;
+      shader.slow_carrier = shader.half_arithmetic && std::abs(request.format.cycles_per_entry()) <= 0.501;
+      tile = {8, 16};
+      break;
+    case Kernel::ensemble:
+      shader.block = ensemble_block(request);
+      shader.interleave = entry_bytes == 8 ? 2 : 1;
+      if (dimensions == 3) tile = {16, 16};
+      break;
+  }
+  shader.tile_x = dimensions < 2 ? 64 : tile.x;
+  shader.tile_y = dimensions < 2 ? 1 : tile.y;
+  shader.tile_z = 1;
+}
+
+// 96 bytes an invocation leave room for 512 on a multiprocessor, so that each may have 128 registers.
+int reserved_words(const BeamformShader& shader, const DeviceLimits& limits) {
+  if (!limits.hoards_registers) return 0;
+  return static_cast<int>(
+      std::min(std::size_t{96} * shader.tile_x * shader.tile_y * shader.tile_z, limits.shared_bytes) / 4);
 }
 
 }  // namespace
@@ -66,30 +100,21 @@ glm::ivec3 choose_tile(const PlanRequest& request) {
 BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group>& groups) {
   const Recipe& recipe = request.recipe;
   const PlanChoices& choices = request.choices;
-  const glm::ivec3 tile = choose_tile(request);
   BeamformShader shader{.kernel = cheapest_kernel(request, groups),
-                        .block = receiver_block,
-                        .flush = 16,
-                        .tile_x = tile.x,
-                        .tile_y = tile.y,
-                        .tile_z = tile.z,
                         .transmit_apodization = recipe.transmit_apodization,
                         .window = recipe.window,
                         .beamformer = recipe.beamformer,
                         .interpolation = recipe.interpolation,
                         .half_storage = request.format.half_storage,
                         .half_arithmetic = request.format.half_storage && request.limits.half_arithmetic,
-                        .interleave = 1,
                         .row_entries = request.format.row_entries};
-  if (shader.kernel == Kernel::pairs) shader.interleave = 2;
-  if (shader.kernel == Kernel::lattice) shader.flush = 32;
-  if (shader.kernel == Kernel::ensemble) {
-    shader.block = ensemble_block(request.frames);
-    shader.interleave = request.format.entry_bytes == 8 ? 2 : 1;
-  }
+  choose_shape(request, shader);
   if (choices.block != 0) shader.block = choices.block;
-  shader.reserve = choices.reserve;
   if (choices.flush != 0) shader.flush = choices.flush;
+  if (choices.tile.x != 0)
+    std::tie(shader.tile_x, shader.tile_y, shader.tile_z) =
+        std::tie(choices.tile.x, choices.tile.y, choices.tile.z);
+  shader.reserve = choices.reserve != 0 ? choices.reserve : reserved_words(shader, request.limits);
   return shader;
 }
 

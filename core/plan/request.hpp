@@ -25,6 +25,7 @@ struct WantedTrace {
 /// Traces in the order of the packed buffer; `interleave` of them make a row.
 struct WantedRows {
   int interleave = 1;
+  bool with_carrier = false;  ///< Each entry is turned by the carrier's phase at its middle.
   std::vector<WantedTrace> traces;
 };
 

@@ -23,7 +23,11 @@ int count_of(const Items& items) {
 class SliceBuilder {
  public:
   SliceBuilder(const PlanRequest& request, const BeamformShader& shader, Chunk& chunk, Plan& plan)
-      : request_(request), chunk_(chunk), tables_(plan.tables), model_{shader}, rows_{shader.interleave} {
+      : request_(request),
+        chunk_(chunk),
+        tables_(plan.tables),
+        model_{shader},
+        rows_{shader.interleave, shader.kernel == Kernel::lattice} {
     const Grid grid = squeezed(request.recipe.grid);
     const double scale = request.format.units_per_metre;
     const double cycles = request.format.sampling.mixing_frequency / request.format.units_per_second;
@@ -64,6 +68,7 @@ class SliceBuilder {
   }
 
   WantedRows finish() {
+    tables_.receivers.emplace_back();  // Kernels load one receiver ahead.
     const std::size_t batch_traces = rows_.traces.size();
     for (Slice& slice : chunk_.slices) slice.uniforms.batch_rows = count_of(rows_.traces) / rows_.interleave;
     rows_.traces.reserve(batch_traces * model_.batches);

@@ -18,6 +18,7 @@ struct TraceFormat {
 
   /// The time, on the recording's clock, of position 0: the middle of the entry before the first sample.
   [[nodiscard]] double time_at_zero() const { return sampling.start_time - 0.5 / sampling.rate; }
+  [[nodiscard]] double cycles_per_entry() const { return sampling.mixing_frequency / sampling.rate; }
   [[nodiscard]] std::size_t trace_bytes() const {
     return static_cast<std::size_t>(row_entries) * entry_bytes;
   }

@@ -1,73 +1,104 @@
 // Few transmits, and point receivers on a flat lattice of columns (along u) and lines (along v), at any spacing.
 // `receivers` holds the columns' positions, then the lines'. Rows are [transmit][column / BLOCK][line][BLOCK].
 //
-// With BLOCK columns' squared distances in registers, a term's squared distance is one addition. Its root, sine and
-// cosine remain, and the window is a polynomial.
+// With BLOCK columns' squared distances in registers, a term's squared distance is one addition. Only its root is
+// left to the special-function unit: the traces come with the carrier's phase at the middle of each entry, and the
+// rest of the phase, like the window, is a polynomial that half floats evaluate for two terms at once.
 
 Entry entries[BLOCK];
+// Of two terms each: the place within the entry, and the carrier from the entry's middle times the window.
 Pair fractions[BLOCK / 2];
-Pair rotations[BLOCK];  // The carrier, times the window.
+Pair cosines[BLOCK / 2];
+Pair sines[BLOCK / 2];
 
-// The real and the imaginary parts of the terms, each times its rotation.
-Pair of_real;
-Pair of_imaginary;
+Pair with_cosine;
+Pair with_sine;
 
 void add_fetched(int i) {
   Short2 value = evaluate(entries[i], 0, from_pair(fractions[i / 2])[i % 2]);
-  of_real = to_pair(value.xx * from_pair(rotations[i]) + from_pair(of_real));
-  of_imaginary = to_pair(value.yy * from_pair(rotations[i]) + from_pair(of_imaginary));
+  with_cosine = to_pair(value * from_pair(cosines[i / 2])[i % 2] + from_pair(with_cosine));
+  with_sine = to_pair(value * from_pair(sines[i / 2])[i % 2] + from_pair(with_sine));
 }
 
 vec2 flush() {
-  vec2 sum = widen(of_real) + widen(of_imaginary).yx * vec2(-1.0, 1.0);
-  of_real = of_imaginary = Pair(0);
+  vec2 sum = widen(with_cosine) + widen(with_sine).yx * vec2(-1.0, 1.0);
+  with_cosine = with_sine = Pair(0);
   return sum;
+}
+
+#if SLOW_CARRIER
+// Within a quarter turn either way, and 6e-4. Each holds one coefficient twice.
+Pair series[5];
+void prepare_carrier(float turn) {
+  float square = turn * turn;
+  series = Pair[](shorten(vec2(-0.49670 * square)), shorten(vec2(0.03705 * square * square)), shorten(vec2(turn)),
+                  shorten(vec2(-0.16605 * turn * square)), shorten(vec2(0.00761 * turn * square * square)));
+}
+#endif
+
+void set_carrier(int pair, vec2 fraction, Short2 weights) {
+  fractions[pair] = shorten(fraction);
+#if SLOW_CARRIER
+  Short2 f = from_pair(fractions[pair]);
+  Short2 square = f * f;
+  Short2 cosine = (from_pair(series[1]) * square + from_pair(series[0])) * square + Short2(1.0);
+  Short2 sine = ((from_pair(series[4]) * square + from_pair(series[3])) * square + from_pair(series[2])) * f;
+#else
+  vec2 angles = fraction * (radians_per_unit / float(ROW_ENTRIES - 1));
+  Short2 cosine = from_pair(shorten(cos(angles)));
+  Short2 sine = from_pair(shorten(sin(angles)));
+#endif
+  cosines[pair] = to_pair(cosine * weights);
+  sines[pair] = to_pair(sine * weights);
 }
 
 vec2 sum_lattice(vec2 place, float depth, float way_there, int row) {
   float to_radius = radius_factor(depth);
   int first_line = first_receiver + receiver_count;
-  of_real = of_imaginary = Pair(0);
+  with_cosine = with_sine = Pair(0);
   for (int i = 0; i < BLOCK; ++i) {
     entries[i] = no_entry();
-    fractions[i / 2] = rotations[i] = Pair(0);
+    fractions[i / 2] = cosines[i / 2] = sines[i / 2] = Pair(0);
   }
 
   vec2 sum = vec2(0.0);
   for (int first = 0; first < receiver_count; first += BLOCK) {
-    float column_squares[BLOCK];
-    float nearest = 1e30;
-    for (int i = 0; i < BLOCK; ++i) {
-      float offset = place.x - receivers[first_receiver + first + i].position.x;
-      column_squares[i] = offset * offset;
-      nearest = min(nearest, column_squares[i] * to_radius);
+    vec2 column_squares[BLOCK / 2];
+    Pair column_radii[BLOCK / 2];  // Squared.
+    float nearest = 1.0;
+    for (int i = 0; i < BLOCK / 2; ++i) {
+      int column = first_receiver + first + 2 * i;
+      vec2 offsets = place.x - vec2(receivers[column].position.x, receivers[column + 1].position.x);
+      column_squares[i] = offsets * offsets;
+      vec2 radii = min(column_squares[i] * to_radius, 2.0);
+      column_radii[i] = shorten(radii);
+      nearest = min(nearest, min(radii.x, radii.y));
     }
+    float position = receivers[first_line].position.x;
     for (int begin = 0; begin < (nearest < 1.0 ? partner_count : 0); begin += FLUSH / BLOCK) {
       int end = min(begin + FLUSH / BLOCK, partner_count);
       for (int line = begin; line < end; ++line) {
-        float offset = place.y - receivers[first_line + line].position.x;
+        float offset = place.y - position;
+        position = receivers[first_line + line + 1].position.x;
         float line_inside = 1.0 - offset * offset * to_radius;
         if (nearest < line_inside) {
           float line_square = offset * offset + (depth * depth + 1e-20);
-          uint start = row_at(row + first * partner_count + line * BLOCK);
-          for (int i = 0; i < BLOCK; i += 2) {
-            vec2 squares = vec2(column_squares[i], column_squares[i + 1]);
-#if HALF_ARITHMETIC && WINDOW == Window_hann
-            Short2 inside = from_pair(shorten(vec2(line_inside))) - from_pair(shorten(min(squares * to_radius, 2.0)));
-            Short2 weights = hann(clamp(inside, Short2(0.0), Short2(1.0)));
+          Row start = row_at(row + first * partner_count + line * BLOCK);
+          for (int i = 0; i < BLOCK / 2; ++i) {
+#if WINDOW == Window_hann
+            Short2 weights = hann(max(from_pair(shorten(vec2(line_inside))) - from_pair(column_radii[i]), Short2(0.0)));
 #else
-            vec2 inside = clamp(line_inside - squares * to_radius, 0.0, 1.0);
+            // Half floats would move a hard rim.
+            vec2 inside = clamp(line_inside - column_squares[i] * to_radius, 0.0, 1.0);
             Short2 weights = from_pair(shorten(vec2(window(inside.x), window(inside.y))));
 #endif
             vec2 fraction;
             for (int j = 0; j < 2; ++j) {
-              float square = squares[j] + line_square;
-              float path = clamp(fma(square, inversesqrt(square), way_there), 0.0, 1.0);
-              add_fetched(i + j);
-              entries[i + j] = fetch(start, i + j, locate_within(path, fraction[j]));
-              rotations[i + j] = to_pair(from_pair(shorten(carrier(path))) * weights[j]);
+              float square = column_squares[i][j] + line_square;
+              add_fetched(2 * i + j);
+              entries[2 * i + j] = fetch(start, 2 * i + j, locate(fma(square, inversesqrt(square), way_there), fraction[j]));
             }
-            fractions[i / 2] = shorten(fraction);
+            set_carrier(i, fraction, weights);
           }
         }
       }
@@ -79,6 +110,9 @@ vec2 sum_lattice(vec2 place, float depth, float way_there, int row) {
 }
 
 void beamform(vec3 point, int row, int voxel, int frame) {
+#if SLOW_CARRIER
+  prepare_carrier(radians_per_unit / float(ROW_ENTRIES - 1));
+#endif
   vec2 place = vec2(dot(point, lattice_u), dot(point, lattice_v));
   float depth = dot(point, lattice_normal.xyz) - lattice_normal.w;
   vec2 echo = vec2(0.0);

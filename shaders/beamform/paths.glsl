@@ -97,9 +97,10 @@ float window(float inside) {
 float radius_factor(float depth) { return aperture / (depth * depth + 1e-20); }
 bool faces(float depth) { return depth > 0.0 || aperture == 0.0; }
 
-// The way back to receiver `r`, and that receiver's window.
-float receive_path(int r, vec3 point, out float weight) {
-  vec3 offset = point - receivers[r].position;
+// The way back to receiver `r`, which is at `position`, and that receiver's window. Loads return in order, so a
+// kernel that streams receivers loads each position a step early: otherwise it would wait behind the traces.
+float receive_path(int r, vec3 position, vec3 point, out float weight) {
+  vec3 offset = point - position;
 #if RECEIVER_SHAPE == Receivers_any
   offset = across(offset, receivers[r].axis);
   float depth = dot(offset, receivers[r].normal);
@@ -112,3 +113,5 @@ float receive_path(int r, vec3 point, out float weight) {
   weight = window(clamp(float(faces(depth)) - lateral_squared * radius_factor(depth), 0.0, 1.0));
   return root(lateral_squared + depth * depth);
 }
+
+float receive_path(int r, vec3 point, out float weight) { return receive_path(r, receivers[r].position, point, weight); }

@@ -27,9 +27,13 @@ const uint ROUNDER_BITS = 0x4b000000u;
 #define from_pair unpackFloat2x16
 #define shorten packHalf2x16
 
-Words load_words(uint row, uint place, int onward) {
-  uint64_t address = packUint2x32(traces_address) + uint64_t((row + place) * (4u * TRACE_WORDS * INTERLEAVE));
-  return ((Words*)packPtr(unpackUint2x32(address)))[onward];
+#define Row uint64_t
+const uint ENTRY_BYTES = 4u * TRACE_WORDS * INTERLEAVE;
+Row row_at(int row) {
+  return packUint2x32(traces_address) - uint64_t(ROUNDER_BITS * ENTRY_BYTES) + uint(row) * (ROW_ENTRIES * ENTRY_BYTES);
+}
+Words load_words(Row row, uint place, int onward) {
+  return ((Words*)packPtr(unpackUint2x32(row + uint64_t(place * ENTRY_BYTES))))[onward];
 }
 #else
 #define Short float
@@ -41,14 +45,14 @@ Words load_words(uint row, uint place, int onward) {
 #define shorten vec2
 
 TRACES_BUFFER { Words traces[]; };
-Words load_words(uint row, uint place, int onward) { return traces[(row + place) * ENTRY_LOADS + onward]; }
+#define Row uint
+Row row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
+Words load_words(Row row, uint place, int onward) { return traces[(row + place) * ENTRY_LOADS + onward]; }
 #endif
 
-// What turns the places that `locate` gives into entries of a row.
-uint row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
-
 // The entry that a path falls in, plus ROUNDER_BITS, and how far from that entry's middle.
-uint locate_within(float position, out float fraction) {
+uint locate(float path, out float fraction) {
+  float position = clamp(path, 0.0, 1.0);
   const float LAST = float(ROW_ENTRIES - 1);
   float rounded = fma(position, LAST, ROUNDER);
 #if HALF_ARITHMETIC
@@ -59,8 +63,6 @@ uint locate_within(float position, out float fraction) {
 #endif
   return floatBitsToUint(rounded);
 }
-
-uint locate(float path, out float fraction) { return locate_within(clamp(path, 0.0, 1.0), fraction); }
 
 // Most loads miss the first-level cache, so the kernels fetch a whole block of entries one step before they use them.
 struct Entry {
@@ -74,7 +76,7 @@ Entry no_entry() {
 }
 
 // From the row that is `rows_on` after `row`.
-Entry fetch(uint row, int rows_on, uint place) {
+Entry fetch(Row row, int rows_on, uint place) {
   Entry entry;
   for (int i = 0; i < ENTRY_LOADS; ++i) entry.words[i] = load_words(row, place, rows_on * ROW_ENTRIES * ENTRY_LOADS + i);
   return entry;

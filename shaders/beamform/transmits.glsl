@@ -43,7 +43,7 @@ void beamform(vec3 point, int row, int voxel, int frame) {
           float weight = transmit_weight(first_transmit + t, point);
           if (weight > 0.0) {
             float path = transmit_path(first_transmit + t, point);
-            uint start = row_at(row + t * BLOCK);
+            Row start = row_at(row + t * BLOCK);
             for (int i = 0; i < BLOCK; i += 2) {
               vec2 fraction;
               for (int j = 0; j < 2; ++j) {
