@@ -66,9 +66,8 @@ Edit edit_number(const SettingInfo& info, bool whole, const std::string& shown, 
   double value = known.value_or(info.slider_min);
   const float box = em(5.8F);
   bool changed = slide(value, info, whole, std::max(em(), width - box - ImGui::GetStyle().ItemSpacing.x));
-  tooltip(info.help);
   ImGui::SameLine();
-  if (!known && !changed) return text_box("##number", "", box, "auto");
+  if (!known && !changed) return text_box("##number", "", box, "default");
   changed = number_box("##number", value, unit_symbol(info.unit), info.min, info.max, box) || changed;
   return changed ? Edit(fmt::format("{:.10g}", whole ? std::round(value) : value + 0.0)) : std::nullopt;
 }
@@ -161,7 +160,6 @@ void SettingsForm::draw(Row& row, const Editor& editor) {
   ImGui::PushStyleColor(ImGuiCol_Text, setting.value == automatic_text ? colours::automatic : colours::text);
   Edit edited = editor(row, width);
   ImGui::PopStyleColor();
-  tooltip(setting.info.help);
   if (setting.value != row.initial) {
     ImGui::SameLine();
     ImGui::SetCursorPosX(button_column);

@@ -149,7 +149,7 @@ bool number_box(const char* id, double& value, std::string_view unit, double min
 
 bool choice(const char* id, std::size_t& chosen, std::span<const std::string_view> names, float width) {
   ImGui::SetNextItemWidth(width);
-  const std::string shown(chosen < names.size() ? names[chosen] : "auto");
+  const std::string shown(chosen < names.size() ? names[chosen] : "default");
   if (!ImGui::BeginCombo(id, shown.c_str(), ImGuiComboFlags_HeightLarge)) return false;
   bool changed = false;
   ImGui::PushStyleColor(ImGuiCol_Text, colours::text);

@@ -51,8 +51,8 @@ with picture("compare.png", "--demo=forces") as window:
     window.keys("Right")
     window.drag((440, 283), (740, 283))
 
-with picture("channels.png", "--demo=forces") as window:
+with picture("channels.png", "--demo=hercules", "--y=0", "--dynamic-range=35") as window:
     window.keys("c")
-    window.drag((800, 567), (800, 430))
+    window.drag((800, 564), (800, 430))
     window.at_rest()
     window.click((520, 620))

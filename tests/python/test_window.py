@@ -215,6 +215,7 @@ def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, reco
     window.keys("f")
     window.click(SOUND_SPEED_BOX)
     window.keys(*"1450", "Return")
+    window.xdotool("mousemove", 2, 2)
     live, frozen = np.array_split(
         sorted(spots(showing(window, "--sound-speed=1450")), key=lambda at: at[0]), 2
     )
