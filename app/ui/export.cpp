@@ -7,6 +7,7 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/io/write/png.hpp"
+#include "core/model/doppler.hpp"
 #include "core/model/error.hpp"
 #include "core/model/recipe.hpp"
 #include "core/render/picture.hpp"
@@ -119,7 +120,8 @@ void save_settings(Workspace& workspace) {
     Settings settings = workspace.settings();
     settings.display = workspace.resolved_settings().display;
     if (const auto& source = workspace.status.source) {
-      settings.beamform = resolved_settings(source->acquisition(), settings.beamform);
+      settings =
+          resolved_settings(source->acquisition(), settings, select_frames(settings, source->frame_count()));
     }
     io::write_settings(files.front(), settings);
     workspace.tell("Wrote " + files.front().string());

@@ -29,12 +29,11 @@ Grid focus_grid(Grid grid, double wavelength) {
   }
 }
 
-/// A faster medium puts each echo deeper. The trial follows it there with the same elements, so that all
-/// trials rate the same samples, and only their alignment differs.
+/// A faster medium puts each echo deeper. The trial follows it there, so that all trials rate the same
+/// samples, and only their alignment differs.
 Recipe focus_trial(Recipe recipe, double sound_speed) {
   const double stretch = sound_speed / recipe.sound_speed;
   recipe.sound_speed = sound_speed;
-  recipe.f_number *= stretch;
   recipe.grid.origin.z *= stretch;
   for (Vec3& edge : recipe.grid.edges) edge.z *= stretch;
   return recipe;
@@ -69,6 +68,14 @@ bool stands_out(const FocusPoints& points, double prominence_db) {
   return falls(best, points.end()) && falls(std::make_reverse_iterator(best), points.rend());
 }
 
+/// A point's image widens with the speed, which tilts the curve. That shifts a top this flat by 1 % or more.
+bool is_flat_topped(const FocusPoints& coarse) {
+  const auto best = best_of(coarse);
+  const auto reach = std::min<std::ptrdiff_t>({4, best - coarse.begin(), coarse.end() - best - 1});
+  const double fall_db = best->level_db - (best[-reach].level_db + best[reach].level_db) / 2;
+  return fall_db < 0.02 * static_cast<double>(reach * reach);
+}
+
 /// The top of the parabola through the best point and its neighbours.
 double focus_peak(const FocusPoints& points) {
   const auto best = best_of(points);
@@ -87,7 +94,8 @@ std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequ
   Recipe start = recipe;
   start.grid = focus_grid(recipe.grid, wavelength);
   start.beamformer = Beamformer::das;
-  start.window = Window::uniform;  // The ends of the aperture say most about the speed.
+  // The ends of the aperture say most about the speed, and no element may come or go between trials.
+  start.f_number = 0;
 
   FocusCurve curve;
   FocusPoints& points = curve.points;
@@ -103,6 +111,7 @@ std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequ
     if (!measure(recipe.sound_speed + index * step)) return std::nullopt;
   }
   if (stands_out(points, least_prominence_db(start.grid, wavelength))) {
+    curve.is_broad = is_flat_topped(points);
     const double coarse = best_of(points)->sound_speed;
     for (const double offset : fine_offsets) {
       if (!measure(coarse + offset * step)) return std::nullopt;
@@ -115,10 +124,12 @@ std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequ
   return curve;
 }
 
-std::string no_optimum_text(const FocusCurve& curve, double kept_speed) {
+std::optional<std::string> focus_note(const FocusCurve& curve, double sound_speed) {
+  if (curve.is_broad) return "the optimum of autofocus is broad, so the sound speed may be 1 or 2 % off";
+  if (curve.optimum) return std::nullopt;
   return fmt::format(
       "autofocus found no clear optimum between {:.0f} and {:.0f} m/s; the sound speed stays {:g} m/s",
-      curve.points.front().sound_speed, curve.points.back().sound_speed, kept_speed);
+      curve.points.front().sound_speed, curve.points.back().sound_speed, sound_speed);
 }
 
 }  // namespace glbeam

@@ -18,6 +18,7 @@ struct FocusCurve {
 
   std::vector<Point> points;      ///< By rising speed.
   std::optional<double> optimum;  ///< Nothing if there is no clear one.
+  bool is_broad = false;          ///< Then the optimum may be a percent or two off.
 };
 
 /// The mean fourth power of the envelope of a trial's image; nothing to cancel. `done` runs from 0 to 1.
@@ -27,7 +28,7 @@ using SharpnessMeter = std::function<std::optional<double>(const Recipe& trial, 
 std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequency,
                                        const SharpnessMeter& meter);
 
-/// One line for a curve without an optimum.
-std::string no_optimum_text(const FocusCurve& curve, double kept_speed);
+/// One line if the optimum is missing or broad. `sound_speed` is the one in use.
+std::optional<std::string> focus_note(const FocusCurve& curve, double sound_speed);
 
 }  // namespace glbeam

@@ -85,8 +85,9 @@ Settings Pipeline::resolved_settings() const {
 
 std::vector<std::string> Pipeline::notes() const {
   std::vector<std::string> notes = doppler_notes(settings_.doppler, selection_);
-  if (is_focused_ && !focus_.curve.optimum)
-    notes.push_back(no_optimum_text(focus_.curve, recipe_.sound_speed));
+  if (auto note = is_focused_ ? focus_note(focus_.curve, recipe_.sound_speed) : std::nullopt) {
+    notes.push_back(std::move(*note));
+  }
   if (ensembles_ && settings_.doppler.mode != Mode::bmode) {
     // Blood may lie 80 dB under the peak, and its square must still be a float.
     const float peak = ensembles_->ensemble().peak();

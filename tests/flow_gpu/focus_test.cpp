@@ -72,7 +72,7 @@ FocusCurve focus_of(const std::shared_ptr<Source>& source, const BeamformSetting
   pipeline.configure(source, {.beamform = settings, .autofocus = true});
   pipeline.autofocus();
   EXPECT_EQ(pipeline.recipe().sound_speed, pipeline.focus_curve()->optimum.value_or(speed));
-  EXPECT_EQ(pipeline.notes().empty(), pipeline.focus_curve()->optimum.has_value());
+  EXPECT_EQ(pipeline.notes().empty(), pipeline.focus_curve()->optimum && !pipeline.focus_curve()->is_broad);
   return *pipeline.focus_curve();
 }
 
@@ -134,6 +134,29 @@ TEST(Autofocus, AgreesWithTheReferenceAndFocusesTheImage) {
     EXPECT_NEAR(curve.points[i].level_db, expected.points[i].level_db, 0.02);
   EXPECT_NEAR(curve.optimum.value(), expected.optimum.value(), 1);
   EXPECT_EQ(image.values, images_of(source, pipeline.resolved_settings()).at(0).values);
+}
+
+TEST(Autofocus, SaysWhenASmallApertureLeavesTheOptimumBroad) {
+  const BeamformSettings wide{.x = Axis{-8 * mm, 8 * mm, 41}, .z = Axis{8 * mm, 26 * mm, 51}};
+  int broad = 0;
+  for (const int elements : {26, 28, 30, 34}) {
+    const FocusCurve curve = focus_of(recording_of(plane_wave_rig(elements, 1, 0), focus_points()), wide);
+    RecordProperty(fmt::format("elements_{}", elements),
+                   fmt::format("{} {}", curve.optimum.value_or(0), curve.is_broad));
+    EXPECT_NEAR(curve.optimum.value_or(speed), speed, speed * (curve.is_broad ? 0.03 : 0.01)) << elements;
+    broad += curve.is_broad ? 1 : 0;
+  }
+  EXPECT_GT(broad, 0);
+}
+
+TEST(Autofocus, WorksOnAConvexProbe) {
+  const Probe probe = convex_probe(64, 0.3 * mm, 20 * mm);
+  const Experiment experiment =
+      probe_experiment(probe, {source_firing(probe, {0, 0, -20 * mm})}, {}, [](Acquisition& acquisition) {
+        acquisition.raw = RawLayout::by_event(SampleKind::float32, true, 1, 64, 400);
+        acquisition.sampling = {.rate = 2 * frequency, .mixing_frequency = frequency};
+      });
+  EXPECT_NEAR(focus_of(recording_of(experiment, focus_points())).optimum.value_or(0), speed, 10);
 }
 
 TEST(Autofocus, WorksOnAVolume) {

@@ -7,6 +7,7 @@ import glbeam
 import glbeam.dask
 import numpy as np
 import pytest
+from desktop import open_window, x_server
 from PIL import Image
 
 GRID = ["--x=-2:2:21", "--z=10:14:21"]
@@ -108,3 +109,18 @@ def test_dask_chunks_keep_ensembles_whole_and_share_one_sound_speed(vessel, keyw
     expected = glbeam.Beamformer(recording, **keywords)(recording)
     chunked = glbeam.dask.beamform(recording, chunk_frames=9, **keywords).compute(scheduler="synchronous")
     assert np.linalg.norm(chunked - expected) < 1e-3 * np.linalg.norm(expected)
+
+
+def test_the_window_sets_the_cutoff_from_its_plot_and_finds_the_sound_speed(binary, vessel, tmp_path):
+    middle_of_singular_values, autofocus_button = (205, 420), (70, 362)
+    options = [vessel, "--x=-4:4:41", "--z=8:16:41", "--sound-speed=1450"]
+    with x_server(tmp_path) as desktop:
+        with open_window(binary, [*options, "--mode=power", "--ensemble=8"], desktop, tmp_path) as window:
+            window.at_rest()
+            window.click(middle_of_singular_values)
+            window.copied("ctrl+c", "--clutter-cutoff=4", "--frames=0:8")
+        with open_window(binary, options, desktop, tmp_path) as window:
+            window.at_rest()
+            window.click(autofocus_button)
+            command = window.copied("ctrl+c", "--sound-speed=15")
+            assert float(re.search(r"--sound-speed=([\d.]+)", command)[1]) == pytest.approx(1540, abs=10)

@@ -74,8 +74,9 @@ class AutofocusPanel {
         workspace.status.focus_curve ? workspace.status.focus_curve : curve_;
     if (!curve) return;
     ImGui::SameLine();
-    text(curve->optimum ? fmt::format("{:.1f} m/s", *curve->optimum) : "No clear optimum",
-         curve->optimum ? colours::text : colours::warning);
+    text(curve->optimum ? fmt::format("{:.1f} m/s{}", *curve->optimum, curve->is_broad ? ", broad" : "")
+                        : "No clear optimum",
+         curve->optimum && !curve->is_broad ? colours::text : colours::warning);
     plot_focus_curve(*curve, workspace.status.resolved.beamform.sound_speed.value_or(0));
   }
 
