@@ -71,6 +71,8 @@ std::string ShaderText::locate(const std::string& log) const {
   std::string located;
   for (std::string line; std::getline(lines, line);) {
     if (line.empty()) continue;
+    // NVIDIA gives no line for an error at the end of the text.
+    if (line.starts_with("(0) ")) line = fmt::format("0({}{}", origins_.size(), line.substr(2));
     // Mesa; NVIDIA; AMD and Intel on Windows.
     for (const char* form : {"0:%zu(%*d)%n", "0(%zu) %n", "%*[A-Z]: 0:%zu%n"}) {
       std::size_t number = 0;

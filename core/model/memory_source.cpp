@@ -30,7 +30,7 @@ void MemorySource::read(std::size_t frame, std::span<std::byte> destination) {
 }
 
 void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to) {
-  constexpr std::size_t least_part = 4 << 20;
+  constexpr std::size_t least_part = 512 << 10;
   const std::size_t most_parts = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
   const std::size_t parts = std::clamp<std::size_t>(from.size() / least_part, 1, most_parts);
   const auto copy_part = [&](std::size_t part) {

@@ -17,23 +17,23 @@ int ensemble_block(const PlanRequest& request) {
   return round_up(divide_up(request.frames, divide_up(request.frames, most)), 2);
 }
 
-// About how many instructions a voxel of one frame takes, or nothing if the kernel cannot do the group.
+// The relative time of a voxel of one frame, as measured, or nothing if the kernel cannot do the group.
 std::optional<double> kernel_cost(Kernel kernel, const Group& group, const PlanRequest& request) {
   const auto transmits = static_cast<double>(group.transmits.size());
   const auto padded = [](std::size_t count) {
     return static_cast<double>(round_up<std::size_t>(count, receiver_block));
   };
-  if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (40 + 13 * transmits);
+  if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (50 + 15 * transmits);
   if (request.recipe.beamformer != Beamformer::das) return std::nullopt;
 
   if (kernel == Kernel::ensemble) {
     const int block = ensemble_block(request);
-    return static_cast<double>(group.receivers.size()) * transmits * (45 + 4 * block) *
+    return static_cast<double>(group.receivers.size()) * transmits * (100 + 3 * block) *
            divide_up(request.frames, block) / request.frames;
   }
   if (kernel == Kernel::pairs) {
     if (!find_reciprocity(group, request.recipe)) return std::nullopt;
-    return padded(group.transmits.size()) * (40 + 18 * (transmits + receiver_block) / 2);
+    return padded(group.transmits.size()) * (50 + 21 * (transmits + receiver_block) / 2);
   }
   const std::optional<Lattice> lattice = find_lattice(group.receivers);
   if (!lattice) return std::nullopt;
@@ -54,8 +54,13 @@ Kernel cheapest_kernel(const PlanRequest& request, const std::vector<Group>& gro
   return *best;
 }
 
+bool fills_double_blocks(const Group& group) {
+  return divide_up<std::size_t>(find_lattice(group.receivers).value().columns.size(), receiver_block) % 2 ==
+         0;
+}
+
 // Each size is the best of a sweep on an H100; see docs/performance.md.
-void choose_shape(const PlanRequest& request, BeamformShader& shader) {
+void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, BeamformShader& shader) {
   const int entry_bytes = request.format.entry_bytes;
   const int dimensions = request.recipe.grid.dimensions();
   glm::ivec2 tile(8, 8);
@@ -75,12 +80,13 @@ void choose_shape(const PlanRequest& request, BeamformShader& shader) {
     case Kernel::lattice:
       shader.flush = 32;
       shader.slow_carrier = shader.half_arithmetic && std::abs(request.format.cycles_per_entry()) <= 0.501;
+      if (shader.slow_carrier && entry_bytes == 8 && fills_double_blocks(groups.front())) shader.block *= 2;
       tile = {8, 16};
       break;
     case Kernel::ensemble:
       shader.block = ensemble_block(request);
       shader.interleave = entry_bytes == 8 ? 2 : 1;
-      if (dimensions == 3) tile = {16, 16};
+      if (dimensions == 3) tile = {8, 32};
       break;
   }
   shader.tile_x = dimensions < 2 ? 64 : tile.x;
@@ -88,11 +94,13 @@ void choose_shape(const PlanRequest& request, BeamformShader& shader) {
   shader.tile_z = 1;
 }
 
-// 96 bytes an invocation leave room for 512 on a multiprocessor, so that each may have 128 registers.
+// 96 bytes an invocation leave room for 512 on a multiprocessor, so that each may have 128 registers. The
+// lightest kernel needs only 96 registers.
 int reserved_words(const BeamformShader& shader, const DeviceLimits& limits) {
   if (!limits.hoards_registers) return 0;
-  return static_cast<int>(
-      std::min(std::size_t{96} * shader.tile_x * shader.tile_y * shader.tile_z, limits.shared_bytes) / 4);
+  const bool light = shader.kernel == Kernel::pairs && shader.interleave == 2 && shader.half_arithmetic;
+  const std::size_t bytes = (light ? 64UL : 96UL) * shader.tile_x * shader.tile_y * shader.tile_z;
+  return static_cast<int>(std::min(bytes, limits.shared_bytes) / 4);
 }
 
 }  // namespace
@@ -108,7 +116,7 @@ BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group
                         .half_storage = request.format.half_storage,
                         .half_arithmetic = request.format.half_storage && request.limits.half_arithmetic,
                         .row_entries = request.format.row_entries};
-  choose_shape(request, shader);
+  choose_shape(request, groups, shader);
   if (choices.block != 0) shader.block = choices.block;
   if (choices.flush != 0) shader.flush = choices.flush;
   if (choices.tile.x != 0)

@@ -21,15 +21,13 @@ void beamform(vec3 point, int row, int voxel, int batch) {
   for (int t = 0; t < transmit_count; ++t) {
     float beam = transmit_weight(first_transmit + t, point);
     float way_there = transmit_path(first_transmit + t, point);
-    vec3 position = receivers[first_receiver].position;
     for (int begin = 0; begin < (beam > 0.0 ? receiver_count : 0); begin += FLUSH) {
       Pair partial[BLOCK];
       for (int i = 0; i < BLOCK; ++i) partial[i] = Pair(0);
       int end = min(begin + FLUSH, receiver_count);
       for (int r = begin; r < end; ++r) {
         float weight;
-        float path = way_there + receive_path(first_receiver + r, position, point, weight);
-        position = receivers[first_receiver + r + 1].position;
+        float path = way_there + receive_path(first_receiver + r, point, weight);
         if (weight > 0.0) {
           float next_fraction;
           uint place = locate(path, next_fraction);

@@ -98,7 +98,7 @@ float radius_factor(float depth) { return aperture / (depth * depth + 1e-20); }
 bool faces(float depth) { return depth > 0.0 || aperture == 0.0; }
 
 // The way back to receiver `r`, which is at `position`, and that receiver's window. Loads return in order, so a
-// kernel that streams receivers loads each position a step early: otherwise it would wait behind the traces.
+// kernel may load the position a step early, which spares it the wait behind the traces.
 float receive_path(int r, vec3 position, vec3 point, out float weight) {
   vec3 offset = point - position;
 #if RECEIVER_SHAPE == Receivers_any

@@ -176,7 +176,7 @@ TEST(Kernels, AgreeOnAVeryLargeAperture) {
     trial.recipe.raw = RawLayout::by_event(SampleKind::int16, false, raw.events, raw.channels, 14);
     trial.recipe.sampling = {.rate = 1e5, .start_time = -1e-6};
     trial.recipe.f_number = 0;
-    trial.recipe.grid = Grid::from_axes({-1e-3, 1e-3, 3}, {}, {20e-3, 20e-3, 1});
+    trial.recipe.grid = Grid::from_axes({}, {}, {10e-3, 85e-3, 16});
     EXPECT_LT(run(trial).error_db, fast_limit_db) << name_of(kernel);
   }
 }
