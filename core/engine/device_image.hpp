@@ -5,8 +5,8 @@
 
 namespace glbeam {
 
-/// One frame on the GPU, laid out as an Image is. Its offset is aligned for binding, but it may be larger than
-/// one storage block.
+/// One frame on the GPU, laid out as an Image is. Its offset is aligned for binding, but it may be larger
+/// than one storage block.
 struct DeviceImage {
   ImageShape shape;
   gl::BufferView values;

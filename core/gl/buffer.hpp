@@ -15,9 +15,12 @@ struct BufferView {
   std::size_t offset = 0;
   std::size_t size = 0;
 
-  [[nodiscard]] BufferView part(std::size_t from, std::size_t bytes) const { return {name, offset + from, bytes}; }
+  [[nodiscard]] BufferView part(std::size_t from, std::size_t bytes) const {
+    return {name, offset + from, bytes};
+  }
 
-  /// As a storage block. The offset must be a multiple of `binding_alignment`, and the size within the device's limit.
+  /// As a storage block. The offset must be a multiple of `binding_alignment`, and the size within the
+  /// device's limit.
   void bind(int binding) const;
   void write(std::span<const std::byte> bytes) const;
   /// Waits for the shaders that write it.

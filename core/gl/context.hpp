@@ -22,10 +22,12 @@ DeviceInfo adopt_current_context(ProcAddress (*get_proc_address)(const char*));
 /// The devices that give OpenGL 4.5 or later without a display, best first.
 std::vector<DeviceInfo> list_devices();
 
-/// An EGL context that needs no display. It is current on the thread that made it until it is destroyed there.
+/// An EGL context that needs no display. It is current on the thread that made it until it is destroyed
+/// there.
 class HeadlessContext {
  public:
-  /// `device` indexes `list_devices()`. Throws std::out_of_range if there is no such device, and gl::Error if none.
+  /// `device` indexes `list_devices()`. Throws std::out_of_range if there is no such device, and gl::Error if
+  /// none.
   explicit HeadlessContext(std::optional<int> device = std::nullopt, bool debug = false);
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;

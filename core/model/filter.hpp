@@ -10,13 +10,15 @@ namespace glbeam {
 struct Sampling {
   double rate = 0;
   double start_time = 0;
-  /// Complex samples were multiplied by exp(-j 2 pi mixing_frequency t) on that clock; 0 for RF, real or analytic.
+  /// Complex samples were multiplied by exp(-j 2 pi mixing_frequency t) on that clock; 0 for RF, real or
+  /// analytic.
   double mixing_frequency = 0;
   /// If not zero, real samples come in pairs, every 2 / rate, and the second follows the first by this time.
   double pair_gap = 0;
 };
 
-/// Mixing, filtering and decimating in one step. With x a decoded trace, held at its end values beyond its ends:
+/// Mixing, filtering and decimating in one step. With x a decoded trace, held at its end values beyond its
+/// ends:
 ///
 ///   y[m] = exp(-j 2 pi shift t[m]) * sum over i of taps[i] * x[m * decimation + i - lead]
 ///

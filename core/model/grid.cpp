@@ -17,7 +17,9 @@ int Grid::dimensions() const {
   return static_cast<int>(std::count_if(counts.begin(), counts.end(), [](int count) { return count > 1; }));
 }
 
-Vec3 Grid::step(int index) const { return counts[index] > 1 ? edges[index] / (counts[index] - 1.0) : Vec3(0); }
+Vec3 Grid::step(int index) const {
+  return counts[index] > 1 ? edges[index] / (counts[index] - 1.0) : Vec3(0);
+}
 
 Vec3 Grid::position(std::size_t voxel) const {
   Vec3 point = origin;

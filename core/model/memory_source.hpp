@@ -15,7 +15,9 @@ class MemorySource : public Source {
   MemorySource(Acquisition acquisition, std::span<const std::byte> frames);
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
-  [[nodiscard]] std::size_t frame_count() const override { return frames_.size() / acquisition_.raw.frame_bytes(); }
+  [[nodiscard]] std::size_t frame_count() const override {
+    return frames_.size() / acquisition_.raw.frame_bytes();
+  }
   void read(std::size_t frame, std::span<std::byte> destination) override;
 
   [[nodiscard]] std::span<const std::byte> frame(std::size_t index) const;

@@ -28,7 +28,9 @@ struct RawLayout {
   /// No padding; in C order (channel, event, sample).
   static RawLayout by_channel(SampleKind kind, bool complex, int channels, int events, int samples);
 
-  [[nodiscard]] std::size_t sample_bytes() const { return (kind == SampleKind::float32 ? 4UL : 2UL) * (complex ? 2 : 1); }
+  [[nodiscard]] std::size_t sample_bytes() const {
+    return (kind == SampleKind::float32 ? 4UL : 2UL) * (complex ? 2 : 1);
+  }
   [[nodiscard]] std::size_t frame_bytes() const { return frame_samples * sample_bytes(); }
   [[nodiscard]] int firings_per_event() const { return contrast == Contrast::a1s2 ? 3 : 1; }
   [[nodiscard]] std::size_t trace_start(int channel, int event) const {

@@ -18,8 +18,8 @@ class Source {
   [[nodiscard]] virtual const Acquisition& acquisition() const = 0;
   [[nodiscard]] virtual std::size_t frame_count() const = 0;
 
-  /// Fills `destination`, which has `acquisition().raw.frame_bytes()` bytes and may be mapped GPU memory: write
-  /// to it, never read it. Reading the frames in order takes linear time.
+  /// Fills `destination`, which has `acquisition().raw.frame_bytes()` bytes and may be mapped GPU memory:
+  /// write to it, never read it. Reading the frames in order takes linear time.
   virtual void read(std::size_t frame, std::span<std::byte> destination) = 0;
 };
 

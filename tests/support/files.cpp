@@ -13,7 +13,8 @@ std::filesystem::path sample_file(const std::string& name) {
 }
 
 TemporaryFolder::TemporaryFolder()
-    : path_(std::filesystem::temp_directory_path() / ("glbeam-test-" + std::to_string(std::random_device()()))) {
+    : path_(std::filesystem::temp_directory_path() /
+            ("glbeam-test-" + std::to_string(std::random_device()()))) {
   std::filesystem::create_directories(path_);
 }
 
