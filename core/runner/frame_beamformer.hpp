@@ -24,7 +24,10 @@ class FrameBeamformer {
   FrameBeamformer(gl::Programs& programs, const DeviceLimits& limits) : engine_(programs, limits) {}
 
   /// For runs of `frames`, in batches that keep within `memory_bytes`. After an InputError it is as it was.
-  void configure(std::shared_ptr<Source> source, Recipe recipe, std::size_t frames, std::size_t memory_bytes);
+  /// With `alike`, every frame goes through one kernel however few a run has: kernels round differently, and
+  /// a clutter filter would take that for flow.
+  void configure(std::shared_ptr<Source> source, Recipe recipe, std::size_t frames, std::size_t memory_bytes,
+                 bool alike = false);
   /// The same source and recipe on `grid`. It costs nothing if nothing changes.
   void plan_for(const Grid& grid, std::size_t frames, std::size_t memory_bytes);
 
@@ -54,6 +57,7 @@ class FrameBeamformer {
   std::size_t frames_ = 0;
   std::size_t memory_bytes_ = 0;
   std::optional<FrameRange> uploaded_;
+  bool alike_ = false;
   bool timing_ = false;
   bool has_uncollected_times_ = false;
   std::vector<PassTime> times_;

@@ -34,7 +34,7 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
       const EnsemblePlan plan = plan_ensemble(recipe, limits_, doppler->frames);
       Recipe tile = recipe;
       tile.grid = plan.tiles.front().grid;
-      beamformer_.configure(source, std::move(tile), doppler->frames, plan.beamforming_bytes);
+      beamformer_.configure(source, std::move(tile), doppler->frames, plan.beamforming_bytes, true);
     } else {
       beamformer_.configure(source, recipe, 1, limits_.memory_bytes);
     }
