@@ -3,7 +3,7 @@
     pip install numpy torch mach-beamform "ffdas[cuda13]"
     python tests/peers/side_by_side.py build/glbeam [WORKLOAD...]
 
-Each peer runs in several modes, and its fastest counts. It starts from complex64 on the GPU, in the layout that
+Each peer is timed in its fastest of several modes. It starts from complex64 on the GPU, in the layout that
 it asks for, with its tables of delays ready. Every frame that it made while being timed is then compared with
 glbeam's image of the same noise. Exits with 1 if any image differs, or if a peer ran in no mode.
 """
