@@ -41,6 +41,7 @@ class Survey {
     width = std::max(aperture.widths[0], aperture.widths[1]);
     choose_frame(aperture);
     measure_ranges(acquisition);
+    keep_within_ring(aperture);
     pitch_wavelengths = typical_pitch() / wavelength;
   }
 
@@ -51,20 +52,25 @@ class Survey {
 
   /// Half the opening of a phased array's sector along a lateral axis; 0 for other probes.
   [[nodiscard]] double sector_angle(int axis) const {
-    if (!flat || farthest < 2.5 * width) return 0;
+    if (!flat) return 0;
     const bool fine = pitch_wavelengths <= fine_pitch_wavelengths;
+    const bool deep = farthest >= 2.5 * width;
     double widest = 0;
     const auto widen = [&](const Vec3& ray) {
       widest = std::max(widest, std::atan2(std::abs(local(ray)[axis]), local(ray).z));
     };
     for (const Transmit* transmit : transmits) {
+      // Near a coarse array, diverging waves fill the region under it, and no sector.
+      if (!deep && !fine && transmit->wave != Wave::plane && !transmit->converging) continue;
       widen(transmit->direction);
       if (transmit->converging || (transmit->source == transmit->origin && !fine)) continue;
       for (const BeamSides& sides : transmit->beam) {
         for (const double slope : sides.slopes) widen(transmit->direction + sides.across * slope);
       }
     }
-    return widest > (fine ? 10 : 25) * one_degree ? std::min(widest, 45 * one_degree) : 0;
+    const double angle = std::min(widest, 45 * one_degree);
+    const bool passes_aperture = farthest * std::sin(angle) > width / 2;
+    return angle > (fine ? 10 : 25) * one_degree && (deep || passes_aperture) ? angle : 0;
   }
 
   double wavelength;
@@ -98,6 +104,20 @@ class Survey {
     }
     farthest = std::max(farthest, 4 * wavelength);
     nearest = std::max(nearest, std::min(4 * wavelength, farthest / 10));
+  }
+
+  // Elements that face each other image only what lies between them.
+  void keep_within_ring(const Aperture& aperture) {
+    Vec3 middle(0);
+    for (const Element& element : elements) middle += element.position / static_cast<double>(elements.size());
+    bool surrounds = false;
+    double diameter = 0;
+    for (const Element& element : elements) {
+      if (glm::dot(element.normal, middle - element.position) <= 0) return;
+      surrounds = surrounds || glm::dot(element.normal, aperture.normal) < 0;
+      diameter = std::max(diameter, glm::distance(element.position, elements.front().position));
+    }
+    if (surrounds) farthest = std::min(farthest, std::max(diameter - nearest, nearest));
   }
 
   // The median distance to the nearest neighbour, over a few elements.

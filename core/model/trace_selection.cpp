@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/model/error.hpp"
+#include "core/model/wave_fit.hpp"
 
 namespace glbeam {
 namespace {
@@ -107,6 +108,7 @@ std::vector<Group> selected_groups(const Acquisition& acquisition, const Beamfor
   std::erase_if(groups,
                 [](const Group& group) { return group.transmits.empty() || group.receivers.empty(); });
   if (groups.empty()) throw InputError("the dead channels leave nothing to beamform");
+  refit_waves(groups, acquisition, settings.sound_speed.value_or(acquisition.sound_speed));
   for (Group& group : groups) {
     for (Transmit& transmit : group.transmits) transmit.time_zero += settings.time_offset;
   }

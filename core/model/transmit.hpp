@@ -43,7 +43,8 @@ struct Transmit {
   bool converging = false;
   double cone_cosine = 0.9;
   std::optional<AxialFocus> axial_focus;  ///< Only for a diverging line source.
-  std::vector<Firing> firings;            ///< Only for `Wave::delays`, which is slow: prefer the other waves.
+  /// What `Wave::delays` is made of. Another wave keeps those that it was fitted to; see `refit_waves`.
+  std::vector<Firing> firings;
 
   /// Where the wave went, for transmit apodization: the weight falls from 1 to 0 over `beam_margin` outside.
   std::array<BeamSides, 2> beam{};

@@ -1,8 +1,11 @@
 // Recognises the wave that a list of element delays makes.
+#include "core/model/wave_fit.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
+#include <map>
 #include <numeric>
 
 #include "core/model/aperture.hpp"
@@ -130,23 +133,10 @@ Transmit fitted_wave(const FrontFit& fit, const Probe& active, const Aperture& a
                                     : line_wave(active, source, fit.family.axis, wavelength);
 }
 
-}  // namespace
-
-Transmit wave_from_delays(const Probe& probe, std::span<const double> times, double sound_speed,
-                          double center_frequency) {
-  if (times.size() != probe.size()) {
-    throw InputError("a transmit has {} delays for {} elements", times.size(), probe.size());
-  }
-  Probe active;
-  std::vector<Firing> firings;
-  std::vector<double> paths;
-  for (std::size_t k = 0; k < probe.size(); ++k) {
-    if (std::isnan(times[k])) continue;
-    if (std::isinf(times[k])) throw InputError("the transmit delay of element {} is infinite", k);
-    active.push_back(probe[k]);
-    firings.push_back({probe[k].position, times[k]});
-    paths.push_back(times[k] * sound_speed);
-  }
+// The elements of a row-column probe are `lines`, which `Wave::delays` cannot describe: they get the best
+// fit.
+Transmit wave_from_firings(const Probe& active, std::vector<Firing> firings, double sound_speed,
+                           double center_frequency, bool lines) {
   const Aperture aperture(active);
   const double wavelength = sound_speed / center_frequency;
   if (std::max(aperture.widths[0], aperture.widths[1]) < 1.1 * wavelength) {
@@ -156,15 +146,22 @@ Transmit wave_from_delays(const Probe& probe, std::span<const double> times, dou
     return transmit;
   }
 
+  std::vector<double> paths(firings.size());
+  std::ranges::transform(firings, paths.begin(),
+                         [&](const Firing& firing) { return firing.delay * sound_speed; });
   const FrontFitter fitter(active, aperture, std::move(paths));
   FrontFit best{.worst_error = HUGE_VAL};
   for (const FrontFamily& family : front_families(aperture)) {
     const FrontFit fit = fitter.fit(family);
-    if (fit.worst_error < wavelength / 20) {
-      return passing(fitted_wave(fit, active, aperture, wavelength), aperture.center,
-                     fit.path_at_center / sound_speed, sound_speed);
-    }
     if (fit.worst_error < best.worst_error) best = fit;
+    if (best.worst_error < wavelength / 20) break;
+  }
+  if (lines) best.family.axis = aperture.tangents[1];
+  if (lines || best.worst_error < wavelength / 20) {
+    Transmit transmit = passing(fitted_wave(best, active, aperture, wavelength), aperture.center,
+                                best.path_at_center / sound_speed, sound_speed);
+    transmit.firings = std::move(firings);
+    return transmit;
   }
   // A rough fit still tells where the beam went, and whether it passes a focus.
   Transmit transmit = best.worst_error < wavelength
@@ -174,6 +171,77 @@ Transmit wave_from_delays(const Probe& probe, std::span<const double> times, dou
   transmit.axis = Vec3(0);
   transmit.firings = std::move(firings);
   return transmit;
+}
+
+// What was added to time zero after the fit, such as a lens delay. The fit itself is on time on average.
+double delay_since_fit(const Transmit& transmit, double sound_speed) {
+  if (transmit.wave == Wave::delays) return transmit.time_zero;
+  double sum = 0;
+  for (const Firing& firing : transmit.firings)
+    sum += arrival_time(transmit, firing.position, sound_speed) - firing.delay;
+  return sum / static_cast<double>(transmit.firings.size());
+}
+
+// A firing has no normal; its element faces as the nearest receiver does.
+class FiringElements {
+ public:
+  explicit FiringElements(const Acquisition& acquisition) {
+    for (const Group& group : acquisition.groups) {
+      for (const Receiver& receiver : group.receivers)
+        receivers_.push_back({receiver.position, receiver.normal});
+    }
+  }
+
+  Probe of(const std::vector<Firing>& firings) {
+    Probe active;
+    for (const Firing& firing : firings) {
+      const Vec3& position = firing.position;
+      const auto [entry, is_new] = normals_.try_emplace({position.x, position.y, position.z});
+      if (is_new) entry->second = nearest_element(receivers_, position).normal;
+      active.push_back({position, entry->second});
+    }
+    return active;
+  }
+
+ private:
+  Probe receivers_;
+  std::map<std::array<double, 3>, Vec3> normals_;
+};
+
+}  // namespace
+
+Transmit wave_from_delays(const Probe& probe, std::span<const double> times, double sound_speed,
+                          double center_frequency) {
+  if (times.size() != probe.size()) {
+    throw InputError("a transmit has {} delays for {} elements", times.size(), probe.size());
+  }
+  Probe active;
+  std::vector<Firing> firings;
+  for (std::size_t k = 0; k < probe.size(); ++k) {
+    if (std::isnan(times[k])) continue;
+    if (std::isinf(times[k])) throw InputError("the transmit delay of element {} is infinite", k);
+    active.push_back(probe[k]);
+    firings.push_back({probe[k].position, times[k]});
+  }
+  return wave_from_firings(active, std::move(firings), sound_speed, center_frequency, false);
+}
+
+void refit_waves(std::vector<Group>& groups, const Acquisition& acquisition, double sound_speed) {
+  FiringElements elements(acquisition);
+  for (Group& group : groups) {
+    for (Transmit& transmit : group.transmits) {
+      if (!transmit.firings.empty() && sound_speed != acquisition.sound_speed) {
+        const bool lines = transmit.wave != Wave::delays && group.receivers.front().axis != Vec3(0);
+        Transmit refitted = wave_from_firings(elements.of(transmit.firings), transmit.firings, sound_speed,
+                                              acquisition.pulse.center_frequency, lines);
+        refitted.time_zero += delay_since_fit(transmit, acquisition.sound_speed);
+        refitted.event = transmit.event;
+        refitted.weight = transmit.weight;
+        transmit = std::move(refitted);
+      }
+      if (transmit.wave != Wave::delays) transmit.firings = std::vector<Firing>();
+    }
+  }
 }
 
 }  // namespace glbeam

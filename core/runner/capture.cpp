@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <list>
 
 #include "core/io/settings_file.hpp"
@@ -20,6 +21,11 @@ std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t i
       fmt::format("{}_{:0{}}{}", file.stem().string(), index, digits, file.extension().string()));
 }
 
+bool is_zero_everywhere(const PipelineImage& image) {
+  const Image downloaded = download(image);
+  return std::ranges::all_of(downloaded.values, [](float value) { return value == 0; });
+}
+
 /// The files of one capture. All are opened before any work is done, so that a bad name costs no time.
 class CaptureOutputs {
  public:
@@ -28,7 +34,9 @@ class CaptureOutputs {
       : request_(request), display_(request.settings.display) {
     const bool selected = request.settings.source.frames.has_value();
     picture_count_ = selected ? pipeline.image_count() : 1;
-    data_count_ = selected || !request.demo ? pipeline.image_count() : 1;
+    data_count_ = selected || !request.demo
+                      ? pipeline.image_count()
+                      : select_frames(request.settings, request.source->frame_count()).images_per_group;
 
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
@@ -124,15 +132,22 @@ CaptureResult capture(gl::Programs& programs, const DeviceLimits& limits, const 
 
   CaptureResult result;
   std::size_t done = 0;
+  bool blank = true;
   const auto write = [&](std::size_t index, const PipelineImage& image) {
     outputs.write(index, image);
     result.met_non_finite = result.met_non_finite || pipeline.engine().met_non_finite();
+    blank = blank && is_zero_everywhere(image);
     ++done;
   };
   pipeline.compute_series(outputs.image_count(), write, progress);
   if (done < outputs.image_count()) return result;
   result.written = outputs.commit(pipeline.resolved_settings());
   result.notes = pipeline.notes();
+  if (blank) {
+    result.notes.emplace_back(
+        "the image is zero everywhere: the region lies outside what was recorded or what the elements face, "
+        "or the samples hold no echo");
+  }
   if (const FocusCurve* curve = pipeline.focus_curve()) result.found_sound_speed = curve->optimum;
   return result;
 }

@@ -2,9 +2,22 @@
 #include "core/runner/pipeline.hpp"
 
 #include "core/engine/sharpness.hpp"
+#include "core/model/trace_selection.hpp"
 #include "core/runner/ensemble_images.hpp"
 
 namespace glbeam {
+namespace {
+
+/// The transmits change too, if the source states them as element delays.
+Recipe at_sound_speed(Recipe recipe, double sound_speed, const Acquisition& acquisition,
+                      BeamformSettings settings) {
+  settings.sound_speed = sound_speed;
+  recipe.sound_speed = sound_speed;
+  recipe.groups = selected_groups(acquisition, settings);
+  return recipe;
+}
+
+}  // namespace
 
 Pipeline::Pipeline(gl::Programs& programs, const DeviceLimits& limits)
     : programs_(programs), limits_(limits), beamformer_(programs, limits), average_(programs) {}
@@ -19,7 +32,8 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
   const bool is_focused = settings.autofocus && focus_.source.lock() == source &&
                           focus_.settings == settings.beamform && focus_.grid == recipe.grid &&
                           focus_.frame == selection.first_frame;
-  if (is_focused) recipe.sound_speed = focus_.curve.optimum.value_or(recipe.sound_speed);
+  if (const std::optional<double> found = is_focused ? focus_.curve.optimum : std::nullopt)
+    recipe = at_sound_speed(std::move(recipe), *found, acquisition, settings.beamform);
 
   std::optional<DopplerRecipe> doppler;
   if (uses_ensembles(settings.doppler)) {
@@ -60,7 +74,9 @@ bool Pipeline::autofocus(const Progress& progress) {
     std::optional<double> sharpness;
     const Progress standing = progress ? [&](double /*part*/) { return progress(done); } : Progress();
     if (standing && !standing(0)) return sharpness;
-    beamformer_.configure(source_, trial, 1, limits_.memory_bytes);
+    beamformer_.configure(
+        source_, at_sound_speed(trial, trial.sound_speed, source_->acquisition(), settings_.beamform), 1,
+        limits_.memory_bytes);
     const auto measure = [&](std::size_t /*done*/, int /*count*/) {
       sharpness = measure_sharpness(programs_, engine().image());
     };
@@ -87,6 +103,14 @@ std::vector<std::string> Pipeline::notes() const {
   std::vector<std::string> notes = doppler_notes(settings_.doppler, selection_);
   if (auto note = is_focused_ ? focus_note(focus_.curve, recipe_.sound_speed) : std::nullopt) {
     notes.push_back(std::move(*note));
+  }
+  const double frequency =
+      settings_.beamform.center_frequency.value_or(source_->acquisition().pulse.center_frequency);
+  if (settings_.beamform.filter == FilterKind::none && !recipe_.raw.complex &&
+      frequency > recipe_.sampling.rate / 2) {
+    notes.emplace_back(
+        "this RF is band-pass sampled, so without a filter it is interpolated at the wrong frequency and the "
+        "image is out of focus");
   }
   if (ensembles_ && settings_.doppler.mode != Mode::bmode) {
     // Blood may lie 80 dB under the peak, and its square must still be a float.

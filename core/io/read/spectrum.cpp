@@ -46,6 +46,14 @@ std::optional<double> centroid_of_top(const std::vector<double>& values, double 
   return total > 0 ? std::optional(moment / total) : std::nullopt;
 }
 
+// Only what lies within 10 dB of the peak counts, so that noise does not draw the estimate to the middle.
+std::optional<double> middle_of_band(const std::vector<double>& power) { return centroid_of_top(power, 0.1); }
+
+bool rises_above_noise(std::vector<double> power) {
+  std::ranges::sort(power);
+  return power.back() > 10 * power[power.size() / 4];
+}
+
 }  // namespace
 
 std::optional<double> estimate_frequency(const RawLayout& layout, std::span<const std::byte> frame) {
@@ -62,6 +70,7 @@ std::optional<double> estimate_frequency(const RawLayout& layout, std::span<cons
   const std::size_t traces = static_cast<std::size_t>(layout.channels) * layout.events;
   const std::size_t used = std::clamp<std::size_t>(spectrum_most_segments / (hops + 1), 1, traces);
   std::vector<double> power(layout.complex ? length + 1 - spectrum_drift_bins : length / 2 + 1);
+  std::vector<double> later_power(power.size());  // Without each trace's first segment.
   std::vector<Complex> segment(length);
   for (std::size_t pick = 0; pick < used; ++pick) {
     const auto channel = static_cast<int>((2 * pick + 1) * layout.channels / (2 * used));
@@ -70,12 +79,15 @@ std::optional<double> estimate_frequency(const RawLayout& layout, std::span<cons
       const std::size_t start = trace + spare * hop / std::max<std::size_t>(hops, 1);
       for (std::size_t index = 0; index < length; ++index)
         segment[index] = load_sample(layout, frame, start + index);
-      add_segment_power(segment, turns, power);
+      add_segment_power(segment, turns, hop == 0 ? power : later_power);
     }
   }
 
-  // Only what lies within 10 dB of the peak counts, so that noise does not draw the estimate to the middle.
-  const auto bin = centroid_of_top(power, 0.1);
+  for (std::size_t index = 0; index < power.size(); ++index) power[index] += later_power[index];
+  std::optional<double> bin = middle_of_band(power);
+  // The transmitter's ring-down can outweigh all echoes, at a frequency of its own.
+  const std::optional<double> later = middle_of_band(later_power);
+  if (bin && later && std::abs(*bin - *later) > 0.25 * *later && rises_above_noise(later_power)) bin = later;
   return bin ? std::optional(*bin / static_cast<double>(length)) : std::nullopt;
 }
 
