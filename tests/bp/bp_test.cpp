@@ -1,12 +1,11 @@
 #include <gtest/gtest.h>
 
-#include <cstring>
-
 #include "core/io/bp/reader.hpp"
 #include "core/io/bp/writer.hpp"
 #include "core/model/error.hpp"
 #include "core/model/filter_design.hpp"
 #include "core/model/memory_source.hpp"
+#include "tests/bp/drafts.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 #include "tests/support/files.hpp"
 
@@ -54,62 +53,6 @@ INSTANTIATE_TEST_SUITE_P(Bp, SampleFiles,
                                          SampleFile{"forces_32_chirp", {{-3, 0, 12}, {2, 0, 20}}},
                                          SampleFile{"notch_forces_48", {{-2.1, 0, 20.05}}, 0.5}),
                          [](const auto& test) { return test.param.name; });
-
-// A file's bytes, written by their documented positions and not through the reader's own records.
-struct Draft {
-  template <class... Values>
-  Draft& put(std::size_t offset, Values... values) {
-    const auto one = [&](auto value) {
-      bytes.resize(std::max(bytes.size(), offset + sizeof value));
-      std::memcpy(&bytes[offset], &value, sizeof value);
-      offset += sizeof value;
-    };
-    (one(values), ...);
-    return *this;
-  }
-
-  Draft& identity_at(std::size_t offset) {
-    for (std::size_t entry = 0; entry < 16; ++entry) put(offset + 4 * entry, entry % 5 == 0 ? 1.0F : 0.0F);
-    return *this;
-  }
-
-  // Every int16 of stored frame k is `first` + k.
-  Draft& frames_at(std::size_t offset, int frames, int first = 0) {
-    for (int index = 0; index < frames * frame_samples; ++index) {
-      put(offset + 2UL * index, static_cast<std::int16_t>(first + index / frame_samples));
-    }
-    return *this;
-  }
-
-  static constexpr int frame_samples = 2 * 200;  // two channels
-  std::string bytes;
-};
-
-constexpr std::uint64_t bp_magic = 0x5042504D455AFECA;
-
-// FORCES with two events of 32 samples, as 2 acquisitions in 3 ensembles of plain data.
-Draft version_2_draft() {
-  Draft draft;
-  draft.put(0, bp_magic, 2, 0, 200, 2, 2, 3, 0, 400, 0, 1, 0, 20e6F, 5e6F, 1500.0F, -1, 32, 2, 2)
-      .identity_at(80);
-  draft.put(144, 3e-4F, 2e-4F, 1e-6F, 0.01F, 0.04F, 0, 200, 0, -1, 184);
-  draft.put(184, 0, 192, 8.0F, 5e6F);
-  draft.put(200, 0.02F, 0.0F, 0.0F, 0x12, 0.02F, 0.0F, 1e-3F, 0x12);
-  return draft.frames_at(400, 6);
-}
-
-// The same as VLS, with parameters that differ between the acquisitions.
-Draft version_3_draft() {
-  Draft draft;
-  draft.put(0, bp_magic, 3, 0, 200, 2, 2, 3, std::uint64_t{4800}, 400, 0, 0, -1, 0, 0, 20e6F, 1500.0F, -1, 32,
-            2, 2);
-  draft.put(88, 1, 1, 3e-4F, 2e-4F, 0.0F, 0.0F, 3, 200, 0, 0, -1, 160, 288, 296, 304, 0, -1, -1);
-  draft.put(160, 0, 176, 1, 184, 2.0F, 5e6F, 1e-6F, 3e6F, 5e6F);
-  draft.put(200, 224, 232, 256, 240, 248, 256);
-  draft.put(224, -0.01F, -0.01F, 0.0F, 0.0F, -0.02F, -0.02F, 3e-3F, -1e-3F, 0x2112);
-  draft.put(288, 1e-6F, 2e-6F, 5e6F, 4e6F).identity_at(304);
-  return draft.frames_at(400, 6).put(5200, 0);
-}
 
 class BpFiles : public testing::Test {
  protected:

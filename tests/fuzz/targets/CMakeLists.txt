@@ -1,0 +1,1 @@
+glbeam_library(glbeam_fuzz_targets glbeam_live glbeam_meta_compiler glbeam_test_support)
