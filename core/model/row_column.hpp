@@ -71,8 +71,6 @@ struct RowColumn {
 
   /// From world to transducer coordinates, in which element 0 is at the origin; see `centered_transform`.
   glm::dmat4 transform{1};
-  /// For FORCES received on rows: the caller may have exchanged the transform's x and y already.
-  bool transform_may_be_swapped = false;
   std::array<double, 2> pitch{};  ///< Along x and y.
 
   std::vector<RowColumnEvent> events{1};  ///< One for each event, or one for all.

@@ -127,12 +127,8 @@ Transmit event_wave(const RowColumn& description, const RowColumnEvent& event, c
 
 Group forces_group(const RowColumn& description, double wavelength) {
   const RowColumnEvent& event = description.events.front();
-  ArrayFace face(description);
+  const ArrayFace face(description);
   const int axis = spacing_axis(event.receive);
-  if (description.transform_may_be_swapped && axis == 1 &&
-      std::abs(face.axes[0].y) > std::abs(face.axes[0].x)) {
-    std::swap(face.axes[0], face.axes[1]);
-  }
   const Vec3 elevation = face.axes[1 - axis];
   const bool focused = std::isfinite(event.depth) && event.depth != 0;
   const Vec3 slice = world_axis(1 - axis) * event.offset;
@@ -211,6 +207,8 @@ void check_row_column_events(const RowColumn& description) {
         "there is no READI group {} of {}: the count must be a Hadamard order, and groups count from 0",
         description.readi_group, description.readi_groups);
   }
+  if (const int lines = description.readi_groups * description.raw.events; lines > max_events)
+    throw InputError("{} lines in all READI groups are more than the limit of {}", lines, max_events);
 }
 
 }  // namespace

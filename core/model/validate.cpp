@@ -9,6 +9,10 @@ namespace glbeam {
 namespace {
 
 constexpr double max_frame_bytes = 2e9;
+constexpr long long max_traces = 1 << 24;
+// Far beyond any ultrasound, so that only a wrong unit or a damaged file gets here.
+constexpr double max_element_metres = 100;
+constexpr double max_seconds = 1;
 
 bool is_finite(const Vec3& vector) { return std::isfinite(vector.x + vector.y + vector.z); }
 bool is_unit(const Vec3& vector) { return std::abs(glm::length(vector) - 1) < 1e-5; }
@@ -18,9 +22,11 @@ void check_count(std::string_view what, long long count, long long limit) {
   if (count > limit) throw InputError("{} {} are more than the limit of {}", count, what, limit);
 }
 
-void check_positive(std::string_view what, double value) {
-  if (!std::isfinite(value) || value <= 0)
-    throw InputError("the {} is {}; it must be a positive number", what, value);
+void check_range(std::string_view what, double value, double lowest, double highest, std::string_view unit) {
+  if (!(value >= lowest && value <= highest)) {
+    throw InputError("the {} is {:g} {}; the limits are {:g} and {:g} {}", what, value, unit, lowest, highest,
+                     unit);
+  }
 }
 
 void check_transmit(const Transmit& transmit, std::size_t index) {
@@ -29,6 +35,8 @@ void check_transmit(const Transmit& transmit, std::size_t index) {
       !std::all_of(transmit.firings.begin(), transmit.firings.end(), fired_well)) {
     throw InputError("transmit {} has a position, time or weight that is not a finite number", index);
   }
+  check_range("distance of a transmit", glm::length(transmit.origin), 0, max_element_metres, "m");
+  check_range("time zero of a transmit", transmit.time_zero, -max_seconds, max_seconds, "s");
   if (!is_unit(transmit.direction) || (transmit.wave == Wave::line && !is_unit(transmit.axis))) {
     throw InputError("transmit {} has no valid direction", index);
   }
@@ -42,6 +50,7 @@ void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout
   if (!is_finite(receiver.position + receiver.weight)) {
     throw InputError("receiver {} has a position or weight that is not a finite number", index);
   }
+  check_range("distance of an element", glm::length(receiver.position), 0, max_element_metres, "m");
   if (!is_unit(receiver.normal) || (receiver.axis != Vec3(0) && !is_unit(receiver.axis))) {
     throw InputError("receiver {} has no valid direction", index);
   }
@@ -54,6 +63,7 @@ void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout
 void check_group(const Group& group, const RawLayout& raw) {
   if (group.transmits.empty() || group.receivers.empty())
     throw InputError("there are no transmits or no receivers");
+  check_count("traces in a frame", std::ssize(group.transmits) * std::ssize(group.receivers), max_traces);
   for (std::size_t i = 0; i < group.transmits.size(); ++i) check_transmit(group.transmits[i], i);
   for (std::size_t i = 0; i < group.receivers.size(); ++i) check_receiver(group.receivers[i], i, raw);
   const auto by_event = [](const auto& a, const auto& b) { return a.event < b.event; };
@@ -73,6 +83,7 @@ void validate(const RawLayout& layout) {
   check_count("samples in a trace", layout.samples, max_samples);
   check_count("channels", layout.channels, max_channels);
   check_count("events", layout.events, max_events);
+  check_count("traces in a frame", 1LL * layout.channels * layout.events, max_traces);
   const auto real = [](std::size_t count) { return static_cast<double>(count); };  // Products could overflow.
   const double bytes = real(layout.frame_samples) * real(layout.sample_bytes());
   if (bytes > max_frame_bytes) {
@@ -113,12 +124,12 @@ void validate(const Grid& grid) {
 
 void validate(const Acquisition& acquisition) {
   validate(acquisition.raw);
-  check_positive("sampling frequency", acquisition.sampling.rate);
-  check_positive("sound speed", acquisition.sound_speed);
-  check_positive("centre frequency", acquisition.pulse.center_frequency);
-  if (!std::isfinite(acquisition.sampling.start_time + acquisition.sampling.mixing_frequency)) {
-    throw InputError("the start time or the demodulation frequency is not a finite number");
-  }
+  const Sampling& sampling = acquisition.sampling;
+  check_range("sampling frequency", sampling.rate / 1e6, 0.001, 100000, "MHz");
+  check_range("sound speed", acquisition.sound_speed, 100, 20000, "m/s");
+  check_range("centre frequency", acquisition.pulse.center_frequency / 1e6, 0.001, 1000, "MHz");
+  check_range("demodulation frequency", sampling.mixing_frequency / 1e6, -1000, 1000, "MHz");
+  check_range("start time", sampling.start_time, -max_seconds, max_seconds, "s");
   if (acquisition.code == Decode::hadamard && !is_hadamard_order(acquisition.raw.events)) {
     throw InputError("there is no Hadamard code of order {}: orders are 2^k, 12*2^k and 20*2^k, up to {}",
                      acquisition.raw.events, max_hadamard_order);

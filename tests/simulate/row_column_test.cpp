@@ -134,21 +134,6 @@ TEST(RowColumn, AWalkingSliceOfAnOblongArrayHasNoFalsePath) {
   EXPECT_LT(glm::distance(beside.peak_near(off_slice), off_slice), wavelength / 4);
 }
 
-TEST(RowColumn, ForcesOnRowsIsNotSwappedTwice) {
-  const Experiment experiment = experiment_named("forces_on_rows_unequal_pitches");
-  RowColumn description = array_of(Scheme::forces, 24, 24);
-  description.pitch = {0.24 * mm, 0.31 * mm};
-  description.events = {{Lines::columns, Lines::rows}};
-  description.transform_may_be_swapped = true;
-  description.transform = centered_transform(24, 24, description.pitch);
-  for (int swaps = 0; swaps < 2; ++swaps) {
-    const Imager image(row_column_acquisition(description), experiment.record());
-    EXPECT_LT(glm::distance(image.peak_near(experiment.targets[0]), experiment.targets[0]), wavelength / 16);
-    for (int column = 0; column < 4; ++column)
-      std::swap(description.transform[column][0], description.transform[column][1]);
-  }
-}
-
 TEST(RowColumn, TheTransformIsUsedAsGiven) {
   RowColumn description = array_of(Scheme::hercules, 16, 16);
   const std::vector<Receiver> centered = row_column_acquisition(description).groups[0].receivers;

@@ -31,12 +31,7 @@ class BpSource : public Source {
         parameters_(bp::read_parameters(*file_bytes(path), index_)) {
     RowColumn& description = parameters_.description;
     if (description.sound_speed == 0) description.sound_speed = settings.beamform.sound_speed.value_or(0);
-    acquisition_ = row_column_acquisition(description);
-    acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
-    if (parameters_.acquisitions > 1 && !settings.source.acquisition) {
-      acquisition_.notes.push_back(fmt::format(
-          "this is the first of {} acquisitions; --acquisition picks another", parameters_.acquisitions));
-    }
+    validate(description.raw);
     if (parameters_.acquisitions * parameters_.ensembles > (std::size_t{1} << 32)) {
       throw InputError("damaged: {} acquisitions in {} ensembles are too many", parameters_.acquisitions,
                        parameters_.ensembles);
@@ -45,6 +40,12 @@ class BpSource : public Source {
     // Each is checked now, and the first is left open.
     for (std::size_t capture = captures_.size(); capture-- > 0;) {
       naming(capture, !parameters_.data_offset, [&] { open_capture(capture); });
+    }
+    acquisition_ = row_column_acquisition(description);
+    acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
+    if (parameters_.acquisitions > 1 && !settings.source.acquisition) {
+      acquisition_.notes.push_back(fmt::format(
+          "this is the first of {} acquisitions; --acquisition picks another", parameters_.acquisitions));
     }
   }
 
@@ -76,7 +77,7 @@ class BpSource : public Source {
   void open_capture(std::size_t capture) {
     const BytesPtr file = file_bytes(captures_[capture]);
     const std::uint64_t size =
-        acquisition_.raw.frame_bytes() * parameters_.acquisitions * parameters_.ensembles;
+        parameters_.description.raw.frame_bytes() * parameters_.acquisitions * parameters_.ensembles;
     const std::uint64_t offset = parameters_.data_offset.value_or(0);
     const bool embedded = parameters_.data_offset.has_value();
     // A plain block of version 2 may have others after it.
