@@ -52,12 +52,14 @@ ExitCode run_bench(const Options& options) {
   HeadlessGpu gpu(options.device, program_folders(options.shaders));
   bench::Bench bench{gpu.programs(), gpu.limits(std::nullopt), options.settings.beamform.precision};
   bench.device = options.device;
+  bench.folders = program_folders(options.shaders);
   if (options.core_gl) bench.limits.half_arithmetic = bench.limits.subgroups = false;
   if (bench.limits.software)
     say("this is a software renderer: the workloads are scaled down, and their times mean little");
   bench.rates = bench::measure_rates(bench);
 
-  nlohmann::ordered_json report{{"device", gpu.device().renderer},
+  nlohmann::ordered_json report{{"format_version", 1},
+                                {"device", gpu.device().renderer},
                                 {"driver", gpu.device().version},
                                 {"scaled_down", bench.limits.software},
                                 {"copy_gb_s", bench.rates.copied_bytes / 1e9},

@@ -67,9 +67,9 @@ Json setting_json(const SettingText& setting) {
   }
 }
 
-Json images_json(const Pipeline& pipeline) {
+Json images_json(const Pipeline& pipeline, std::size_t count) {
   const Grid grid = pipeline.shape().grid;
-  return {{"shape", {pipeline.image_count(), grid.counts[2], grid.counts[1], grid.counts[0]}},
+  return {{"shape", {count, grid.counts[2], grid.counts[1], grid.counts[0]}},
           {"origin_mm", millimetres_json(grid.origin)},
           {"steps_mm",
            {millimetres_json(grid.step(0)), millimetres_json(grid.step(1)), millimetres_json(grid.step(2))}}};
@@ -128,12 +128,12 @@ void print_settings(const Settings& settings) {
   }
 }
 
-void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline) {
+void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline, std::size_t count) {
   const Plan& plan = pipeline.engine().plan();
   const auto [nx, ny, nz] = pipeline.shape().grid.counts;
   fmt::print("Plan\n");
   print_row("device", device.renderer);
-  print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", pipeline.image_count(), nz, ny, nx));
+  print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", count, nz, ny, nx));
   print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.sizes.total()) / 1e6));
   for (const PassInfo& pass : plan.passes()) print_row(pass.name, pass.variant.file);
 }
@@ -174,6 +174,7 @@ ExitCode run_info(const Options& options) {
   Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
   pipeline.configure(source, options.settings);
   pipeline.autofocus();
+  const std::size_t count = pipeline.written_count(options.source.files.empty());
   const Settings resolved = pipeline.resolved_settings();
   for (const std::string& note : pipeline.notes()) say("note: " + note);
 
@@ -185,13 +186,13 @@ ExitCode run_info(const Options& options) {
       settings[std::string(each.info.name)] = setting_json(each);
     print_json({{"acquisition", acquisition_json(*source)},
                 {"settings", settings},
-                {"images", images_json(pipeline)},
+                {"images", images_json(pipeline, count)},
                 {"device", device_json(gpu.device())},
                 {"plan", plan_json(pipeline.engine().plan())}});
   } else {
     print_acquisition(*source);
     print_settings(resolved);
-    print_plan(gpu.device(), pipeline);
+    print_plan(gpu.device(), pipeline, count);
   }
   return exit_success;
 }

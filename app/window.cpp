@@ -11,7 +11,10 @@ namespace {
 
 std::filesystem::path unused_picture_name() {
   std::filesystem::path file = "glbeam.png";
-  for (int number = 2; std::filesystem::exists(file); ++number) file = fmt::format("glbeam-{}.png", number);
+  const auto taken = [&] {
+    return std::filesystem::exists(file) || std::filesystem::exists(file.stem() += "_0000.png");
+  };
+  for (int number = 2; taken(); ++number) file = fmt::format("glbeam-{}.png", number);
   return std::filesystem::absolute(file);
 }
 
@@ -20,7 +23,7 @@ ExitCode write_picture_instead(Options options) {
   const ExitCode code = run_capture(options);
   const auto& file = options.outputs.front();
   say(fmt::format("there is no display, so the picture is in {}{}", file.string(),
-                  std::filesystem::exists(file) ? "" : ", numbered by frame"));
+                  std::filesystem::exists(file) ? "" : ", numbered from 0000"));
   return code;
 }
 

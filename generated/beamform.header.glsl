@@ -7,7 +7,7 @@
 #endif
 #include "generated/model.glsl"
 #include "generated/pipeline.glsl"
-layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = TILE_Z) in;
+layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = 1) in;
 #define TRACES_BUFFER layout(std430, binding = 0) readonly restrict buffer traces_block
 layout(std430, binding = 1) readonly restrict buffer transmits_block { TransmitRecord transmits[]; };
 layout(std430, binding = 2) readonly restrict buffer receivers_block { ReceiverRecord receivers[]; };

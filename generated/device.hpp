@@ -9,7 +9,6 @@ struct DeviceLimits {
   std::size_t storage_block_bytes = 16777216;
   std::size_t shared_bytes = 32768;
   std::size_t memory_bytes = 2147483648;
-  int texture_2d_side = 16384;
   int texture_3d_side = 2048;
   std::size_t loop_iterations = 65535;
   std::size_t submission_terms = 10000000;

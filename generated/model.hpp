@@ -7,6 +7,8 @@ namespace glbeam {
 inline constexpr int max_channels = 16384;
 inline constexpr int max_events = 16384;
 inline constexpr int max_samples = 1048576;
+inline constexpr int max_traces = 16777216;
+inline constexpr int max_frame_bytes = 2000000000;
 inline constexpr int max_hadamard_order = 256;
 inline constexpr int max_filter_taps = 8191;
 inline constexpr int max_voxels = 250000000;

@@ -205,7 +205,6 @@ struct BeamformShader {
   int flush{};
   int tile_x{};
   int tile_y{};
-  int tile_z{};
   Paths paths{};
   Receivers receiver_shape{};
   bool transmit_apodization{};
@@ -291,7 +290,6 @@ struct BeamformShader {
                 {"FLUSH", static_cast<int>(flush), ""},
                 {"TILE_X", static_cast<int>(tile_x), ""},
                 {"TILE_Y", static_cast<int>(tile_y), ""},
-                {"TILE_Z", static_cast<int>(tile_z), ""},
                 {"PATHS", static_cast<int>(paths), name_of(paths)},
                 {"RECEIVER_SHAPE", static_cast<int>(receiver_shape), name_of(receiver_shape)},
                 {"TRANSMIT_APODIZATION", static_cast<int>(transmit_apodization), ""},
@@ -305,7 +303,7 @@ struct BeamformShader {
                 {"SLOW_CARRIER", static_cast<int>(slow_carrier), ""},
                 {"RESERVE", static_cast<int>(reserve), ""},
             },
-            {int{tile_x}, int{tile_y}, int{tile_z}},
+            {int{tile_x}, int{tile_y}, 1},
             std::size_t{0} + std::size_t{4} * (int{reserve})};
   }
 };

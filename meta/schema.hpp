@@ -29,8 +29,8 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-/// What flags, TOML keys and widgets need to know of a setting. Values are stored in SI units; users
-/// read and type them in `unit`, and so are the bounds given.
+/// What flags, TOML keys and widgets need to know of a setting. Users read and type a value in `unit`, as
+/// the bounds are given; lengths, times and frequencies are stored in SI units.
 struct SettingInfo {
   std::string_view name;
   std::string_view help;

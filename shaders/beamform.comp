@@ -27,7 +27,7 @@ void main() {
     voxels[0].x = reserved[first_tile];
   }
 #endif
-  ivec3 size = ivec3(TILE_X, TILE_Y, TILE_Z);  // Converting gl_WorkGroupSize crashes NVIDIA's compiler.
+  ivec3 size = ivec3(TILE_X, TILE_Y, 1);  // Converting gl_WorkGroupSize crashes NVIDIA's compiler.
   ivec3 tiles = (grid_counts + size - 1) / size;
   int tile = first_tile + int(gl_WorkGroupID.x);
   ivec3 index = ivec3(tile % tiles.x, tile / tiles.x % tiles.y, tile / (tiles.x * tiles.y)) * size +

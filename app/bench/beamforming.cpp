@@ -20,7 +20,7 @@ Result time_beamforming(Bench& bench, const Scene& scene, BeamformSettings setti
   const Recipe recipe = resolve(scene.acquisition, settings);
   const auto source = noise_source(scene);
   Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, scene.frames, bench.choices);
+  engine.configure(recipe, scene.frames);
   if (engine.plan().frames < scene.frames)
     throw InputError("this device cannot hold {} such frames at once", scene.frames);
   engine.upload(*source, 0, scene.frames);

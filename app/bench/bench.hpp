@@ -23,8 +23,9 @@ struct Bench {
   DeviceLimits limits;  ///< Where `software` is set, workloads scale their sizes down.
   Precision precision = Precision::fast;
   Rates rates;
-  PlanChoices choices;
-  std::optional<int> device;  ///< For a workload that needs a context of its own.
+  /// For a workload that needs a context of its own.
+  std::optional<int> device;
+  gl::ProgramFolders folders;
 };
 
 struct Result {
@@ -40,6 +41,9 @@ struct Workload {
   std::string name;
   std::function<Result(Bench&)> run;
 };
+
+/// By the clock on the wall.
+double seconds_taken_by(const std::function<void()>& work);
 
 /// Calls `sample` for 350 ms, since a GPU that has paused runs slowly at first, then gives the median of
 /// more.

@@ -1,8 +1,6 @@
 // From complex64 IQ on the GPU, through the SVD filter, to power.
 #include "core/reference/doppler.hpp"
 
-#include <chrono>
-
 #include "app/bench/accuracy.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/scenes.hpp"
@@ -52,11 +50,7 @@ class RepeatedEnsemble : public Source {
 };
 
 double median_wall_seconds(const std::function<void()>& work) {
-  return median_after_warm_up([&] {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  });
+  return median_after_warm_up([&] { return seconds_taken_by(work); });
 }
 
 /// The reference starts from the engine's frames, which are checked apart.
@@ -81,7 +75,7 @@ Result time_doppler_passes(Bench& bench, MemorySource& source, const DopplerReci
   const Recipe recipe = resolve(source.acquisition(), {.precision = Precision::full});
   const int frames = doppler.frames;
   Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, frames, bench.choices);
+  engine.configure(recipe, frames);
   Ensemble ensemble(bench.programs, bench.limits, plan_ensemble(recipe, bench.limits, frames));
   if (engine.plan().frames < frames || ensemble.plan().tiles.size() > 1) {
     throw InputError("this device cannot hold {} such frames at once", frames);

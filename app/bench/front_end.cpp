@@ -1,5 +1,4 @@
 // The workloads that start from int16 RF.
-#include <chrono>
 
 #include "app/bench/accuracy.hpp"
 #include "app/bench/bench.hpp"
@@ -35,7 +34,7 @@ Result time_decode(Bench& bench, int order) {
   const RawLayout& raw = scene.acquisition.raw;
   const auto source = noise_source(scene);
   Engine engine(bench.programs, bench.limits);
-  engine.configure(resolve(scene.acquisition, {}), 1, bench.choices);
+  engine.configure(resolve(scene.acquisition, {}), 1);
   engine.upload(*source, 0, 1);
   Result result = time_passes_up_to("decode", raw.frame_samples * 6, bench, engine);
 
@@ -63,7 +62,7 @@ Result time_front(Bench& bench) {
   const Recipe recipe = resolve(scene.acquisition, {.precision = bench.precision});
   const auto source = noise_source(scene);
   Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, 1, bench.choices);
+  engine.configure(recipe, 1);
   engine.upload(*source, 0, 1);
   const BufferSizes& sizes = engine.plan().sizes;
   Result result = time_passes_up_to("pack", sizes.raw + 2 * sizes.decoded + sizes.traces, bench, engine);
@@ -79,9 +78,10 @@ Result time_stream(Bench& bench) {
   pipeline.configure(source, {.beamform = {.precision = bench.precision}});
   // The host cannot run more than two frames ahead, so in the steady state its pace is the whole chain's.
   Result result{median_after_warm_up([&] {
-    const auto start = std::chrono::steady_clock::now();
-    for (int frame = 0; frame < scene.frames; ++frame) pipeline.compute(frame);
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / scene.frames;
+    return seconds_taken_by([&] {
+             for (int frame = 0; frame < scene.frames; ++frame) pipeline.compute(frame);
+           }) /
+           scene.frames;
   })};
   result.error_db =
       image_error_db(pipeline.recipe(), source->frame(1), download(pipeline.compute(1).value()));

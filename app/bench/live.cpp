@@ -1,6 +1,5 @@
 // The client library and a server, joined as they are between two processes.
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <glm/gtc/type_ptr.hpp>
@@ -18,13 +17,6 @@ namespace {
 
 void require_success(std::uint32_t ok) {
   if (ok == 0) throw std::runtime_error(beamformer_get_last_error_string());
-}
-
-template <class Work>
-double seconds_taken_by(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 /// What a scanner's script sets for `forces_rf_scene`.
@@ -69,7 +61,13 @@ Result run_live(Bench& bench) {
 
   const std::string name = fmt::format("bench-{:08x}", std::random_device()());
   setenv("GLBEAM_SERVER", name.c_str(), 1);
-  Runner runner({headless_context(bench.device), program_folders(), bench.limits.memory_bytes});
+  const auto with_context = [&](const auto& work) {
+    const gl::HeadlessContext context = context_on(bench.device);
+    gl::DeviceInfo device = context.device();
+    device.limits = bench.limits;
+    work(device);
+  };
+  Runner runner({with_context, bench.folders});
   const live::Server server(runner, {name, bench.precision});
   beamformer_set_global_timeout(120'000);
   require_success(beamformer_create_filter(block.filters, 0, 0));

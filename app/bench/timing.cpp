@@ -26,6 +26,12 @@ std::vector<double> sample_for(std::chrono::milliseconds time, std::size_t least
 
 }  // namespace
 
+double seconds_taken_by(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 double median_after_warm_up(const std::function<double()>& sample) {
   sample();  // Compiles.
   sample_for(350ms, 1, sample);

@@ -123,7 +123,7 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
 std::vector<int> transmit_counts(const Workspace& workspace) {
   const SourceSpec& spec = workspace.status.spec;
   for (const simulate::DemoInfo& demo : simulate::demos()) {
-    if (spec.files.empty() && (spec.demo.empty() || spec.demo == demo.name)) return demo.transmit_counts;
+    if (spec.files.empty() && spec.demo_name() == demo.name) return demo.transmit_counts;
   }
   std::vector<int> counts(workspace.status.transmits_available);
   std::iota(counts.begin(), counts.end(), 1);

@@ -27,7 +27,7 @@ class Desktop {
   /// Ends `wait`, from any thread.
   static void wake();
 
-  /// Sleeps until there is a reason to draw, and for at least `frame_interval` after the last frame began.
+  /// Sleeps until there is a reason to draw, and without input for `frame_interval` from the last frame.
   void wait(std::chrono::duration<double> frame_interval);
 
   /// `zoom` scales text and widgets beyond the desktop's own scale.

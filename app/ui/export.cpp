@@ -19,7 +19,7 @@ namespace {
 
 /// Nobody can see a tenth of a micrometre or a hundredth of a dB, and the command is easier to read without.
 void round_for_people(Settings& settings) {
-  const auto round_to = [](double& value, double parts) { value = std::round(value * parts) / parts + 0.0; };
+  const auto round_to = [](double& value, double parts) { value = in_parts(value, parts); };
   DisplaySettings& display = settings.display;
   for (double* length : {&display.pan_right, &display.pan_down}) round_to(*length, 1e7);
   for (auto* length : {&display.slice_x, &display.slice_y, &display.slice_z, &display.velocity_range}) {
@@ -33,7 +33,7 @@ void round_for_people(Settings& settings) {
 }
 
 Axis rounded_axis(const Axis& axis) {
-  return {std::round(axis.first * 1e9) / 1e9 + 0.0, std::round(axis.last * 1e9) / 1e9 + 0.0, axis.count};
+  return {in_parts(axis.first, 1e9), in_parts(axis.last, 1e9), axis.count};
 }
 
 /// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes.
@@ -62,7 +62,11 @@ std::string export_job(Workbench& bench, const ViewPicture& picture, const std::
   if (picture.origin) {
     const CaptureRequest request{.source = picture.origin->source, .settings = settings, .outputs = {file}};
     const CaptureResult result = capture(bench.programs, bench.limits, request, bench.progress);
-    return result.written.empty() ? "The export was cancelled" : "Wrote " + result.written.front().string();
+    if (result.written.empty()) return "The export was cancelled";
+    const std::string first = "Wrote " + result.written.front().string();
+    return result.written.size() == 1 ? first
+                                      : fmt::format("{} and the rest of its ensemble, {} pictures in all",
+                                                    first, result.written.size());
   }
   render::Renderer* renderer = bench.image(picture.request.image);
   if (renderer == nullptr || !io::image_format_of(file).is_picture()) {
@@ -118,7 +122,9 @@ void copy_capture_command(Workspace& workspace) {
 void save_settings(Workspace& workspace) {
   const auto chosen = [&workspace](const FileDialog::Paths& files) {
     Settings settings = workspace.settings();
-    settings.display = workspace.resolved_settings().display;
+    const Settings shown = workspace.resolved_settings();
+    settings.display = shown.display;
+    if (std::exchange(settings.autofocus, false)) settings.beamform.sound_speed = shown.beamform.sound_speed;
     if (const auto& source = workspace.status.source) {
       settings =
           resolved_settings(source->acquisition(), settings, select_frames(settings, source->frame_count()));

@@ -43,7 +43,7 @@ Layout layout_from(const Json& json) {
 }
 
 Json preferences_json(const WindowPreferences& p) {
-  return {{"format", preferences_format},
+  return {{"format_version", preferences_format},
           {"window_size", {p.window_size.x, p.window_size.y}},
           {"zoom", p.zoom},
           {"sidebar", p.sidebar},
@@ -98,7 +98,7 @@ WindowPreferences PreferencesFile::read() {
   if (!path_) return {};
   try {
     const Json json = Json::parse(std::ifstream(*path_));
-    if (json.at("format").get<int>() <= preferences_format) return preferences_from(json);
+    if (json.at("format_version").get<int>() <= preferences_format) return preferences_from(json);
     path_.reset();
     return {};
   } catch (const std::exception&) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/live/server.hpp"
 #include "core/model/settings_text.hpp"
 #include "core/render/colors.hpp"
 
@@ -85,6 +86,9 @@ void Workspace::set(std::string_view name, std::string_view text) {
 void Workspace::open(const SourceSpec& spec) { open(spec, {}); }
 
 void Workspace::open(const SourceSpec& spec, const Settings& settings) {
+  // One thread beamforms, and it would keep the scanner waiting.
+  if (server != nullptr && server->status().clients > 0)
+    return complain("A scanner is connected; open this in another glbeam");
   last_opened = spec;
   last_opened.demo_size =
       runner.device().limits.software ? simulate::DemoSize::small : simulate::DemoSize::large;

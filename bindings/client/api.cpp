@@ -71,11 +71,15 @@ bool set_whole_block(const BeamformerSimpleParameters* parameters, uint32_t bloc
 }
 
 // The bytes of the frame's image; 0 if the frame was refused.
-uint64_t push_frame(const void* data, uint32_t bytes, uint32_t tag, uint32_t block,
-                    const Deadline& deadline) {
+uint64_t push_frame(const void* data, uint32_t bytes, uint32_t tag, uint32_t block, const Deadline& deadline,
+                    const BeamformerSimpleParameters* parameters = nullptr) {
   if (tag >= BeamformerViewPlaneTag_Count) return fail(BeamformerLibErrorKind_InvalidImagePlane);
   const Block* stored = given(data) ? reserved_block(block, deadline) : nullptr;
-  const Reply* verdict = stored != nullptr ? connection.check(block, *stored, deadline) : nullptr;
+  if (stored == nullptr) return 0;
+  // Another client may write the stored block at any time.
+  Block contents = *stored;
+  if (parameters != nullptr) contents.parameters = *parameters;
+  const Reply* verdict = connection.check(block, contents, deadline);
   if (verdict == nullptr || !passes(verdict->error, verdict->cause)) return 0;
   if (bytes != verdict->frame_bytes) {
     char cause[100];
@@ -108,7 +112,7 @@ uint32_t beamformer_beamform_data(const BeamformerSimpleParameters* parameters, 
                                   uint32_t bytes, void* out, int32_t timeout_ms) {
   const Deadline deadline(timeout_ms);
   if (!set_whole_block(parameters, 0, deadline)) return 0;
-  const uint64_t image_bytes = push_frame(data, bytes, BeamformerViewPlaneTag_XZ, 0, deadline);
+  const uint64_t image_bytes = push_frame(data, bytes, BeamformerViewPlaneTag_XZ, 0, deadline, parameters);
   if (image_bytes == 0) return 0;
   return out == nullptr ||
          connection.fetch(Request::Kind::own_image, 1, {static_cast<std::byte*>(out), image_bytes}, deadline);

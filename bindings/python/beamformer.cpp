@@ -14,6 +14,10 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
       device_(device),
       gpu_memory_(gpu_memory) {
   resolved_.beamform = resolved_settings(acquisition, settings.beamform);
+  // The grid stays, whatever is beamformed later.
+  settings_.beamform.x = resolved_.beamform.x;
+  settings_.beamform.y = resolved_.beamform.y;
+  settings_.beamform.z = resolved_.beamform.z;
 }
 
 Beamformer::~Beamformer() {
@@ -43,10 +47,15 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
     DeviceLimits limits = bench.limits;
     limits.memory_bytes = gpu_memory_.value_or(limits.memory_bytes);
     if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(bench.programs, limits);
+    if (found_speed_) {
+      settings.autofocus = false;
+      settings.beamform.sound_speed = found_speed_;
+    }
     pipeline_->configure(source, settings, shape_.grid);
     pipeline_->forget_frames();
     images.count = pipeline_->image_count();
     pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; });
+    if (const FocusCurve* curve = pipeline_->focus_curve()) found_speed_ = curve->optimum;
     images.notes = pipeline_->notes();
     images.resolved = pipeline_->resolved_settings();
     images.resolved.source = settings_.source;

@@ -44,7 +44,9 @@ class Beamformer {
   ImageShape shape_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
-  std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the runner's thread.
+  // Used only on the runner's thread.
+  std::unique_ptr<Pipeline> pipeline_;
+  std::optional<double> found_speed_;  ///< Autofocus searches until it has found one.
 };
 
 }  // namespace glbeam::python

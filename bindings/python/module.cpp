@@ -35,6 +35,7 @@ using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 struct SourceHandle {
   std::shared_ptr<Source> source;
+  int acquisition = 0;
 };
 
 /// Lets other Python threads run while its beamformer waits for the GPU to let go of it.
@@ -105,7 +106,9 @@ void bind_sources(nb::module_& module) {
   module.def(
       "open_source",
       [](const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
-        return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings_from(keywords))};
+        const Settings settings = settings_from(keywords);
+        return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings),
+                            settings.source.acquisition.value_or(0)};
       },
       WithoutGil());
 
@@ -187,8 +190,13 @@ void bind_beamformer(nb::module_& module) {
           "__init__",
           [](BeamformerHandle* self, const SourceHandle& source, const Keywords& keywords,
              const std::optional<Path>& file, int device, std::optional<std::size_t> gpu_memory) {
-            new (self) BeamformerHandle(std::make_unique<Beamformer>(
-                source.source->acquisition(), settings_from(keywords, file), device, gpu_memory));
+            const Settings settings = settings_from(keywords, file);
+            if (const int wanted = settings.source.acquisition.value_or(source.acquisition);
+                wanted != source.acquisition) {
+              throw InputError("the settings are for acquisition {0}; give load() acquisition={0}", wanted);
+            }
+            new (self) BeamformerHandle(
+                std::make_unique<Beamformer>(source.source->acquisition(), settings, device, gpu_memory));
           },
           "source"_a, "keywords"_a, "file"_a.none(), "device"_a, "gpu_memory"_a.none())
       .def("settings", settings_of)

@@ -26,8 +26,8 @@ void load_table(gl::Buffer& buffer, std::string_view label, const std::vector<El
 
 }  // namespace
 
-void Engine::configure(const Recipe& recipe, int frames, const PlanChoices& choices) {
-  Plan plan = make_plan(recipe, limits_, frames, choices);
+void Engine::configure(const Recipe& recipe, int frames, std::optional<Kernel> kernel) {
+  Plan plan = make_plan(recipe, limits_, frames, kernel);
   const Tables loaded = std::exchange(plan_, {}).tables;
   // Frames that a short last batch leaves out must not count towards the peak.
   if (resize(raw_, "raw frames", plan.sizes.raw)) raw_.view().clear();

@@ -23,7 +23,9 @@ class Engine {
 
   /// Plans for batches of up to `frames`; `plan().frames` says how many fit. Uploaded frames stay if the raw
   /// layout and that number do. After an InputError it is as it was.
-  void configure(const Recipe& recipe, int frames = 1, const PlanChoices& choices = {});
+  void configure(const Recipe& recipe, int frames = 1, std::optional<Kernel> kernel = {});
+  /// For the plans that follow.
+  void limit_memory(std::size_t bytes) { limits_.memory_bytes = bytes; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const DeviceLimits& limits() const { return limits_; }
 

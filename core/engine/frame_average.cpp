@@ -30,7 +30,7 @@ DeviceImage FrameAverage::mean() {
       const int count = static_cast<int>(bytes / sizeof(float));
       term.view().part(offset, bytes).bind(AverageShader::term_binding);
       mean_.view().part(offset, bytes).bind(AverageShader::mean_binding);
-      programs_.dispatch(AverageShader{}, {count, place}, {divide_up(count, 256), 1, 1});
+      programs_.dispatch(AverageShader{}, {.count = count, .place = place}, {divide_up(count, 256), 1, 1});
     }
     gl::barrier();
   }

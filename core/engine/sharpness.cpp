@@ -18,7 +18,7 @@ double measure_sharpness(gl::Programs& programs, const DeviceImage& image) {
     image.values.part(first * sizeof(glm::vec2), count * sizeof(glm::vec2))
         .bind(SharpnessShader::voxels_binding);
     sums.view().bind(SharpnessShader::sums_binding);
-    programs.dispatch(SharpnessShader{}, {count, runs}, {divide_up(runs, 64), 1, 1});
+    programs.dispatch(SharpnessShader{}, {.count = count, .runs = runs}, {divide_up(runs, 64), 1, 1});
     for (const double sum : sums.view().read<double>()) total += sum;
   }
   return total / static_cast<double>(voxels);

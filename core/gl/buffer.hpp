@@ -41,10 +41,10 @@ inline constexpr std::size_t binding_alignment = 256;
 
 class Buffer {
  public:
-  enum class Memory { device, upload, download };
+  enum class Memory { device, upload };
 
   Buffer() = default;
-  /// Contents are undefined. `upload` and `download` buffers stay mapped. Throws if memory runs out.
+  /// Contents are undefined. An `upload` buffer stays mapped. Throws if memory runs out.
   Buffer(std::string_view label, std::size_t bytes, Memory memory = Memory::device);
 
   template <class Element>

@@ -45,7 +45,6 @@ DeviceLimits read_limits(const std::string& renderer) {
   limits.storage_block_bytes = std::min<std::size_t>(limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), 0x7fffffff);
   limits.shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
   limits.memory_bytes = memory_bytes() / 4 * 3;
-  limits.texture_2d_side = static_cast<int>(limit(GL_MAX_TEXTURE_SIZE));
   limits.texture_3d_side = static_cast<int>(limit(GL_MAX_3D_TEXTURE_SIZE));
   limits.half_arithmetic = has_extension("GL_NV_gpu_shader5") && has_extension("GL_NV_shader_buffer_load");
   constexpr std::size_t needed = GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_ARITHMETIC_BIT_KHR;

@@ -25,8 +25,6 @@ Fence Fence::insert() {
   return fence;
 }
 
-bool Fence::passed() const { return passes_within(sync_.get(), 0); }
-
 void Fence::wait() const {
   while (!passes_within(sync_.get(), 1'000'000'000)) check("waiting for it");
 }

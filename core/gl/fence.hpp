@@ -10,7 +10,6 @@ class Fence {
   /// After everything issued so far, which it submits.
   static Fence insert();
 
-  [[nodiscard]] bool passed() const;
   /// Blocks the calling thread.
   void wait() const;
 

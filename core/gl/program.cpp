@@ -118,9 +118,6 @@ void Program::set(const char* name, const glm::ivec4& value) {
 void Program::set(const char* name, const glm::uvec2& value) {
   glProgramUniform2uiv(object_.name(), location(name), 1, &value.x);
 }
-void Program::set(const char* name, const glm::uvec4& value) {
-  glProgramUniform4uiv(object_.name(), location(name), 1, &value.x);
-}
 
 void dispatch_groups(glm::ivec3 groups) { glDispatchCompute(groups.x, groups.y, groups.z); }
 

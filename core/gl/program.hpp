@@ -31,7 +31,6 @@ class Program {
   void set(const char* name, const glm::ivec3& value);
   void set(const char* name, const glm::ivec4& value);
   void set(const char* name, const glm::uvec2& value);
-  void set(const char* name, const glm::uvec4& value);
 
  private:
   explicit Program(std::string_view label);

@@ -70,7 +70,8 @@ std::string ShaderText::locate(const std::string& log) const {
   std::istringstream lines(log);
   std::string located;
   for (std::string line; std::getline(lines, line);) {
-    if (line.empty()) continue;
+    // Mesa's warnings come first, and would push the error out of sight.
+    if (line.empty() || line.find(": warning") != std::string::npos) continue;
     // NVIDIA gives no line for an error at the end of the text.
     if (line.starts_with("(0) ")) line = fmt::format("0({}{}", origins_.size(), line.substr(2));
     // Mesa; NVIDIA; AMD and Intel on Windows.

@@ -38,8 +38,8 @@ std::unique_ptr<Source> open_by_content(const fs::path& file, const Settings& se
   } catch (const MissingField& missing) {
     throw UnknownFormat(file, missing.what());
   }
-  throw UnknownFormat(
-      file, "found no channel data of a known format (.bp, UFF, PICMUS, zea, Verasonics, MUST, BRAIN)");
+  throw UnknownFormat(file,
+                      fmt::format("found no channel data of a known format (.bp, {})", known_format_names()));
 }
 
 std::unique_ptr<Source> open_one_file(const fs::path& file, const Settings& settings) {

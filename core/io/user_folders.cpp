@@ -18,6 +18,5 @@ std::optional<std::filesystem::path> xdg_folder(const char* variable, const char
 
 std::optional<std::filesystem::path> cache_folder() { return xdg_folder("XDG_CACHE_HOME", ".cache"); }
 std::optional<std::filesystem::path> config_folder() { return xdg_folder("XDG_CONFIG_HOME", ".config"); }
-std::optional<std::filesystem::path> state_folder() { return xdg_folder("XDG_STATE_HOME", ".local/state"); }
 
 }  // namespace glbeam::io

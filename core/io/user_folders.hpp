@@ -9,6 +9,5 @@ namespace glbeam::io {
 
 std::optional<std::filesystem::path> cache_folder();
 std::optional<std::filesystem::path> config_folder();
-std::optional<std::filesystem::path> state_folder();
 
 }  // namespace glbeam::io

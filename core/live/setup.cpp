@@ -72,7 +72,7 @@ RawLayout checked_layout(const BeamformerSimpleParameters& parameters, const Bud
 
 Budget::Budget(const DeviceLimits& device, Precision wanted)
     : history_bytes(std::min(device.memory_bytes / 4, std::size_t{4} << 30)),
-      frame_bytes(std::min<std::size_t>(device.memory_bytes / 2, 2'000'000'000)),
+      frame_bytes(std::min<std::size_t>(device.memory_bytes / 2, max_frame_bytes)),
       limits(device),
       precision(wanted) {
   limits.memory_bytes -= history_bytes;

@@ -19,8 +19,7 @@ MemorySource::MemorySource(Acquisition acquisition, std::span<const std::byte> f
 }
 
 std::span<const std::byte> MemorySource::frame(std::size_t index) const {
-  if (index >= frame_count())
-    throw InputError("there is no frame {}: the source has {}", index, frame_count());
+  require_frame(index);
   const std::size_t bytes = acquisition_.raw.frame_bytes();
   return frames_.subspan(index * bytes, bytes);
 }

@@ -77,7 +77,6 @@ struct RowColumn {
   std::vector<int> sparse_elements;       ///< Entry k is the line of decoded event k + 1.
   int readi_groups = 1;                   ///< FORCES sent as this many frames,
   int readi_group = 0;                    ///< of which this is one.
-  bool weight_first_event = true;         ///< HERCULES: decoded event 0 counts 1 / sqrt(events).
 };
 
 /// Each of `stored_channels` holds its events back to back, then padding up to `channel_samples`.

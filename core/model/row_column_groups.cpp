@@ -155,12 +155,11 @@ Group hercules_group(const RowColumn& description, double wavelength) {
   for (const CodedLine& coded : coded_lines(description)) {
     const Vec3 first = face.corner + face.step(1 - axis) * static_cast<double>(coded.line);
     for (int channel = 0; channel < raw.channels; ++channel) {
-      group.receivers.push_back(
-          {.position = first + face.step(axis) * static_cast<double>(channel),
-           .normal = face.normal,
-           .channel = channel,
-           .event = coded.event,
-           .weight = coded.event == 0 && description.weight_first_event ? 1 / std::sqrt(raw.events) : 1});
+      group.receivers.push_back({.position = first + face.step(axis) * static_cast<double>(channel),
+                                 .normal = face.normal,
+                                 .channel = channel,
+                                 .event = coded.event,
+                                 .weight = coded.event == 0 ? 1 / std::sqrt(raw.events) : 1});
     }
   }
   return group;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/model/acquisition.hpp"
+#include "core/model/error.hpp"
 
 namespace glbeam {
 
@@ -21,6 +22,12 @@ class Source {
   /// Fills `destination`, which has `acquisition().raw.frame_bytes()` bytes and may be mapped GPU memory:
   /// write to it, never read it. Reading the frames in order takes linear time.
   virtual void read(std::size_t frame, std::span<std::byte> destination) = 0;
+
+ protected:
+  void require_frame(std::size_t frame) const {
+    if (frame >= frame_count())
+      throw InputError("there is no frame {}: the source has {}", frame, frame_count());
+  }
 };
 
 }  // namespace glbeam

@@ -8,8 +8,6 @@
 namespace glbeam {
 namespace {
 
-constexpr double max_frame_bytes = 2e9;
-constexpr long long max_traces = 1 << 24;
 // Far beyond any ultrasound, so that only a wrong unit or a damaged file gets here.
 constexpr double max_element_metres = 100;
 constexpr double max_seconds = 1;

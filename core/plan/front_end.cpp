@@ -21,7 +21,6 @@ int components(const RawLayout& raw) { return raw.complex ? 2 : 1; }
 int trace_numbers(const RawLayout& raw) { return raw.samples * components(raw); }
 int decoded_stride(const RawLayout& raw) { return round_up(trace_numbers(raw), 4); }
 bool decodes(const Recipe& recipe) { return recipe.decode == Decode::hadamard && recipe.raw.events > 1; }
-int or_else(int choice, int otherwise) { return choice != 0 ? choice : otherwise; }
 
 Placement place_raw(const PlanRequest& request, const std::vector<int>& channels, Chunk& chunk, Plan& plan) {
   const RawLayout& raw = request.recipe.raw;
@@ -70,26 +69,28 @@ Launch<PeakShader> plan_peak(const PlanRequest& request, const Placement& input,
   const int groups = divide_up(traces, 8);
   const int lines = divide_up(groups, most_groups);
   return {{raw.kind, request.limits.subgroups},
-          {first_start, raw.events, input.event_stride, traces, numbers},
+          {.first_start = first_start,
+           .events = raw.events,
+           .event_stride = input.event_stride,
+           .traces = traces,
+           .numbers = numbers},
           {divide_up(groups, lines), lines, divide_up(numbers, 8192)}};
 }
 
 Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& input, int first_start) {
   const RawLayout& raw = request.recipe.raw;
-  const PlanChoices& choices = request.choices;
   const int order = raw.events;
   const int base = hadamard_base(order);
   // Software renderers take seconds to compile long unrolled code.
   const int most_in_registers = request.limits.software ? 16 : 32;
-  const int inner =
-      or_else(choices.decode_inner, order <= most_in_registers ? order : (base == 1 ? 16 : base));
+  const int inner = order <= most_in_registers ? order : (base == 1 ? 16 : base);
   DecodeShader shader{.kind = raw.kind,
                       .contrast = raw.contrast,
                       .numbers = trace_numbers(raw),
                       .event_stride = input.event_stride,
                       .output_stride = decoded_stride(raw),
-                      .width = or_else(choices.decode_width, order > 64 && !request.limits.software ? 4 : 2),
-                      .lanes = or_else(choices.decode_lanes, inner == order ? 128 : 32),
+                      .width = order > 64 && !request.limits.software ? 4 : 2,
+                      .lanes = inner == order ? 128 : 32,
                       .base = base,
                       .inner = inner,
                       .outer = order / inner,
@@ -97,7 +98,7 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
   while (shader.lanes > 1 && shader.variant().shared_bytes > request.limits.shared_bytes) shader.lanes /= 2;
   shader.aligned = is_aligned(input, raw, shader.width);
   return {shader,
-          {first_start},
+          {.first_start = first_start},
           {divide_up(shader.numbers, shader.lanes * shader.width),
            static_cast<int>(input.starts.size()) / request.frames, request.frames}};
 }
@@ -145,12 +146,12 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
                     .row_entries = request.format.row_entries};
   const auto with_run = [&](PackShader result, int run) {
     const auto most_run = std::bit_floor(std::max<std::size_t>(request.limits.loop_iterations / 4 / taps, 2));
-    result.run = static_cast<int>(std::min<std::size_t>(or_else(request.choices.pack_run, run), most_run));
+    result.run = static_cast<int>(std::min<std::size_t>(run, most_run));
     result.line_stride = result.run + 1;
     // Whole warps, with as little of the last workgroup idle as may be.
     result.lanes = 128;
     const int share = divide_up(result.row_entries, pack_groups(result)) + 4;
-    result.lanes = or_else(request.choices.pack_lanes, round_up(divide_up(share, result.run), 32));
+    result.lanes = round_up(divide_up(share, result.run), 32);
     return result;
   };
 
@@ -163,8 +164,7 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
   staged.quadrature = !recipe.raw.complex && is_quadrature(filter.taps);
   staged.taps = round_up(taps, staged.run * decimation);
   // Small workgroups overlap their phases best, as long as most of what they stage is their own.
-  const int lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, 128);
-  staged.lanes = or_else(request.choices.pack_lanes, lanes);
+  staged.lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, 128);
   staged.line_stride = std::max(staged.run * numbers / 2, staged.run) | 1;
   const bool fits = staged.run * numbers <= most_line_numbers &&
                     staged.variant().shared_bytes <= request.limits.shared_bytes;
@@ -206,11 +206,14 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   const int gain = gain_exponent(request.recipe);
   for (int first = 0; first < count; first += most) {
     const int now = std::min(most, count - first);
-    chunk.pack.push_back(
-        {shader,
-         {shader.taps, first_source, first, gain, static_cast<float>(request.format.cycles_per_entry())},
-         {pack_groups(shader), now, 1},
-         static_cast<double>(now * row_terms)});
+    chunk.pack.push_back({shader,
+                          {.tap_count = shader.taps,
+                           .first_source = first_source,
+                           .first_row = first,
+                           .gain_exponent = gain,
+                           .cycles_per_entry = static_cast<float>(request.format.cycles_per_entry())},
+                          {pack_groups(shader), now, 1},
+                          static_cast<double>(now * row_terms)});
   }
 }
 

@@ -44,7 +44,7 @@ Kernel cheapest_kernel(const PlanRequest& request, const std::vector<Group>& gro
   std::optional<Kernel> best;
   double least = HUGE_VAL;
   for (const Kernel kernel : {Kernel::transmits, Kernel::pairs, Kernel::lattice, Kernel::ensemble}) {
-    if (request.choices.kernel.value_or(kernel) != kernel) continue;
+    if (request.kernel.value_or(kernel) != kernel) continue;
     double cost = 0;
     for (const Group& group : groups) cost += kernel_cost(kernel, group, request).value_or(HUGE_VAL);
     if (cost < least) best = kernel;
@@ -91,7 +91,6 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
   }
   shader.tile_x = dimensions < 2 ? 64 : tile.x;
   shader.tile_y = dimensions < 2 ? 1 : tile.y;
-  shader.tile_z = 1;
 }
 
 // 96 bytes an invocation leave room for 512 on a multiprocessor, so that each may have 128 registers. The
@@ -99,7 +98,7 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
 int reserved_words(const BeamformShader& shader, const DeviceLimits& limits) {
   if (!limits.hoards_registers) return 0;
   const bool light = shader.kernel == Kernel::pairs && shader.interleave == 2 && shader.half_arithmetic;
-  const std::size_t bytes = (light ? 64UL : 96UL) * shader.tile_x * shader.tile_y * shader.tile_z;
+  const std::size_t bytes = (light ? 64UL : 96UL) * shader.tile_x * shader.tile_y;
   return static_cast<int>(std::min(bytes, limits.shared_bytes) / 4);
 }
 
@@ -107,7 +106,6 @@ int reserved_words(const BeamformShader& shader, const DeviceLimits& limits) {
 
 BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group>& groups) {
   const Recipe& recipe = request.recipe;
-  const PlanChoices& choices = request.choices;
   BeamformShader shader{.kernel = cheapest_kernel(request, groups),
                         .transmit_apodization = recipe.transmit_apodization,
                         .window = recipe.window,
@@ -117,12 +115,7 @@ BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group
                         .half_arithmetic = request.format.half_storage && request.limits.half_arithmetic,
                         .row_entries = request.format.row_entries};
   choose_shape(request, groups, shader);
-  if (choices.block != 0) shader.block = choices.block;
-  if (choices.flush != 0) shader.flush = choices.flush;
-  if (choices.tile.x != 0)
-    std::tie(shader.tile_x, shader.tile_y, shader.tile_z) =
-        std::tie(choices.tile.x, choices.tile.y, choices.tile.z);
-  shader.reserve = choices.reserve != 0 ? choices.reserve : reserved_words(shader, request.limits);
+  shader.reserve = reserved_words(shader, request.limits);
   return shader;
 }
 

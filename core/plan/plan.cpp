@@ -108,7 +108,7 @@ std::vector<PassInfo> Plan::passes() const {
   return list;
 }
 
-Plan make_plan(const Recipe& recipe, const DeviceLimits& limits, int frames, const PlanChoices& choices) {
+Plan make_plan(const Recipe& recipe, const DeviceLimits& limits, int frames, std::optional<Kernel> kernel) {
   validate(recipe.grid);
   if (recipe.filter.taps.size() > max_filter_taps) {
     throw InputError("a filter of {} taps is longer than the limit of {}", recipe.filter.taps.size(),
@@ -116,7 +116,7 @@ Plan make_plan(const Recipe& recipe, const DeviceLimits& limits, int frames, con
   }
   const std::vector<int> channels = used_channels(recipe);
   if (channels.empty()) throw InputError("no channel is left to beamform");
-  PlanRequest request{recipe, limits, choices, TraceFormat(recipe), frames};
+  PlanRequest request{recipe, limits, kernel, TraceFormat(recipe), frames};
 
   // Fewer frames at once cost less than splitting the channels, which rules out some kernels.
   std::size_t chunk_channels = channels.size();

@@ -85,23 +85,9 @@ struct Plan {
   [[nodiscard]] std::vector<PassInfo> passes() const;
 };
 
-/// Overrides of the planner's choices, for testing each variant and for tuning. Zero leaves it the choice.
-struct PlanChoices {
-  std::optional<Kernel> kernel;  ///< A std::logic_error if it cannot do the work.
-  int block = 0;
-  int flush = 0;
-  int reserve = 0;
-  glm::ivec3 tile{0};
-  int decode_inner = 0;
-  int decode_width = 0;
-  int decode_lanes = 0;
-  int pack_lanes = 0;
-  int pack_run = 0;
-};
-
 /// Plans for as many of `frames` at once as fit. Throws an InputError that names the limit if not even one
-/// does.
+/// does. `kernel` overrides the choice, and is a std::logic_error if it cannot do the work.
 Plan make_plan(const Recipe& recipe, const DeviceLimits& limits, int frames = 1,
-               const PlanChoices& choices = {});
+               std::optional<Kernel> kernel = {});
 
 }  // namespace glbeam

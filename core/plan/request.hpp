@@ -9,7 +9,7 @@ namespace glbeam {
 struct PlanRequest {
   const Recipe& recipe;
   const DeviceLimits& limits;
-  const PlanChoices& choices;
+  std::optional<Kernel> kernel;
   TraceFormat format;
   int frames = 1;
 };

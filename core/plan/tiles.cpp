@@ -20,7 +20,7 @@ Grid squeezed(const Grid& grid) {
 
 std::vector<TileRange> tile_ranges(const Plan& plan, const Slice& slice, const DeviceLimits& limits) {
   const glm::ivec3 counts = slice.uniforms.grid_counts;
-  const glm::ivec3 size(slice.shader.tile_x, slice.shader.tile_y, slice.shader.tile_z);
+  const glm::ivec3 size(slice.shader.tile_x, slice.shader.tile_y, 1);
   const glm::ivec3 tiles = (counts + size - 1) / size;
   const int total = tiles.x * tiles.y * tiles.z;
   const auto voxel_of = [&](int tile, const glm::ivec3& within) {

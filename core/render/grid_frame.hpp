@@ -39,4 +39,9 @@ double extent_along(const Grid& grid, const Vec3& direction);
 /// 0, 1 or 2 for whichever of x, y and z is nearest to a direction.
 int nearest_axis(const Vec3& direction);
 
+/// `direction` or its opposite, whichever runs up its nearest axis.
+inline Vec3 towards_positive(const Vec3& direction) {
+  return direction[nearest_axis(direction)] < 0 ? -direction : direction;
+}
+
 }  // namespace glbeam::render

@@ -14,9 +14,6 @@ constexpr unsigned white_per_million = 999000;
 constexpr double white_under_peak_db = 6;
 constexpr unsigned velocity_per_million = 990000;
 
-/// Rounded values make short commands.
-double in_parts(double value, double parts) { return std::round(value * parts) / parts + 0.0; }
-
 double automatic_white_db(const Percentile& found) {
   return in_parts(std::max(20 * std::log10(double{found.value}),
                            20 * std::log10(double{found.peak}) - white_under_peak_db),

@@ -28,8 +28,7 @@ std::string coordinate_name(const Vec3& direction) {
 }  // namespace
 
 Ruler Ruler::between(const Vec3& from, const Vec3& to) {
-  Vec3 direction = glm::normalize(to - from);
-  if (direction[nearest_axis(direction)] < 0) direction = -direction;
+  const Vec3 direction = towards_positive(glm::normalize(to - from));
   return {coordinate_name(direction) + " (mm)", glm::dot(from, direction) * 1e3,
           glm::dot(to, direction) * 1e3};
 }

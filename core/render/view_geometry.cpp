@@ -16,10 +16,6 @@ constexpr double point_extent = 1e-3;
 /// In radii of the grid: far enough for edges to look nearly parallel, near enough to tell front from back.
 constexpr double camera_distance = 4;
 
-Vec3 towards_positive(const Vec3& direction) {
-  return direction[nearest_axis(direction)] < 0 ? -direction : direction;
-}
-
 /// Depth points down wherever the plane has any; otherwise elevation does.
 Plane own_plane(const Grid& grid) {
   const Grid flat = squeezed(grid);

@@ -34,9 +34,7 @@ class CaptureOutputs {
       : request_(request), display_(request.settings.display) {
     const bool selected = request.settings.source.frames.has_value();
     picture_count_ = selected ? pipeline.image_count() : 1;
-    data_count_ = selected || !request.demo
-                      ? pipeline.image_count()
-                      : select_frames(request.settings, request.source->frame_count()).images_per_group;
+    data_count_ = pipeline.written_count(request.demo);
 
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);

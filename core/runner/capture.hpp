@@ -16,7 +16,7 @@ struct CaptureRequest {
   std::shared_ptr<Source> source;  ///< From `open_source`, which protects its files from being replaced.
   bool demo = false;               ///< A demo gives one frame unless the settings select more.
   Settings settings;
-  /// The extensions pick the formats. Several pictures are numbered: NAME_0000.png and so on, by frame.
+  /// The extensions pick the formats. Several pictures are numbered: NAME_0000.png and so on.
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.

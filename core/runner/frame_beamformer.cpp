@@ -11,14 +11,13 @@ namespace {
 constexpr std::size_t most_batch_frames = 256;
 constexpr std::size_t most_batch_bytes = 512 << 20;
 
-int batch_frames(const Recipe& recipe, DeviceLimits limits, std::size_t frames, std::size_t memory_bytes,
-                 const PlanChoices& choices) {
+int batch_frames(const Recipe& recipe, const DeviceLimits& limits, std::size_t frames,
+                 std::optional<Kernel> kernel) {
   if (frames == 1) return 1;
-  limits.memory_bytes = memory_bytes;
   const std::size_t most =
       std::clamp<std::size_t>(most_batch_bytes / recipe.raw.frame_bytes(), 1, most_batch_frames);
   const std::size_t fitting =
-      make_plan(recipe, limits, static_cast<int>(std::min(frames, most)), choices).frames;
+      make_plan(recipe, limits, static_cast<int>(std::min(frames, most)), kernel).frames;
   // Even batches, since a short last one costs as much as a full one.
   return static_cast<int>(divide_up(frames, divide_up(frames, fitting)));
 }
@@ -44,15 +43,16 @@ void add_pass_times(std::vector<PassTime>& total, const std::vector<PassTime>& m
 
 void FrameBeamformer::configure(std::shared_ptr<Source> source, Recipe recipe, std::size_t frames,
                                 std::size_t memory_bytes, bool alike) {
-  PlanChoices choices;
+  std::optional<Kernel> kernel;
   // The other beamformers have only one kernel.
-  if (alike && recipe.beamformer == Beamformer::das) choices.kernel = Kernel::ensemble;
-  const int batch = batch_frames(recipe, engine_.limits(), frames, memory_bytes, choices);
+  if (alike && recipe.beamformer == Beamformer::das) kernel = Kernel::ensemble;
+  engine_.limit_memory(memory_bytes);
+  const int batch = batch_frames(recipe, engine_.limits(), frames, kernel);
   const int batch_before = engine_.plan().frames;
   // Forgotten first, in case the GPU runs out of memory half way.
   const std::optional<FrameRange> uploaded = std::exchange(uploaded_, std::nullopt);
   frames_ = 0;
-  engine_.configure(recipe, batch, choices);
+  engine_.configure(recipe, batch, kernel);
   if (source == source_ && recipe.raw == recipe_.raw && engine_.plan().frames == batch_before)
     uploaded_ = uploaded;
   source_ = std::move(source);

@@ -46,7 +46,7 @@ void Gallery::set_image(PlaneTag tag, std::shared_ptr<const ImageOrigin> origin,
 void Gallery::freeze(ImageChoice image) {
   Shelf* shelf = shelf_of(image);
   if (shelf == nullptr || image.frozen) return;
-  resolved(*shelf, {});
+  resolved(*shelf, slots_.empty() ? DisplaySettings() : slots_.front().request.display);
   frozen_ = Shelf{shelf->renderer.frozen(), shelf->origin, shelf->levels, shelf->crosshair, ++versions_};
   outdated_ = true;
 }
@@ -103,7 +103,8 @@ bool Gallery::holds_volume() const {
 
 DisplaySettings Gallery::resolved(Shelf& shelf, DisplaySettings display) {
   // An image that is all zero has no white level to hand on.
-  if (!shelf.levels || !shelf.levels->white_level) shelf.levels = shelf.renderer.resolved({});
+  if (!shelf.levels || !shelf.levels->white_level)
+    shelf.levels = shelf.renderer.resolved({.depth_gain = display.depth_gain});
   if (!shelf.crosshair) shelf.crosshair = shelf.levels;
   for (const auto level :
        {&DisplaySettings::white_level, &DisplaySettings::velocity_range, &DisplaySettings::flow_level}) {

@@ -19,6 +19,15 @@ Recipe at_sound_speed(Recipe recipe, double sound_speed, const Acquisition& acqu
 
 }  // namespace
 
+std::size_t Pipeline::beamforming_bytes(const Grid& grid, int average) const {
+  const std::size_t kept = average > 1 ? (average + 1) * ImageShape{grid}.bytes() : 0;
+  if (kept >= limits_.memory_bytes) {
+    throw InputError("averaging {} frames needs {} MiB, and the limit is {} MiB of GPU memory", average,
+                     kept >> 20, limits_.memory_bytes >> 20);
+  }
+  return limits_.memory_bytes - kept;
+}
+
 Pipeline::Pipeline(gl::Programs& programs, const DeviceLimits& limits)
     : programs_(programs), limits_(limits), beamformer_(programs, limits), average_(programs) {}
 
@@ -40,9 +49,10 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
     doppler = resolve_doppler(acquisition, settings, recipe, selection);
     recipe.precision = Precision::full;  // The rounding of half floats would bury the blood.
   }
-  const bool keeps_ensemble = doppler && doppler_ && doppler->frames == doppler_->frames &&
-                              source == source_ && settings.beamform == settings_.beamform &&
-                              recipe.grid == recipe_.grid && recipe.sound_speed == recipe_.sound_speed;
+  const bool keeps_ensemble = beamformer_has_recipe_ && doppler && doppler_ &&
+                              doppler->frames == doppler_->frames && source == source_ &&
+                              settings.beamform == settings_.beamform && recipe.grid == recipe_.grid &&
+                              recipe.sound_speed == recipe_.sound_speed;
   if (!keeps_ensemble) {
     if (doppler) {
       const EnsemblePlan plan = plan_ensemble(recipe, limits_, doppler->frames);
@@ -50,7 +60,7 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
       tile.grid = plan.tiles.front().grid;
       beamformer_.configure(source, std::move(tile), doppler->frames, plan.beamforming_bytes, true);
     } else {
-      beamformer_.configure(source, recipe, 1, limits_.memory_bytes);
+      beamformer_.configure(source, recipe, 1, beamforming_bytes(recipe.grid, settings.beamform.average));
     }
     beamformer_has_recipe_ = true;
     if (ensembles_) ensembles_->forget_frames();

@@ -40,6 +40,10 @@ class Pipeline {
   /// How many images the frames that the settings select give.
   [[nodiscard]] std::size_t image_count() const { return selection_.image_count(); }
 
+  /// How many of them a data output holds: of a demo, only the first frame's or ensemble's unless asked.
+  [[nodiscard]] std::size_t written_count(bool demo) const {
+    return demo && !settings_.source.frames ? selection_.images_per_group : image_count();
+  }
   /// The source's frames that image `index` is made from.
   [[nodiscard]] Span frames_of(std::size_t index) const { return selection_.frames_of(index); }
 
@@ -77,6 +81,8 @@ class Pipeline {
     FocusCurve curve;
   };
 
+  /// The GPU memory that the frames of an average leave.
+  [[nodiscard]] std::size_t beamforming_bytes(const Grid& grid, int average) const;
   bool prepare(const Progress& progress);
   std::optional<PipelineImage> compute_average(std::size_t index, const Progress& progress);
   EnsembleImages& ensembles(int frames_ahead);

@@ -9,8 +9,6 @@ namespace glbeam {
 
 bool Pipeline::prepare(const Progress& progress) {
   if (!autofocus(progress)) return false;
-  if (!beamformer_has_recipe_) beamformer_.configure(source_, recipe_, 1, limits_.memory_bytes);
-  beamformer_has_recipe_ = true;
   if (timing_) beamformer_.start_timing();
   return true;
 }
@@ -38,7 +36,7 @@ std::optional<PipelineImage> Pipeline::compute(std::size_t index, const Progress
 }
 
 std::optional<PipelineImage> Pipeline::compute_average(std::size_t index, const Progress& progress) {
-  beamformer_.plan_for(recipe_.grid, 1, limits_.memory_bytes);
+  beamformer_.plan_for(recipe_.grid, 1, beamforming_bytes(recipe_.grid, settings_.beamform.average));
   const std::size_t count = selection_.frames_per_image;
   const std::size_t kept = index > 0 && averaged_ == index - 1 ? count - 1 : 0;
   averaged_.reset();
@@ -62,7 +60,7 @@ void Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Pr
 void Pipeline::compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
   const std::size_t average = selection_.frames_per_image;
   const std::size_t frames = count + average - 1;
-  beamformer_.plan_for(recipe_.grid, frames, limits_.memory_bytes);
+  beamformer_.plan_for(recipe_.grid, frames, beamforming_bytes(recipe_.grid, settings_.beamform.average));
   averaged_.reset();
   const auto hand_on = [&](std::size_t done, int batch) {
     for (int i = 0; i < batch; ++i) {

@@ -40,7 +40,7 @@ bool needs_reopening(const LoadedSource& loaded, const Settings& settings) {
 
 std::string source_name(const SourceSpec& spec) {
   if (spec.files.empty()) {
-    return fmt::format("{} demo", spec.demo.empty() ? simulate::demos().front().name : spec.demo);
+    return fmt::format("{} demo", spec.demo_name());
   }
   const std::string first = spec.files.front().filename().string();
   return spec.files.size() == 1 ? first : fmt::format("{} and {} more", first, spec.files.size() - 1);

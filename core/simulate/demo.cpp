@@ -22,7 +22,7 @@ class DemoSource : public Source {
   [[nodiscard]] std::size_t frame_count() const override { return loop_frames; }
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    if (frame >= loop_frames) throw InputError("there is no frame {}: the demo has {}", frame, loop_frames);
+    require_frame(frame);
     if (!scanner_) {
       scanner_.emplace(scene_.rig, scene_.phantom.still);
       scanner_->level_to(8000, scene_.phantom.moving(0));

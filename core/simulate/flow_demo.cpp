@@ -95,7 +95,7 @@ class FlowSource : public Source {
   [[nodiscard]] std::size_t frame_count() const override { return flow_frames; }
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    if (frame >= flow_frames) throw InputError("there is no frame {}: the demo has {}", frame, flow_frames);
+    require_frame(frame);
     if (frames_[frame].empty()) frames_[frame] = simulate_frame(static_cast<double>(frame));
     parallel_copy(std::as_bytes(std::span(frames_[frame])), destination);
   }

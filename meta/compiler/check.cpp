@@ -66,6 +66,7 @@ void check_setting(const Setting& setting, const Symbols& symbols) {
     if (values.size() != (is_pair ? 2U : 1U)) {
       throw Error(values[0], fmt::format("'{}' takes {}", name, is_pair ? "two values" : "one value"));
     }
+    if (name == "unit") require(unit_factors().contains(values[0].text), values[0], "is not a known unit");
     if (is_pair)
       require(number_in(values[0]) < number_in(values[1]), values[1], "is not above the lower bound");
   }

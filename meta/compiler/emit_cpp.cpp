@@ -8,12 +8,6 @@
 namespace glbeam::meta {
 namespace {
 
-std::string_view unit_in_si(const std::string& unit) {
-  if (unit == "mm" || unit == "mm/s") return "1e-3";
-  if (unit == "us") return "1e-6";
-  return unit == "MHz" ? "1e6" : "1";
-}
-
 class CppWriter {
  public:
   CppWriter(const Module& module, const Symbols& symbols) : module_(module), symbols_(symbols) {}
@@ -101,7 +95,7 @@ class CppWriter {
       return;
     }
     if (is_enum) value = type + "::" + value;
-    if (type == "double") value += fmt::format(" * {}", unit_in_si(attribute(setting, "unit")));
+    if (type == "double") value += fmt::format(" * {}", unit_factors().at(attribute(setting, "unit")));
     line("  {} {} = {};", type, setting.name.text, value);
   }
 
@@ -118,7 +112,7 @@ class CppWriter {
       const std::string min = attribute(setting, "range", 0, "0");
       const std::string max = attribute(setting, "range", 1, "0");
       line(R"(  static constexpr SettingInfo {0}_info{{"{0}", "{1}", "{2}", {3}, {4}, {5}, {6}, {7}}};)",
-           setting.name.text, attribute(setting, "help"), unit, unit_in_si(unit), min, max,
+           setting.name.text, attribute(setting, "help"), unit, unit_factors().at(unit), min, max,
            attribute(setting, "slider", 0, min), attribute(setting, "slider", 1, max));
       line("  visitor({0}_info, group.{0});", setting.name.text);
     }

@@ -10,8 +10,15 @@ const std::map<std::string, ShaderType>& shader_types() {
       {"int", {"int", 4}},          {"uint", {"unsigned", 4}},     {"float", {"float", 4}},
       {"vec2", {"glm::vec2", 8}},   {"vec3", {"glm::vec3", 16}},   {"vec4", {"glm::vec4", 16}},
       {"ivec2", {"glm::ivec2", 8}}, {"ivec3", {"glm::ivec3", 16}}, {"ivec4", {"glm::ivec4", 16}},
-      {"uvec2", {"glm::uvec2", 8}}, {"uvec4", {"glm::uvec4", 16}}};
+      {"uvec2", {"glm::uvec2", 8}}};
   return types;
+}
+
+const std::map<std::string, std::string>& unit_factors() {
+  static const std::map<std::string, std::string> factors{
+      {"", "1"},   {"mm", "1e-3"}, {"mm/s", "1e-3"}, {"m/s", "1"}, {"us", "1e-6"},
+      {"Hz", "1"}, {"MHz", "1e6"}, {"deg", "1"},     {"dB", "1"},  {"dB/cm", "1"}};
+  return factors;
 }
 
 const std::map<std::string, std::string>& setting_types() {

@@ -146,6 +146,8 @@ TEST_F(BpFiles, SideFilesFollowOneAnotherAndAreNeverOverwritten) {
   EXPECT_EQ(value_of(*source, 4), 102);
   EXPECT_EQ(value_of(*source, 1), 2);
   EXPECT_THROW(io::PendingFile(folder / "scan_01.bin"), InputError);
+  write_file(folder / "scan_01.bin", Draft().frames_at(0, 7).bytes);
+  EXPECT_THROW(value_of(*source, 4), InputError) << "it has changed";
   write_file(folder / "scan_01.bin", Draft().frames_at(0, 5).bytes);
   expect_refusal(draft, "scan_01.bin: the dimensions call for 4800 bytes");
 }

@@ -62,7 +62,7 @@ TEST_P(EachOrder, DecodesEveryKindOfData) {
 
 TEST_P(EachOrder, GivesTheImageInBothModes) {
   for (const auto decode : {Decode::none, Decode::hadamard}) {
-    Trial trial{plane_waves(GetParam(), 3), 1, {.kernel = Kernel::transmits}};
+    Trial trial{plane_waves(GetParam(), 3), 1, Kernel::transmits};
     trial.recipe.raw = mapped_layout(SampleKind::int16, true, GetParam(), 70, 4);
     trial.recipe.decode = decode;
     trial.recipe.grid.counts = {3, 1, 11};

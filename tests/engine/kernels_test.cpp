@@ -8,7 +8,7 @@ namespace {
 
 // Work that the kernel can do, with few enough terms that most voxels have none at a jump.
 Trial trial_for(Kernel kernel) {
-  Trial trial{.choices = {.kernel = kernel}};
+  Trial trial{.kernel = kernel};
   trial.recipe = kernel == Kernel::pairs      ? synthetic_aperture(19)
                  : kernel == Kernel::lattice  ? receiver_lattice(11, 9)
                  : kernel == Kernel::ensemble ? plane_waves(2, 19)
@@ -128,7 +128,7 @@ Recipe every_wave() {
 TEST(Kernels, AgreeOnEveryKindOfWave) {
   for (const Kernel kernel : {Kernel::transmits, Kernel::ensemble}) {
     for (const bool apodization : {false, true}) {
-      Trial trial{every_wave(), 2, {.kernel = kernel}};
+      Trial trial{every_wave(), 2, kernel};
       trial.recipe.transmit_apodization = apodization;
       expect_agreement(trial);
     }
@@ -136,14 +136,14 @@ TEST(Kernels, AgreeOnEveryKindOfWave) {
 }
 
 TEST(Kernels, LatticeAgreesWithSeveralApodizedTransmits) {
-  Trial trial{plane_waves(3, 21), 1, {.kernel = Kernel::lattice}};
+  Trial trial{plane_waves(3, 21), 1, Kernel::lattice};
   trial.recipe.transmit_apodization = true;
   expect_agreement(trial);
 }
 
 TEST(Kernels, EnsemblesOfAnySizeAgree) {
   for (const int frames : {1, 33, 129}) {
-    Trial trial{plane_waves(1, 9), frames, {.kernel = Kernel::ensemble}};
+    Trial trial{plane_waves(1, 9), frames, Kernel::ensemble};
     trial.recipe.grid.counts = {5, 1, 7};
     EXPECT_LT(run(trial).error_db, fast_limit_db) << frames;
   }
@@ -169,9 +169,7 @@ TEST(Kernels, CoherenceBeamformersAgreeWholeAndSplit) {
 // More terms than llvmpipe lets an invocation loop over.
 TEST(Kernels, AgreeOnAVeryLargeAperture) {
   for (const Kernel kernel : {Kernel::transmits, Kernel::pairs, Kernel::lattice}) {
-    Trial trial{kernel == Kernel::lattice ? receiver_lattice(128, 128) : synthetic_aperture(300),
-                1,
-                {.kernel = kernel}};
+    Trial trial{kernel == Kernel::lattice ? receiver_lattice(128, 128) : synthetic_aperture(300), 1, kernel};
     const RawLayout& raw = trial.recipe.raw;
     trial.recipe.raw = RawLayout::by_event(SampleKind::int16, false, raw.events, raw.channels, 14);
     trial.recipe.sampling = {.rate = 1e5, .start_time = -1e-6};

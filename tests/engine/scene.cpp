@@ -124,7 +124,7 @@ Outcome run(Trial trial) {
                        .sound_speed = 1540},
                       std::span(trial.data));
   Engine engine(gpu().programs, trial.limits);
-  engine.configure(recipe, trial.frames, trial.choices);
+  engine.configure(recipe, trial.frames, trial.kernel);
   Outcome outcome{engine.plan()};
   for (int first = 0; first < trial.frames; first += outcome.plan.frames) {
     const int count = std::min(outcome.plan.frames, trial.frames - first);

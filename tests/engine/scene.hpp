@@ -22,7 +22,7 @@ std::vector<std::byte> noise(const RawLayout& layout, int frames, double amplitu
 struct Trial {
   Recipe recipe;
   int frames = 1;
-  PlanChoices choices;
+  std::optional<Kernel> kernel;
   DeviceLimits limits = gpu().limits();
   std::vector<std::byte> data;  ///< Noise, if empty.
 };

@@ -94,7 +94,7 @@ TEST(ShaderText, LocatesEachDriversErrors) {
       {"a.comp", "a.glsl", {{"N", 2}}},
       {{"generated/a.glsl", "// header\n"}, {"a.comp", "one\n#include \"b\"\nthree\n"}, {"b", "b1\nb2\n"}});
   EXPECT_EQ(text.text(), "#version 450 core\n#define N 2\n// header\none\nb1\nb2\nthree\n");
-  EXPECT_EQ(text.locate("0:6(12): error: x\n"), "b:2: error: x");
+  EXPECT_EQ(text.locate("0:4(1): warning: y\n0:6(12): error: x\n"), "b:2: error: x");
   EXPECT_EQ(text.locate("0(7) : error C1: x"), "a.comp:3: error C1: x");
   EXPECT_EQ(text.locate("(0) : error C0: end"), "a.comp:3: error C0: end");
   EXPECT_EQ(text.locate("ERROR: 0:4: x"), "a.comp:1: x");

@@ -92,6 +92,8 @@ TEST(MetaCompiler, SettingsAreStoredInSiUnits) {
     speed: real range(1, 2) help("h"); })"}});
   EXPECT_THAT(output.at("a.hpp"), HasSubstr("double offset = 2 * 1e-6;"));
   EXPECT_THAT(output.at("a.hpp"), HasSubstr("std::optional<double> speed;"));
+  EXPECT_THAT(error_in(R"(settings S "T" { rate: real unit("kHz") range(1, 2) help("h"); })"),
+              HasSubstr("is not a known unit"));
 }
 
 }  // namespace

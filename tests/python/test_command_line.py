@@ -112,6 +112,9 @@ def test_without_a_display_the_window_writes_a_new_picture(cli, tmp_path):
     assert str(tmp_path / "glbeam-2.png") in cli(*SMALL).stderr
     assert (tmp_path / "glbeam-2.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "glbeam.png").read_text() == "mine"
+    for _ in range(2):
+        cli(*SMALL, "--frames=0:2")
+    assert len(os.listdir()) == 6
 
 
 def test_info_describes_the_acquisition_settings_and_plan(cli, recording):
@@ -156,6 +159,7 @@ def test_frames_default_to_all_for_data_and_one_for_pictures_and_demos(cli, reco
         "rest_0001.png",
     ]
     assert [len(np.load(f"{name}.npy")) for name in ("all", "rest", "demo")] == [3, 2, 1]
+    assert json.loads(cli("info", *SMALL, "--json").stdout)["images"]["shape"][0] == 1
     whole = np.load("all.npy")
     np.testing.assert_allclose(np.load("rest.npy"), whole[1:], atol=2e-3 * np.abs(whole).max())
 

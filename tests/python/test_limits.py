@@ -68,7 +68,7 @@ def test_an_ordinary_recording_passes_under_the_same_cap(cli):
         ({"shape": (1, 1, 8, 2_000_000)}, "samples in a trace are more than the limit of 1048576"),
         ({"shape": (1, 8192, 8192, 4)}, "traces in a frame are more than the limit of 16777216"),
         ({"shape": (1, 1024, 1024, 4096)}, "the limit is 2000 MB"),
-        ({"shape": (1 << 21, 1, 8, 100), "chunks": (1 << 21, 1, 8, 100)}, "the limit is 2000 MB"),
+        ({"shape": (1 << 21, 1, 8, 100), "chunks": (1 << 21, 1, 8, 100)}, "the limit is 2000000000"),
         ({"sampling_frequency_mhz": 20e6}, "the sampling frequency is 2e+07 MHz; the limits"),
         ({"center_frequency_mhz": 5e6}, "the centre frequency is 5e+06 MHz; the limits"),
         ({"sound_speed_m_per_s": 1.54}, "the sound speed is 1.54 m/s; the limits"),
@@ -91,6 +91,11 @@ def test_a_recording_past_a_limit(refused, description, limit):
 )
 def test_a_grid_past_a_limit(refused, options, limit):
     assert limit in refused(described(), *options)
+
+
+def test_an_average_larger_than_the_gpu_s_memory(refused):
+    options = ["--x=0:1:1000", "--z=1:2:1000", "--average=200", "--gpu-memory=1G"]
+    assert "limit is 1024 MiB" in refused(described((200, 1, 8, 100)), *options)
 
 
 def test_an_output_larger_than_the_disk(refused):

@@ -153,6 +153,41 @@ def test_settings_come_from_a_file_and_go_back_in(cli, file, tmp_path):
     assert glbeam.Beamformer(recording, **settings).settings == settings
 
 
+def test_a_settings_file_for_another_acquisition_is_refused(file, tmp_path):
+    (tmp_path / "a.toml").write_text("version = 1\nacquisition = 2")
+    with pytest.raises(glbeam.InputError, match="acquisition=2"):
+        glbeam.Beamformer(glbeam.load(file), settings=tmp_path / "a.toml")
+
+
+def test_frames_select_from_recordings_and_not_from_arrays(file):
+    recording = glbeam.load(file)
+    beamformer = glbeam.Beamformer(recording, frames=range(2, 5), **GRID)
+    assert_close(beamformer(recording[2:7])[:3], beamformer(recording))
+
+
+def test_the_axes_stay_those_of_the_images_on_another_recording():
+    samples, description = point_echoes()
+    beamformer = glbeam.Beamformer(glbeam.from_arrays(samples, **description), x=TARGET[0])
+    image = beamformer(glbeam.from_arrays(samples[..., 100:], **description | {"start_time": 1.5e-5}))
+    assert beamformer.z[np.abs(image).argmax()] == pytest.approx(TARGET[1], abs=1e-4)
+
+
+def test_autofocus_keeps_the_first_speed_that_it_finds():
+    recording = glbeam.demo("plane-wave", transmits=5)
+    beamformer = glbeam.Beamformer(recording, sound_speed="auto", **GRID)
+    beamformer(recording[0])
+    found = beamformer.settings["sound_speed"]
+    assert found != recording.sound_speed
+    beamformer(0 * recording[0])
+    assert beamformer.settings["sound_speed"] == found
+
+
+def test_a_hadamard_code_is_undone(beamformer, samples):
+    coded = np.stack([samples[0] + samples[1], samples[0] - samples[1]])
+    recording = glbeam.from_arrays(coded, code="hadamard", **point_echoes()[1])
+    assert_close(glbeam.Beamformer(recording, f_number=0, **GRID)(coded), beamformer(samples))
+
+
 def test_errors_are_the_command_line_s(refusal, file, tmp_path):
     (tmp_path / "cut.uff").write_bytes(file.read_bytes()[:3000])
     with pytest.raises(glbeam.InputError) as error:

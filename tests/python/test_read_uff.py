@@ -82,6 +82,14 @@ def test_synthetic_aperture_with_rounded_angles(in_place, tmp_path):
     in_place(write(tmp_path / "sta.uff", data, sequence), traces=4 * 32)
 
 
+@pytest.mark.parametrize(("z_mm", "noted"), [(-0.5, True), (-2, False)])
+def test_a_source_that_ustb_s_versions_time_differently_gets_a_note(cli, in_place, tmp_path, z_mm, noted):
+    data = e.analytic([e.curved((1, 0, z_mm))], e.line(), e.clock()).real
+    path = write(tmp_path / "near.uff", data, wave(point(1e-3, 0, z_mm * 1e-3)))
+    in_place(path, traces=32)
+    assert ("USTB's versions" in cli("info", path).stdout) == noted
+
+
 def test_convex_and_matrix_probes(in_place, tmp_path):
     data = e.analytic([e.curved((0, 0, -20))], e.arc(), e.clock()).real
     probe = uff.CurvilinearArray(N=32, pitch=0.3e-3, radius=20e-3)

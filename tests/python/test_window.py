@@ -252,7 +252,7 @@ def test_a_speed_that_the_file_lacks_gives_the_image_that_capture_gives(launch, 
 def test_preferences_last_and_a_corrupt_file_is_rebuilt(launch, recording, tmp_path):
     file = tmp_path / "config" / "glbeam" / "preferences.json"
     file.parent.mkdir(parents=True)
-    file.write_text('{"format": 1, "flat_layout": {"count": "thr')
+    file.write_text('{"format_version": 1, "flat_layout": {"count": "thr')
     window = launch(recording, *REGION)
     window.copied("ctrl+c", "points.mat")
     window.keys("u", "2", "plus")
@@ -260,7 +260,7 @@ def test_preferences_last_and_a_corrupt_file_is_rebuilt(launch, recording, tmp_p
     window.at_rest()
     window.quit()
     stored = json.loads(file.read_text())
-    assert stored["format"] == 1
+    assert stored["format_version"] == 1
     assert stored["zoom"] > 1
     assert stored["window_size"] == [1200, 700]
     assert stored["recent"] == [[str(recording)]]

@@ -192,6 +192,22 @@ TEST_F(Description, ASeriesMustShareOneAcquisition) {
   EXPECT_EQ(with_other("0.3", "0.30000001"), "nothing was refused");
 }
 
+TEST_F(Description, ASeriesHasAFrameRateOnlyIfItsFilesAgree) {
+  const auto rate_with = [&](const std::string& other) {
+    write_file(folder / "a.toml", replaced(text, "[probe]", "frame_rate_hz = 50\n[probe]"));
+    write_file(folder / "b.toml", replaced(text, "[probe]", "frame_rate_hz = " + other + "\n[probe]"));
+    return io::open_recording({folder / "a.toml", folder / "b.toml"}, {})->acquisition().frame_rate;
+  };
+  EXPECT_EQ(rate_with("50"), 50);
+  EXPECT_EQ(rate_with("60"), std::nullopt);
+}
+
+TEST_F(Description, NegativeWeightsNeedACode) {
+  const std::string weights = "[transmit]\napodization = [[1, 1, 1, 1], [1, -1, 1, -1]]";
+  EXPECT_THAT(refused("[transmit]", weights), HasSubstr("has negative weights"));
+  EXPECT_EQ(refused("[transmit]", weights + "\ncode = 'hadamard'"), "nothing was refused");
+}
+
 TEST_F(Description, TheSurveyOfAnUnknownFileIsOneToFillIn) {
   const fs::path file = folder / "my \"scan\".npy";
   write_file(file, npy_file("{'descr': '<i2', 'fortran_order': True, 'shape': (24, 8, 2), }", counting()));

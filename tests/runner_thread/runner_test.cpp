@@ -122,6 +122,17 @@ TEST_F(RunnerTest, SettingsActOnAPausedFrameAndAHeldPictureStaysAsItWas) {
   EXPECT_EQ(idle_pixels(), first);
 }
 
+TEST_F(RunnerTest, TheAutomaticWhiteLevelComesAfterTheDepthGain) {
+  const double plain = start_demo().views.at(0).display.white_level.value();
+  ViewRequest view = small_view();
+  view.display.depth_gain = 10;
+  runner_->set_views({view});
+  runner_->wait_until_idle();
+  runner_->refresh_levels();
+  // The image lies 0.8 to 1.6 cm deep.
+  EXPECT_NEAR(idle().views.at(0).display.white_level.value() - plain, 12, 4.1);
+}
+
 TEST_F(RunnerTest, PlaybackGoesRoundTheFramesWithOneWhiteLevel) {
   Settings settings = tiny_settings();
   settings.source.frames = Span{2, 5};

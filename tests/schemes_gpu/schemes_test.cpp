@@ -86,15 +86,15 @@ TEST(LargeFrames, Of128By128By4096SamplesAreSplitAsTheDeviceNeeds) {
   for (const RowColumnScheme scheme : {RowColumnScheme::forces, RowColumnScheme::hercules}) {
     RowColumn description = array_of(scheme, 128, 128, 4096);
     description.raw.kind = SampleKind::int16;
-    description.weight_first_event = false;
     const Vec3 target(4 * mm, 0, 150 * mm);
     Experiment experiment = row_column_experiment(description, {target});
     experiment.rig.gain = 200;
     const double lit =
         std::abs(simulate::incident_wave(experiment.rig, experiment.rig.shots[0], target).amplitude);
-    const Image image =
-        gpu_image(experiment.acquisition, experiment.record(), {.f_number = 0, .decimation = 1},
-                  grid_round(experiment.acquisition, target));
+    BeamformSettings settings{.f_number = 0, .decimation = 1};
+    if (scheme == RowColumnScheme::hercules) settings.hercules_weight = false;
+    const Image image = gpu_image(experiment.acquisition, experiment.record(), settings,
+                                  grid_round(experiment.acquisition, target));
     // Linear interpolation and the filter's edge cost 0.15 dB; a lost sixteenth of the traces would cost
     // 0.56.
     EXPECT_NEAR(decibels(middle_magnitude(image) / (128 * 128 * 200 * lit)), -0.15, 0.05)

@@ -37,7 +37,9 @@ class ChannelPanel {
   void draw(Workspace& workspace) {
     const ViewPicture* picture = workspace.active_picture();
     if (picture == nullptr || !picture->origin)
-      return text("The active view's frame is no longer at hand.", colours::dim);
+      return text(
+          "This view's frame is not at hand. To see a scanner's traces, record them and open the file.",
+          colours::dim);
     const ImageOrigin& origin = *picture->origin;
     const Acquisition& acquisition = origin.source->acquisition();
     draw_controls(acquisition.raw);

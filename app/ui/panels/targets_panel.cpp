@@ -42,9 +42,7 @@ void draw_target_table(Workspace& workspace, const std::vector<render::Target>& 
 }
 
 void save_targets(Workspace& workspace, const ViewPicture& picture) {
-  const std::string table =
-      render::targets_csv_header() +
-      render::targets_csv_rows(picture.targets, picture.origin ? picture.origin->frames.begin : 0);
+  const std::string table = render::targets_csv_header() + render::targets_csv_rows(picture.targets, 0);
   workspace.dialog.save("Save the targets", suggested_path(workspace, "-targets.csv"),
                         [&workspace, table](const FileDialog::Paths& files) {
                           io::PendingFile file(files.front());

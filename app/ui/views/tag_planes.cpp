@@ -100,8 +100,7 @@ std::optional<TagPlanes::Hit> TagPlanes::under_mouse(const ViewFrame& frame,
   std::optional<Hit> nearest;
   for (const ViewPicture* plane : planes) {
     const Grid& grid = plane->shape.grid;
-    Vec3 normal = render::Plane::of(grid, {}, SlicePlane::xz).normal();
-    if (normal[render::nearest_axis(normal)] < 0) normal = -normal;
+    const Vec3 normal = render::towards_positive(render::Plane::of(grid, {}, SlicePlane::xz).normal());
     const Vec3 point =
         camera.eye + ray * (glm::dot(grid.origin - camera.eye, normal) / glm::dot(ray, normal));
     if (render::GridFrame(grid).contains(point) &&

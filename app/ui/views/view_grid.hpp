@@ -11,7 +11,7 @@ class ViewGrid {
   void draw(Workspace& workspace, const Box& area);
 
  private:
-  /// The request lacks only the display settings, which another view may yet change.
+  /// The request lacks the display settings and the marks, which another view may yet change.
   ViewRequest draw_view(Workspace& workspace, int view, const Box& cell);
 
   ViewMouse mouse_;

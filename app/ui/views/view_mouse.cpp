@@ -22,8 +22,7 @@ void move_crosshair(DisplaySettings& display, const Grid& grid, const Vec3& poin
 
 void step_slice(DisplaySettings& display, const ViewFrame& frame, double voxels) {
   if (frame.grid().dimensions() < 3 || frame.projection != Projection::slice) return;
-  Vec3 normal = frame.slice().plane.normal();
-  if (normal[render::nearest_axis(normal)] < 0) normal = -normal;
+  const Vec3 normal = render::towards_positive(frame.slice().plane.normal());
   const bool placed = display.slice_x && display.slice_y && display.slice_z;
   const Vec3 from = render::crosshair(frame.grid(), placed ? display : frame.picture.display);
   const double voxels_per_metre = glm::length(render::GridFrame(frame.grid()).index_shift(normal));

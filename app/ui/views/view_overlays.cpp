@@ -9,6 +9,13 @@
 namespace glbeam::ui {
 namespace {
 
+/// Such as "x -3.00  z 12.00 mm"; y is left out where the whole grid has y = 0.
+std::string position_text(const Vec3& point, const Grid& grid) {
+  const bool has_elevation = grid.origin.y != 0 || render::extent_along(grid, {0, 1, 0}) != 0;
+  const std::string y = has_elevation ? fmt::format("y {:.2f}  ", point.y * 1e3) : "";
+  return fmt::format("x {:.2f}  {}z {:.2f} mm", point.x * 1e3, y, point.z * 1e3);
+}
+
 using render::Projection;
 
 /// A target this near to a slice is marked in it.
@@ -178,12 +185,6 @@ void draw_overlays(Workspace& workspace, const ViewFrame& frame) {
   draw_targets(workspace, frame);
   draw_marks(workspace.marks, frame);
   draw_reading(frame);
-}
-
-std::string position_text(const Vec3& point, const Grid& grid) {
-  const bool has_elevation = grid.origin.y != 0 || render::extent_along(grid, {0, 1, 0}) != 0;
-  const std::string y = has_elevation ? fmt::format("y {:.2f}  ", point.y * 1e3) : "";
-  return fmt::format("x {:.2f}  {}z {:.2f} mm", point.x * 1e3, y, point.z * 1e3);
 }
 
 }  // namespace glbeam::ui

@@ -14,7 +14,4 @@ void draw_scales(const ViewFrame& frame);
 /// The crosshair, the marks, the targets and the reading under the mouse.
 void draw_overlays(Workspace& workspace, const ViewFrame& frame);
 
-/// Such as "x -3.00  z 12.00 mm"; y is left out where the whole grid has y = 0.
-std::string position_text(const Vec3& point, const Grid& grid);
-
 }  // namespace glbeam::ui

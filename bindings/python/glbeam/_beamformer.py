@@ -77,7 +77,8 @@ class Beamformer:
         if isinstance(samples, Recording):
             return self._run(samples._source)
         array = np.asarray(samples)
-        images = self._run(self._recording._with_frames(as_frames(array)))
+        frames = as_frames(array)
+        images = self._run(self._recording._with_frames(frames), (0, len(frames)))
         return images.reshape(self.shape) if array.ndim == 3 else images
 
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:

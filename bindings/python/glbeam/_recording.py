@@ -5,7 +5,7 @@ import operator
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -147,7 +147,7 @@ def from_arrays(
     demodulation_frequency: float | None = None,
     bandwidth: float | None = None,
     frame_rate: float | None = None,
-    hadamard: bool = False,
+    code: Literal["none", "hadamard"] = "none",
 ) -> Recording:
     """Describes a probe of point elements, in which element k is channel k.
 
@@ -157,7 +157,7 @@ def from_arrays(
     start_time: when the first sample was taken, on the clock of the delays.
     demodulation_frequency: required for IQ, which was multiplied by exp(-2j pi f t) on that clock.
     bandwidth: of the echoes at -6 dB, in Hz.
-    hadamard: the events fired Hadamard combinations of the transmits that `delays` lists.
+    code: "hadamard" if the events fired Hadamard combinations of the transmits that `delays` lists.
     """
     frames = as_frames(samples)
     _, events, channels, _ = frames.shape
@@ -165,6 +165,8 @@ def from_arrays(
     times = np.array(delays, dtype=np.float64, order="C", ndmin=2)
     if positions.shape != (channels, 3):
         raise InputError(f"elements must have shape (channel, 3) = {(channels, 3)}, not {positions.shape}")
+    if code not in ("none", "hadamard"):
+        raise InputError(f"code must be 'none' or 'hadamard', not {code!r}")
     if not np.isfinite(positions).all():
         raise InputError("elements must all be finite")
     if times.shape != (events, channels):
@@ -183,4 +185,4 @@ def from_arrays(
         "bandwidth": bandwidth,
         "frame_rate": frame_rate,
     }
-    return Recording(partial(_array_source, frames, positions, times, numbers, bool(hadamard)))
+    return Recording(partial(_array_source, frames, positions, times, numbers, code == "hadamard"))

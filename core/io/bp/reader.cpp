@@ -5,6 +5,7 @@
 #include "core/io/bp/format.hpp"
 #include "core/io/bp/parameters.hpp"
 #include "core/io/bp/zstd_bytes.hpp"
+#include "core/io/read/series.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
 
@@ -37,10 +38,10 @@ class BpSource : public Source {
                        parameters_.ensembles);
     }
     captures_ = parameters_.data_offset ? std::vector{path} : side_files(path, parameters_.compressed);
+    for (const std::filesystem::path& file : captures_) stamps_.push_back(file_stamp(file));
     // Each is checked now, and the first is left open.
-    for (std::size_t capture = captures_.size(); capture-- > 0;) {
-      naming(capture, !parameters_.data_offset, [&] { open_capture(capture); });
-    }
+    for (std::size_t capture = captures_.size(); capture-- > 0;)
+      naming(captures_[capture], [&] { open_capture(capture); });
     acquisition_ = row_column_acquisition(description);
     acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
     if (parameters_.acquisitions > 1 && !settings.source.acquisition) {
@@ -53,27 +54,17 @@ class BpSource : public Source {
   [[nodiscard]] std::size_t frame_count() const override { return captures_.size() * parameters_.ensembles; }
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    if (frame >= frame_count())
-      throw InputError("there is no frame {}: the file has {}", frame, frame_count());
+    require_frame(frame);
     const std::size_t capture = frame / parameters_.ensembles;
     const std::uint64_t place = frame % parameters_.ensembles * parameters_.acquisitions + index_;
-    naming(capture, true, [&] {
+    naming(captures_[capture], [&] {
+      require_unchanged(captures_[capture], stamps_[capture]);
       if (capture != open_) open_capture(capture);
       data_->read(start_ + place * destination.size(), destination);
     });
   }
 
  private:
-  template <class Work>
-  void naming(std::size_t capture, bool name_file, Work work) const {
-    try {
-      work();
-    } catch (const InputError& error) {
-      if (!name_file) throw;
-      throw InputError("{}: {}", captures_[capture].string(), error.what());
-    }
-  }
-
   void open_capture(std::size_t capture) {
     const BytesPtr file = file_bytes(captures_[capture]);
     const std::uint64_t size =
@@ -99,6 +90,7 @@ class BpSource : public Source {
   bp::Parameters parameters_;
   Acquisition acquisition_;
   std::vector<std::filesystem::path> captures_;
+  std::vector<FileStamp> stamps_;
   std::size_t open_ = 0;
   BytesPtr data_;
   std::uint64_t start_ = 0;

@@ -77,6 +77,11 @@ FileStamp file_stamp(const std::filesystem::path& path) {
   return {std::filesystem::file_size(path, ignored), std::filesystem::last_write_time(path, ignored)};
 }
 
+void require_unchanged(const std::filesystem::path& path, const FileStamp& stamp) {
+  if (file_stamp(path) != stamp)
+    throw InputError("the file was changed or removed while it was open; open it again");
+}
+
 BytesPtr file_bytes(const std::filesystem::path& path) { return std::make_shared<FileBytes>(path); }
 
 BytesPtr memory_bytes(std::string contents) { return std::make_shared<MemoryBytes>(std::move(contents)); }

@@ -35,6 +35,7 @@ using BytesPtr = std::shared_ptr<Bytes>;
 /// A file's size and time, which change when it does.
 using FileStamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
 FileStamp file_stamp(const std::filesystem::path& path);
+void require_unchanged(const std::filesystem::path& path, const FileStamp& stamp);
 
 BytesPtr file_bytes(const std::filesystem::path& path);
 BytesPtr memory_bytes(std::string contents);

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 
+#include "generated/model.hpp"
+
 namespace glbeam::io::limits {
 
 /// One frame, after decompression and conversion; also one compressed chunk of an HDF5 file.
-inline constexpr std::size_t frame_bytes = 2'000'000'000;
+inline constexpr std::size_t frame_bytes = max_frame_bytes;
 /// Frames that a container stores intermixed are read together, up to this size.
 inline constexpr std::size_t batch_bytes = std::size_t{256} << 20;
 /// An array of parameters, such as delays, which is read whole.

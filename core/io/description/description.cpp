@@ -60,7 +60,7 @@ std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const 
   data.check_all_used();
   return naming(file, [&] {
     auto source = read_known_format({require_container(file), settings, samples});
-    if (!source) throw InputError("no parameters of UFF, PICMUS, zea, Verasonics, BRAIN or MUST were found");
+    if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
     return source;
   });
 }

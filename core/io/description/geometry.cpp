@@ -61,6 +61,12 @@ std::vector<Probe> described_apertures(Section& transmit, const Probe& probe, st
   return apertures;
 }
 
+bool signed_apodization(Section& transmit, std::size_t events, std::size_t elements) {
+  if (!transmit.has("apodization")) return false;
+  return std::ranges::any_of(transmit.table("apodization", events, elements),
+                             [](const std::vector<double>& row) { return std::ranges::min(row) < 0; });
+}
+
 std::vector<Transmit> described_waves(Section& transmit, TransmitType type, const Probe& probe,
                                       const Recording& recording) {
   const std::size_t events = recording.acquisition.raw.events;
@@ -153,8 +159,12 @@ void describe_geometry(Section& probe, Section& transmit, Recording& recording) 
   if (type == ProbeType::row_column) return describe_row_column(probe, transmit, recording);
   const Probe elements = described_probe(probe, type, recording.acquisition.raw.channels);
   recording.acquisition.groups = probe_groups(elements, described_transmits(transmit, elements, recording));
-  if (transmit.has("code"))
+  if (transmit.has("code")) {
     recording.acquisition.code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
+  } else if (signed_apodization(transmit, recording.acquisition.raw.events, elements.size())) {
+    throw transmit.error("apodization",
+                         "has negative weights, as a code does; set code to \"hadamard\" or \"none\"");
+  }
 }
 
 }  // namespace glbeam::io

@@ -40,13 +40,10 @@ void note_opposite_signs(std::span<const double> weights, Recording& recording) 
     sum += weight;
     magnitude += std::abs(weight);
   }
-  const std::string note =
+  if (!(std::abs(sum) < 0.25 * magnitude)) return;
+  recording.note(
       "some transmits drive elements with opposite signs, as a code does, but are beamformed as single "
-      "waves; a "
-      "TOML description can state a Hadamard code";
-  std::vector<std::string>& notes = recording.acquisition.notes;
-  if (std::abs(sum) < 0.25 * magnitude && std::ranges::find(notes, note) == notes.end())
-    notes.push_back(note);
+      "waves; a TOML description can state a Hadamard code");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include <fmt/ranges.h>
 #include "core/io/read/spectrum.hpp"
 
 namespace glbeam::io {
@@ -17,12 +18,12 @@ struct KnownFormat {
 };
 
 // Those with the plainest marks come first.
-constexpr std::array<KnownFormat, 6> known_formats{{{"UFF", read_uff},
-                                                    {"PICMUS", read_picmus},
-                                                    {"zea", read_zea},
-                                                    {"Verasonics", read_verasonics},
-                                                    {"BRAIN", read_brain},
-                                                    {"MUST", read_must}}};
+constexpr auto known_formats = std::to_array<KnownFormat>({{"UFF", read_uff},
+                                                           {"PICMUS", read_picmus},
+                                                           {"zea", read_zea},
+                                                           {"Verasonics", read_verasonics},
+                                                           {"BRAIN", read_brain},
+                                                           {"MUST", read_must}});
 
 class RecordedSource : public Source {
  public:
@@ -156,6 +157,12 @@ std::unique_ptr<Source> make_source(Recording recording, std::string_view format
   acquisition.scheme += fmt::format(" ({})", format);
   validate(acquisition);
   return std::make_unique<RecordedSource>(std::move(recording));
+}
+
+std::string known_format_names() {
+  std::vector<std::string_view> names;
+  for (const KnownFormat& format : known_formats) names.push_back(format.name);
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 std::unique_ptr<Source> read_known_format(const Request& request) {

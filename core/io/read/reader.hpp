@@ -1,6 +1,7 @@
 // What the readers of self-describing files share. Each format is a function from a Request to a Recording.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,9 +45,11 @@ struct Recording {
   [[nodiscard]] double wavelength() const {
     return acquisition.sound_speed / acquisition.pulse.center_frequency;
   }
+  /// Each text is kept once.
   template <class... Args>
   void note(fmt::format_string<Args...> format, Args&&... args) {
-    acquisition.notes.push_back(fmt::format(format, std::forward<Args>(args)...));
+    std::string text = fmt::format(format, std::forward<Args>(args)...);
+    if (std::ranges::count(acquisition.notes, text) == 0) acquisition.notes.push_back(std::move(text));
   }
   /// From the echoes' bandwidth over their centre frequency; a value outside 0 to 2 is left out.
   void set_relative_bandwidth(std::optional<double> fraction);
@@ -69,6 +72,8 @@ struct Choice {
 
 /// Validates the recording, and names its scheme after its waves if it has no name yet.
 std::unique_ptr<Source> make_source(Recording recording, std::string_view format);
+
+std::string known_format_names();
 
 /// Reads the file with the first format that recognises it; null if none does.
 std::unique_ptr<Source> read_known_format(const Request& request);

@@ -21,21 +21,15 @@ class WatchedSource : public Source {
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
     naming(name_, [&] {
-      if (frame >= frame_count())
-        throw InputError("there is no frame {}; the file has {}", frame, frame_count());
+      require_frame(frame);
       // Afterwards too, because HDF5 reads zeros past the end of a file that has been cut.
-      check_unchanged();
+      require_unchanged(file_, stamp_);
       source_->read(frame, destination);
-      check_unchanged();
+      require_unchanged(file_, stamp_);
     });
   }
 
  private:
-  void check_unchanged() const {
-    if (file_stamp(file_) != stamp_)
-      throw InputError("the file was changed or removed while it was open; open it again");
-  }
-
   fs::path name_;
   fs::path file_;
   FileStamp stamp_;
@@ -88,8 +82,11 @@ void check_same_acquisition(const Acquisition& found, const Acquisition& first, 
           first.sampling.mixing_frequency / 1e6, "MHz");
   compare("gap within a pair of samples", found.sampling.pair_gap * 1e6, first.sampling.pair_gap * 1e6, "us");
   compare("centre frequency", found.pulse.center_frequency / 1e6, first.pulse.center_frequency / 1e6, "MHz");
-  compare("chirp's length", found.pulse.chirp.value_or(Chirp()).duration * 1e6,
-          first.pulse.chirp.value_or(Chirp()).duration * 1e6, "us");
+  const Chirp chirp = found.pulse.chirp.value_or(Chirp());
+  const Chirp first_chirp = first.pulse.chirp.value_or(Chirp());
+  compare("chirp's length", chirp.duration * 1e6, first_chirp.duration * 1e6, "us");
+  compare("chirp's start", chirp.start_frequency / 1e6, first_chirp.start_frequency / 1e6, "MHz");
+  compare("chirp's end", chirp.end_frequency / 1e6, first_chirp.end_frequency / 1e6, "MHz");
   compare("sound speed", found.sound_speed, first.sound_speed, "m/s");
   const auto same = [&](const Group& one, const Group& other) {
     return same_group(one, other, first.sound_speed);
@@ -110,16 +107,22 @@ class SeriesSource : public Source {
         starts_{0, current_->frame_count()} {
     // An estimate would differ from file to file.
     settings_.beamform.center_frequency = acquisition_.pulse.center_frequency;
-    for (std::size_t index = 1; index < files_.size(); ++index)
-      starts_.push_back(starts_.back() + open_file(index)->frame_count());
+    for (std::size_t index = 1; index < files_.size(); ++index) {
+      const std::unique_ptr<Source> source = open_file(index);
+      starts_.push_back(starts_.back() + source->frame_count());
+      std::optional<double>& rate = acquisition_.frame_rate;
+      if (rate && !nearly_same(*rate, source->acquisition().frame_rate.value_or(0))) {
+        rate.reset();
+        acquisition_.notes.emplace_back("the files differ in their frame rate, so the series has none");
+      }
+    }
   }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return starts_.back(); }
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    if (frame >= frame_count())
-      throw InputError("there is no frame {}; the series has {}", frame, frame_count());
+    require_frame(frame);
     const std::size_t index = std::ranges::upper_bound(starts_, frame) - starts_.begin() - 1;
     if (index != current_index_) {
       std::unique_ptr<Source> next = open_file(index);

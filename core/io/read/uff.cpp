@@ -68,7 +68,7 @@ Probe uff_active_elements(const NodePtr& wave, const Probe& probe) {
   return active;
 }
 
-Transmit uff_transmit(const NodePtr& wave, const ListedProbe& probe, const Recording& recording) {
+Transmit uff_transmit(const NodePtr& wave, const ListedProbe& probe, Recording& recording) {
   const double speed = recording.acquisition.sound_speed;
   const double time = -wave->optional_number("delay").value_or(0);
   const auto wavefront =
@@ -93,6 +93,11 @@ Transmit uff_transmit(const NodePtr& wave, const ListedProbe& probe, const Recor
   const Vec3 source = direction * (located ? wave->number("source/distance") : 0);
   // A source on the face has a z of either sign after rounding, and counts as lying ahead.
   const double sign = source.z < -Aperture::length_tolerance ? -1 : 1;
+  if (sign < 0 && source.z >= -1e-3) {
+    recording.note(
+        "some sources lie less than 1 mm behind the origin, which USTB's versions time differently; "
+        "they are taken as diverging, as recent ones do");
+  }
   return passing(point_wave(active, source, recording.wavelength()), source,
                  time + sign * glm::length(source) / speed, speed);
 }

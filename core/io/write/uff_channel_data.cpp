@@ -4,6 +4,7 @@
 
 #include "core/io/write/channel_data.hpp"
 #include "core/io/write/uff_file.hpp"
+#include "core/model/aperture.hpp"
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
 
@@ -82,7 +83,8 @@ void add_uff_wave(UffOutput& uff, const std::string& path, const Transmit& trans
     add_uff_point(uff, path + "/source", transmit.direction, std::numeric_limits<double>::infinity());
   } else if (transmit.wave != Wave::none) {
     wavefront = 1;
-    path_length = glm::distance(far, source) + (source.z < 0 ? -1 : 1) * glm::length(source);
+    path_length =
+        glm::distance(far, source) + (source.z < -Aperture::length_tolerance ? -1 : 1) * glm::length(source);
     add_uff_point(uff, path + "/source", source, glm::length(source));
   }
   uff.add_number(path + "/wavefront", wavefront, "uff.wavefront");
