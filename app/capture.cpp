@@ -4,6 +4,7 @@
 #include "app/messages.hpp"
 #include "app/options.hpp"
 #include "core/io/write/formats.hpp"
+#include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
 #include "core/runner/headless_gpu.hpp"
 
@@ -39,8 +40,10 @@ ExitCode run_capture(const Options& options) {
         return true;
       });
 
-  for (const std::string& note : request.source->acquisition().notes) say("note: " + note);
-  for (const std::string& note : result.notes) say("note: " + note);
+  const Acquisition& acquisition = request.source->acquisition();
+  say_notes(acquisition.notes);
+  say_notes(overruling_doubts(acquisition, options.from_file, options.settings.beamform));
+  say_notes(result.notes);
   if (result.found_sound_speed) fmt::print("sound speed: {:.1f} m/s\n", *result.found_sound_speed);
   if (result.met_non_finite) say("warning: some samples are NaN or infinite, and were taken as 0");
   if (!comparison) return exit_success;

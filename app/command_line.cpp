@@ -135,6 +135,7 @@ class OptionParser {
       throw InputError("{}; see {} --help", error.what(), app_.get_name());
     }
     if (options_.settings_file) options_.settings = io::read_settings(*options_.settings_file);
+    options_.from_file = options_.settings.beamform;
     for (const auto& [flag, option] : setting_options_) {
       for (const std::string& text : option->results()) set_setting(options_.settings, flag, text);
     }

@@ -7,6 +7,7 @@
 #include "core/io/open.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/pending_file.hpp"
+#include "core/model/doubts.hpp"
 #include "core/model/settings_text.hpp"
 #include "core/model/value_text.hpp"
 #include "core/runner/headless_gpu.hpp"
@@ -176,7 +177,8 @@ ExitCode run_info(const Options& options) {
   pipeline.autofocus();
   const std::size_t count = pipeline.written_count(options.source.files.empty());
   const Settings resolved = pipeline.resolved_settings();
-  for (const std::string& note : pipeline.notes()) say("note: " + note);
+  say_notes(overruling_doubts(source->acquisition(), options.from_file, options.settings.beamform));
+  say_notes(pipeline.notes());
 
   if (options.settings_file) io::protect_input(*options.settings_file);
   if (options.save_settings) io::write_settings(*options.save_settings, resolved);

@@ -27,6 +27,10 @@ void say(std::string_view message) {
                one_line(message).c_str());
 }
 
+void say_notes(const std::vector<std::string>& notes) {
+  for (const std::string& note : notes) say("note: " + note);
+}
+
 ProgressBar::~ProgressBar() {
   if (drawn_ != start_) std::fputs(erase_line, stderr);
 }

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace glbeam::app {
 
@@ -11,6 +12,7 @@ namespace glbeam::app {
 std::string one_line(std::string_view text);
 
 void say(std::string_view message);
+void say_notes(const std::vector<std::string>& notes);
 
 /// Shows only on a terminal, and only once the work has lasted a moment.
 class ProgressBar {

@@ -17,6 +17,7 @@ struct Options {
   SourceSpec source;
   Settings settings;
   std::optional<std::filesystem::path> settings_file;  ///< Already read into `settings`.
+  BeamformSettings from_file;                          ///< Before the options changed them.
 
   std::optional<int> device;
   std::optional<std::size_t> gpu_memory;

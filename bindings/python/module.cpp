@@ -16,6 +16,7 @@
 #include "bindings/python/recording.hpp"
 #include "core/gl/context.hpp"
 #include "core/io/settings_file.hpp"
+#include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
 #include "core/model/frame_selection.hpp"
 #include "core/model/memory_source.hpp"
@@ -54,6 +55,11 @@ Settings settings_from(const Keywords& keywords, const std::optional<Path>& file
   Settings settings = file ? io::read_settings(*file) : Settings{};
   for (const auto& [name, text] : keywords) set_setting(settings, name, text, Units::si);
   return settings;
+}
+
+std::vector<std::string> file_doubts(const SourceHandle& source, const Keywords& keywords, const Path& file) {
+  return overruling_doubts(source.source->acquisition(), io::read_settings(file).beamform,
+                           settings_from(keywords, file).beamform);
 }
 
 SampleKind kind_named(std::string_view name) {
@@ -223,6 +229,7 @@ NB_MODULE(_native, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   module.def("setting_kinds", python::setting_kinds);
   module.def("check_settings", [](const python::Keywords& keywords) { python::settings_from(keywords); });
+  module.def("overruling_doubts", python::file_doubts);
   python::bind_sources(module);
   python::bind_beamformer(module);
   module.def(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
 #include "core/model/waves.hpp"
 
@@ -52,6 +53,7 @@ Acquisition describe_arrays(const ArrayDescription& description) {
                           .sound_speed = description.sound_speed,
                           .frame_rate = description.frame_rate};
   validate(acquisition);
+  acquisition.notes = unit_doubts(acquisition);
   return acquisition;
 }
 

@@ -48,6 +48,8 @@ class Engine {
   /// Whether any run since the last asking met a NaN or an infinity, which it took as 0. Asking waits for the
   /// GPU.
   [[nodiscard]] bool met_non_finite() const;
+  /// The magnitude that the latest run scaled its samples by. Waits for the GPU.
+  [[nodiscard]] float largest_sample() const { return range_.view().read<float>()[0]; }
 
  private:
   struct Timed {

@@ -35,15 +35,18 @@ bool is_bare_toml_value(const SettingText& setting) {
 
 Settings read_settings(const std::filesystem::path& file) {
   std::error_code ignored;
-  if (!std::filesystem::is_regular_file(file, ignored)) throw InputError("{}: no such file", file.string());
+  if (!std::filesystem::is_regular_file(file, ignored))
+    throw InputError("{}: no such regular file", file.string());
   toml::table table;
   try {
     table = toml::parse_file(file.string());
   } catch (const toml::parse_error& error) {
-    throw InputError("{}:{}: {}", file.string(), error.source().begin.line, error.description());
+    const bool undecodable = error.description().find("utf-8") != std::string_view::npos;
+    throw InputError("{}:{}: {}{}", file.string(), error.source().begin.line, error.description(),
+                     undecodable ? "; save the file as UTF-8" : "");
   }
   if (table.contains("version") && table["version"].value_exact<std::int64_t>() != settings_version) {
-    throw InputError("{}: version must be {}; a later one needs a newer glbeam", file.string(),
+    throw InputError("{}: version must be the number {}; a later one needs a newer glbeam", file.string(),
                      settings_version);
   }
   table.erase("version");

@@ -231,6 +231,10 @@ bool automatic_transmit_apodization(const Acquisition& acquisition) {
   });
 }
 
+double pitch_in_wavelengths(const Acquisition& acquisition) {
+  return Survey(acquisition, acquisition.pulse).pitch_wavelengths;
+}
+
 std::array<Axis, 3> enclosing_axes(const Grid& grid) {
   if (const auto axes = grid.axes()) return *axes;
   Extent extent;

@@ -13,6 +13,9 @@ double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse);
 
 bool automatic_transmit_apodization(const Acquisition& acquisition);
 
+/// The usual distance between neighbouring receivers; infinite if there is only one.
+double pitch_in_wavelengths(const Acquisition& acquisition);
+
 /// The axes of the smallest box that holds `grid`, at about its spacing.
 std::array<Axis, 3> enclosing_axes(const Grid& grid);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <list>
 
 #include "core/io/settings_file.hpp"
@@ -19,11 +18,6 @@ std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t i
   const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
   return file.replace_filename(
       fmt::format("{}_{:0{}}{}", file.stem().string(), index, digits, file.extension().string()));
-}
-
-bool is_zero_everywhere(const PipelineImage& image) {
-  const Image downloaded = download(image);
-  return std::ranges::all_of(downloaded.values, [](float value) { return value == 0; });
 }
 
 /// The files of one capture. All are opened before any work is done, so that a bad name costs no time.
@@ -130,22 +124,15 @@ CaptureResult capture(gl::Programs& programs, const DeviceLimits& limits, const 
 
   CaptureResult result;
   std::size_t done = 0;
-  bool blank = true;
   const auto write = [&](std::size_t index, const PipelineImage& image) {
     outputs.write(index, image);
     result.met_non_finite = result.met_non_finite || pipeline.engine().met_non_finite();
-    blank = blank && is_zero_everywhere(image);
     ++done;
   };
   pipeline.compute_series(outputs.image_count(), write, progress);
   if (done < outputs.image_count()) return result;
   result.written = outputs.commit(pipeline.resolved_settings());
   result.notes = pipeline.notes();
-  if (blank) {
-    result.notes.emplace_back(
-        "the image is zero everywhere: the region lies outside what was recorded or what the elements face, "
-        "or the samples hold no echo");
-  }
   if (const FocusCurve* curve = pipeline.focus_curve()) result.found_sound_speed = curve->optimum;
   return result;
 }

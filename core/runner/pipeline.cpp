@@ -4,6 +4,7 @@
 #include "core/engine/sharpness.hpp"
 #include "core/model/trace_selection.hpp"
 #include "core/runner/ensemble_images.hpp"
+#include "core/runner/image_doubt.hpp"
 
 namespace glbeam {
 namespace {
@@ -68,6 +69,7 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
   if (!doppler) ensembles_.reset();
   if (settings.beamform.average == 1) average_.clear();
   averaged_.reset();
+  image_check_ = ImageCheck::no_image;
   source_ = std::move(source);
   settings_ = settings;
   selection_ = selection;
@@ -109,7 +111,7 @@ Settings Pipeline::resolved_settings() const {
   return resolved;
 }
 
-std::vector<std::string> Pipeline::notes() const {
+std::vector<std::string> Pipeline::notes() {
   std::vector<std::string> notes = doppler_notes(settings_.doppler, selection_);
   if (auto note = is_focused_ ? focus_note(focus_.curve, recipe_.sound_speed) : std::nullopt) {
     notes.push_back(std::move(*note));
@@ -121,6 +123,14 @@ std::vector<std::string> Pipeline::notes() const {
     notes.emplace_back(
         "this RF is band-pass sampled, so without a filter it is interpolated at the wrong frequency and the "
         "image is out of focus");
+  }
+  // A tile of an ensemble says nothing of the rest.
+  if (image_check_ == ImageCheck::due && engine().plan().grid == recipe_.grid) {
+    if (auto doubt = image_doubt(programs_, engine(), recipe_)) {
+      notes.push_back(std::move(*doubt));
+    } else {
+      image_check_ = ImageCheck::passed;
+    }
   }
   if (ensembles_ && settings_.doppler.mode != Mode::bmode) {
     // Blood may lie 80 dB under the peak, and its square must still be a float.

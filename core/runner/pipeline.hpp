@@ -35,7 +35,7 @@ class Pipeline {
   /// With the automatic choices written in, and the sound speed once autofocus has run.
   [[nodiscard]] Settings resolved_settings() const;
   /// What the user should be told of the images so far. It may wait for the GPU.
-  [[nodiscard]] std::vector<std::string> notes() const;
+  [[nodiscard]] std::vector<std::string> notes();
 
   /// How many images the frames that the settings select give.
   [[nodiscard]] std::size_t image_count() const { return selection_.image_count(); }
@@ -106,6 +106,8 @@ class Pipeline {
   std::unique_ptr<EnsembleImages> ensembles_;
   Focus focus_;
   bool is_focused_ = false;
+  /// The check costs a pass, so once an image has passed, the others with its settings are spared it.
+  enum class ImageCheck { no_image, due, passed } image_check_ = ImageCheck::no_image;
 };
 
 }  // namespace glbeam

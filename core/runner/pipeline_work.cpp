@@ -9,6 +9,7 @@ namespace glbeam {
 
 bool Pipeline::prepare(const Progress& progress) {
   if (!autofocus(progress)) return false;
+  if (image_check_ == ImageCheck::no_image) image_check_ = ImageCheck::due;
   if (timing_) beamformer_.start_timing();
   return true;
 }

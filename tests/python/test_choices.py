@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import echoes as e
 import numpy as np
@@ -116,3 +117,42 @@ def test_a_filtered_demo_gives_all_frames_of_one_ensemble(cli, tmp_path):
     options = ["--clutter-filter=svd", "--ensemble=6", "--x=-1:1:8", "--z=11:13:8"]
     cli("capture", "--demo=flow", *options, "-o", tmp_path / "a.npy")
     assert np.load(tmp_path / "a.npy").shape == (6, 8, 1, 8)
+
+
+@pytest.mark.parametrize(("stray", "noted"), [(1e4, False), (1e8, True), (1e12, True)])
+def test_a_stray_sample_that_spoils_fast_precision_gets_a_note(cli, tmp_path, stray, noted):
+    path = flash(tmp_path, stray * (e.clock() == 0))
+    command = ["capture", path, "--z=8:15:71", "-o", tmp_path / "a.npy"]
+    assert "precision" not in cli(*command, "--precision=full").stderr
+    full = np.load(tmp_path / "a.npy")
+    assert ("full precision" in cli(*command).stderr) == noted
+    assert (np.linalg.norm(np.load(tmp_path / "a.npy") - full) > 0.002 * np.linalg.norm(full)) == noted
+
+
+@pytest.mark.parametrize(
+    ("length_unit", "time_unit", "doubt"),
+    [(1, 1, None), (1e-3, 1, "wavelengths apart"), (1e3, 1, "wavelengths apart"), (1, 1e-6, "delays differ")],
+)
+def test_a_slip_of_unit_gets_a_note(cli, tmp_path, length_unit, time_unit, doubt):
+    probe = f'type = "linear"\npitch_mm = {0.3 * length_unit}'
+    transmit = f'type = "delays"\ndelays_us = [{(np.arange(32) * 0.03 * time_unit).tolist()}]'
+    path = describe(tmp_path, np.ones((1, 32, 500)), probe, transmit)
+    notes = json.loads(cli("info", path, "--json").stdout)["acquisition"]["notes"]
+    assert [doubt in note for note in notes] == ([True] if doubt else [])
+
+
+def test_settings_that_were_saved_for_another_recording_get_a_note(cli, tmp_path):
+    saved = tmp_path / "saved.toml"
+    cli("info", flash(tmp_path), "--save-settings", saved)
+    assert cli("info", flash(tmp_path), "--settings", saved).stderr == ""
+    cli("simulate", "--demo=forces", "--transmits=4", "-o", tmp_path / "coded.bp")
+    said = cli("info", tmp_path / "coded.bp", "--settings", saved, "--transmits=2").stderr
+    assert "sets decode to none, where the recording has hadamard" in said
+    assert "transmits" not in said
+
+
+def test_files_in_a_shell_s_order_get_a_note(cli, tmp_path):
+    setup = flash(tmp_path)
+    files = [shutil.copy(tmp_path / "rf.npy", tmp_path / f"run_{number}.npy") for number in (1, 2, 10)]
+    assert "not that of their numbers" not in cli("info", setup, *files).stdout
+    assert "not that of their numbers" in cli("info", setup, *sorted(files)).stdout

@@ -102,6 +102,7 @@ def test_inconsistent_parameters_are_refused_by_name(serve, client):
     assert not images[2].any()
 
 
+@pytest.mark.unsanitized
 def test_ten_thousand_frames_arrive_in_order_with_flat_memory(serve, client):
     server = serve("--precision=full")
     client.count_with()
@@ -113,8 +114,7 @@ def test_ten_thousand_frames_arrive_in_order_with_flat_memory(serve, client):
         resident.append([resident_kib(server.pid), resident_kib(os.getpid())])
     assert client.last_counts(5000) == list(range(10_000 - 4096, 10_000))
     # The history is full after the fifth thousand.
-    if "libasan" not in Path(f"/proc/{server.pid}/maps").read_text():
-        assert np.subtract(resident[-1], resident[4]).max() < 1024, resident
+    assert np.subtract(resident[-1], resident[4]).max() < 1024, resident
 
 
 def test_every_wait_honours_its_timeout(serve, client):

@@ -101,6 +101,7 @@ def test_structs_have_the_layout_of_version_33(client, build, tmp_path):
     ]
 
 
+@pytest.mark.unsanitized
 def test_the_library_needs_only_libc_and_exports_only_its_header(build):
     def listed(*command):
         return subprocess.check_output([*command, build / "ogl_beamformer_lib.so"], text=True)

@@ -159,6 +159,12 @@ def test_a_settings_file_for_another_acquisition_is_refused(file, tmp_path):
         glbeam.Beamformer(glbeam.load(file), settings=tmp_path / "a.toml")
 
 
+def test_a_settings_file_that_overrules_the_recording_gives_a_warning(file, tmp_path):
+    (tmp_path / "a.toml").write_text("version = 1\nsound_speed = 1400")
+    with pytest.warns(RuntimeWarning, match="sets sound_speed to 1400"):
+        glbeam.Beamformer(glbeam.load(file), settings=tmp_path / "a.toml")
+
+
 def test_frames_select_from_recordings_and_not_from_arrays(file):
     recording = glbeam.load(file)
     beamformer = glbeam.Beamformer(recording, frames=range(2, 5), **GRID)
@@ -178,7 +184,8 @@ def test_autofocus_keeps_the_first_speed_that_it_finds():
     beamformer(recording[0])
     found = beamformer.settings["sound_speed"]
     assert found != recording.sound_speed
-    beamformer(0 * recording[0])
+    with pytest.warns(RuntimeWarning, match="zero everywhere"):
+        beamformer(0 * recording[0])
     assert beamformer.settings["sound_speed"] == found
 
 

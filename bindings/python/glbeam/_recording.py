@@ -94,6 +94,13 @@ def _open(files: list[str], demo: str, keywords: dict[str, str]) -> _native.Sour
     return _native.open_source(files, demo, keywords)
 
 
+def _opened(open_source: Callable[[], _native.Source]) -> Recording:
+    recording = Recording(open_source)
+    for note in recording.notes:
+        log.warning("%s", note)
+    return recording
+
+
 def load(
     file: str | os.PathLike[str],
     *more_files: str | os.PathLike[str],
@@ -109,12 +116,7 @@ def load(
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})
     if acquisition is not None:
         keywords["acquisition"] = str(acquisition)
-    recording = Recording(
-        partial(_open, [os.path.abspath(name) for name in (file, *more_files)], "", keywords)
-    )
-    for note in recording.notes:
-        log.warning("%s", note)
-    return recording
+    return _opened(partial(_open, [os.path.abspath(name) for name in (file, *more_files)], "", keywords))
 
 
 def demo(name: str, *, transmits: int | None = None) -> Recording:
@@ -185,4 +187,4 @@ def from_arrays(
         "bandwidth": bandwidth,
         "frame_rate": frame_rate,
     }
-    return Recording(partial(_array_source, frames, positions, times, numbers, code == "hadamard"))
+    return _opened(partial(_array_source, frames, positions, times, numbers, code == "hadamard"))

@@ -6,6 +6,7 @@
 
 #include <fmt/ranges.h>
 #include "core/io/read/spectrum.hpp"
+#include "core/model/doubts.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -156,6 +157,7 @@ std::unique_ptr<Source> make_source(Recording recording, std::string_view format
   if (acquisition.scheme.empty()) acquisition.scheme = scheme_from_waves(acquisition.groups);
   acquisition.scheme += fmt::format(" ({})", format);
   validate(acquisition);
+  for (const std::string& doubt : unit_doubts(acquisition)) recording.note("{}", doubt);
   return std::make_unique<RecordedSource>(std::move(recording));
 }
 

@@ -96,6 +96,18 @@ void check_same_acquisition(const Acquisition& found, const Acquisition& first, 
   }
 }
 
+// As a shell lists run_1, run_10 and run_2.
+bool out_of_numeric_order(const std::vector<fs::path>& files) {
+  const auto without_digits = [](std::string name) {
+    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+    return name;
+  };
+  const auto steps_back = [&](const fs::path& one, const fs::path& next) {
+    return one.string().size() > next.string().size() && without_digits(one) == without_digits(next);
+  };
+  return std::ranges::adjacent_find(files, steps_back) != files.end();
+}
+
 class SeriesSource : public Source {
  public:
   SeriesSource(std::vector<fs::path> files, Settings settings, FileOpener open)
@@ -105,6 +117,9 @@ class SeriesSource : public Source {
         current_(open_(files_.front(), settings_)),
         acquisition_(current_->acquisition()),
         starts_{0, current_->frame_count()} {
+    if (out_of_numeric_order(files_))
+      acquisition_.notes.emplace_back(
+          "the files are taken in the order given, which is not that of their numbers");
     // An estimate would differ from file to file.
     settings_.beamform.center_frequency = acquisition_.pulse.center_frequency;
     for (std::size_t index = 1; index < files_.size(); ++index) {
