@@ -131,8 +131,8 @@ CaptureResult capture(gl::Programs& programs, const DeviceLimits& limits, const 
   };
   pipeline.compute_series(outputs.image_count(), write, progress);
   if (done < outputs.image_count()) return result;
+  result.notes = pipeline.notes();  // It uses the GPU, which may yet fail.
   result.written = outputs.commit(pipeline.resolved_settings());
-  result.notes = pipeline.notes();
   if (const FocusCurve* curve = pipeline.focus_curve()) result.found_sound_speed = curve->optimum;
   return result;
 }

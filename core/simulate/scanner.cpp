@@ -188,8 +188,9 @@ void Scanner::store(int channel, const Channel& traces, std::span<std::byte> fra
       continue;
     }
     for (int sample = 0; sample < raw.samples; ++sample) {
-      const Complex value = raw.complex ? Complex(first[sample], second[sample]) * mixer[sample]
-                                        : (sample % 2 == 0 ? first : second)[sample / streams_];
+      const float* stream = sample % 2 == 0 ? first : second;
+      const Complex value =
+          raw.complex ? Complex(first[sample], second[sample]) * mixer[sample] : stream[sample / streams_];
       store_sample(raw, frame, start + sample, value * rig_.gain);
     }
   }
