@@ -13,6 +13,7 @@ Controls::Controls() : memory_(create_memory(sizeof(Board))), mapping_(memory_) 
 }
 
 ControlValues Controls::read() const {
+  const std::scoped_lock lock(mutex_);
   ControlValues values = board().controls;
   const auto limit = [](float& value, float low) {
     value = std::isnan(value) ? 0 : std::clamp(value, low, 1.0F);
@@ -25,6 +26,7 @@ ControlValues Controls::read() const {
 }
 
 void Controls::relay(BeamformerLiveFeedbackFlags flag, const ControlValues& values) {
+  const std::scoped_lock lock(mutex_);
   ControlValues& shared = board().controls;
   switch (flag) {
     case BeamformerLiveFeedbackFlags_ImagePlaneOffsets:
@@ -59,6 +61,7 @@ void Controls::move_plane(BeamformerViewPlaneTag tag, double metres) {
 }
 
 void Controls::deactivate() {
+  const std::scoped_lock lock(mutex_);
   std::atomic_ref(board().controls.active).store(0);
   std::atomic_ref(board().raised_flags).store(0);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 
 #include "core/live/protocol/messages.hpp"
@@ -30,6 +31,8 @@ class Controls {
 
   Descriptor memory_;
   Mapping mapping_;
+  mutable std::mutex
+      mutex_;  ///< Between the server's threads. Clients hold a plain pointer, and take no lock.
 };
 
 /// `values` must come from `Controls::read`.

@@ -33,9 +33,9 @@ double kaiser_tap_sum(double cycles_a_tap, double beta, int length) {
     const double position = 2 * offset / length;
     const double low_pass =
         offset == 0 ? 2 * cycles_a_tap : std::sin(2 * pi * cycles_a_tap * offset) / (pi * offset);
-    sum += low_pass * std::cyl_bessel_i(0.0, beta * std::sqrt(1 - position * position));
+    sum += low_pass * bessel_i0(beta * std::sqrt(1 - position * position));
   }
-  return sum / std::cyl_bessel_i(0.0, beta);
+  return sum / bessel_i0(beta);
 }
 
 Filter client_kaiser(const BeamformerFilterParameters& given, const Stage& stage) {

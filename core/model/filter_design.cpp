@@ -40,7 +40,7 @@ double free_half_band(const FilterInput& input) {
 
 double kaiser_window(double position, double beta) {
   if (std::abs(position) >= 1) return 0;
-  return std::cyl_bessel_i(0.0, beta * std::sqrt(1 - position * position)) / std::cyl_bessel_i(0.0, beta);
+  return bessel_i0(beta * std::sqrt(1 - position * position)) / bessel_i0(beta);
 }
 
 double chirp_taper(double position) {
@@ -113,6 +113,17 @@ int kaiser_length(double rate, double transition) {
 }
 
 }  // namespace
+
+// std::cyl_bessel_i writes a global variable, so two threads may not call it.
+double bessel_i0(double x) {
+  double sum = 1;
+  double term = 1;
+  for (int k = 1; term > 1e-17 * sum; ++k) {
+    term *= x * x / (4.0 * k * k);
+    sum += term;
+  }
+  return sum;
+}
 
 Filter kaiser_filter(const FilterInput& input, const KaiserShape& shape) {
   return band_pass(input, input.center_frequency, shape);

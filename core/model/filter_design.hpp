@@ -39,4 +39,7 @@ int decimation_for(const Sampling& sampling, double bandwidth);
 Pulse sine_pulse(double frequency, double cycles);
 Pulse chirp_pulse(const Chirp& chirp);
 
+/// The modified Bessel function that shapes a Kaiser window.
+double bessel_i0(double x);
+
 }  // namespace glbeam
