@@ -17,11 +17,24 @@ inline ImTextureID texture_id(unsigned name) {
 #endif
 
 #if IMGUI_VERSION_NUM >= 18700
+/// `Input` spreads events over frames itself. Held back again, they would lag behind its shortcuts.
+inline void take_events_at_once() { ImGui::GetIO().ConfigInputTrickleEventQueue = false; }
 inline void report_mouse_position(ImVec2 at) { ImGui::GetIO().AddMousePosEvent(at.x, at.y); }
 inline void report_mouse_button(int button, bool down) { ImGui::GetIO().AddMouseButtonEvent(button, down); }
 #else
+inline void take_events_at_once() {}
 inline void report_mouse_position(ImVec2 at) { ImGui::GetIO().MousePos = at; }
 inline void report_mouse_button(int button, bool down) { ImGui::GetIO().MouseDown[button] = down; }
+#endif
+
+#if IMGUI_VERSION_NUM >= 18900
+/// The backend reports the keys that are down now, not those that were when a queued event came.
+inline void report_modifiers(bool control, bool shift) {
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Ctrl, control);
+  ImGui::GetIO().AddKeyEvent(ImGuiMod_Shift, shift);
+}
+#else
+inline void report_modifiers(bool /*control*/, bool /*shift*/) {}
 #endif
 
 #if IMGUI_VERSION_NUM >= 19200

@@ -36,6 +36,7 @@ std::string command_key_name(int key, int scancode, int modifiers) {
 
 Input::Input(GLFWwindow* window) : window_(window) {
   glfwSetWindowUserPointer(window, this);
+  take_events_at_once();
   listen_to_keys();
   listen_to_mouse();
 }
@@ -43,9 +44,15 @@ Input::Input(GLFWwindow* window) : window_(window) {
 void Input::listen_to_keys() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     const std::string name = action == GLFW_RELEASE ? "" : command_key_name(key, scancode, modifiers);
+    const auto down = [&](int left, int right) {
+      return glfwGetKey(window, left) + glfwGetKey(window, right) > 0;
+    };
+    const bool control = down(GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL);
+    const bool shift = down(GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT);
     input_of(window).events_.push_back(
         {action == GLFW_REPEAT ? Kind::other : Kind::press, [=](UserInput& input) {
            ImGui_ImplGlfw_KeyCallback(window, key, scancode, action, modifiers);
+           report_modifiers(control, shift);
            if (!name.empty()) input.keys.push_back(name);
          }});
   });
