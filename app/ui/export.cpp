@@ -19,7 +19,7 @@ namespace {
 
 /// Nobody can see a tenth of a micrometre or a hundredth of a dB, and the command is easier to read without.
 void round_for_people(Settings& settings) {
-  const auto round_to = [](double& value, double parts) { value = in_parts(value, parts); };
+  const auto round_to = [](double& value, double parts) { value = round_to_parts(value, parts); };
   DisplaySettings& display = settings.display;
   for (double* length : {&display.pan_right, &display.pan_down}) round_to(*length, 1e7);
   for (auto* length : {&display.slice_x, &display.slice_y, &display.slice_z, &display.velocity_range}) {
@@ -33,7 +33,7 @@ void round_for_people(Settings& settings) {
 }
 
 Axis rounded_axis(const Axis& axis) {
-  return {in_parts(axis.first, 1e9), in_parts(axis.last, 1e9), axis.count};
+  return {round_to_parts(axis.first, 1e9), round_to_parts(axis.last, 1e9), axis.count};
 }
 
 /// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes.

@@ -20,7 +20,7 @@ glm::vec2 text_size(std::string_view words) {
 std::string short_number(double value) {
   if (std::abs(value) >= 1e4) return fmt::format("{:.0f}", value);
   if (std::abs(value) >= 1e3) return fmt::format("{:.5g}", value);
-  return fmt::format("{:.4g}", in_parts(value, 1e3));
+  return fmt::format("{:.4g}", round_to_parts(value, 1e3));
 }
 
 /// Restarts when the mouse moves.

@@ -7,9 +7,9 @@
 namespace glbeam::gl {
 namespace {
 
-bool passes_within(void* sync, GLuint64 nanoseconds) {
+bool passes_within_a_second(void* sync) {
   if (sync == nullptr) return true;
-  const GLenum status = glClientWaitSync(static_cast<GLsync>(sync), 0, nanoseconds);
+  const GLenum status = glClientWaitSync(static_cast<GLsync>(sync), 0, 1'000'000'000);
   if (status == GL_WAIT_FAILED) check("waiting for it");
   return status != GL_TIMEOUT_EXPIRED;
 }
@@ -26,7 +26,7 @@ Fence Fence::insert() {
 }
 
 void Fence::wait() const {
-  while (!passes_within(sync_.get(), 1'000'000'000)) check("waiting for it");
+  while (!passes_within_a_second(sync_.get())) check("waiting for it");
 }
 
 }  // namespace glbeam::gl

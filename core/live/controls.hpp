@@ -31,8 +31,8 @@ class Controls {
 
   Descriptor memory_;
   Mapping mapping_;
-  mutable std::mutex
-      mutex_;  ///< Between the server's threads. Clients hold a plain pointer, and take no lock.
+  /// Between the server's threads. Clients hold a plain pointer, and take no lock.
+  mutable std::mutex mutex_;
 };
 
 /// `values` must come from `Controls::read`.

@@ -175,7 +175,7 @@ Extent imaged_extent(const Survey& survey) {
 
 // Positions are whole micrometres, so that they read well and survive being saved as text.
 Axis spanning_axis(double low, double high, double spacing) {
-  const auto rounded = [](double length) { return in_parts(length, 1e6); };
+  const auto rounded = [](double length) { return round_to_parts(length, 1e6); };
   if (high - low <= Aperture::length_tolerance)
     return {rounded((low + high) / 2), rounded((low + high) / 2), 1};
   return {rounded(low), rounded(high),

@@ -17,7 +17,7 @@ inline constexpr double pi = std::numbers::pi;
 inline Complex phasor(double cycles) { return std::polar(1.0, 2 * pi * cycles); }
 
 /// The nearest whole number of 1 / `parts`, and never -0, so that it is short as text.
-inline double in_parts(double value, double parts) { return std::round(value * parts) / parts + 0.0; }
+inline double round_to_parts(double value, double parts) { return std::round(value * parts) / parts + 0.0; }
 
 /// `offset` less its part along the unit vector `axis`; a zero axis leaves it whole.
 inline Vec3 across(const Vec3& offset, const Vec3& axis) { return offset - axis * glm::dot(offset, axis); }

@@ -4,8 +4,6 @@
 #include <cstring>
 #include <thread>
 
-#include "core/model/error.hpp"
-
 namespace glbeam {
 
 MemorySource::MemorySource(Acquisition acquisition, std::vector<std::byte>&& frames)

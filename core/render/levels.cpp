@@ -15,9 +15,9 @@ constexpr double white_under_peak_db = 6;
 constexpr unsigned velocity_per_million = 990000;
 
 double automatic_white_db(const Percentile& found) {
-  return in_parts(std::max(20 * std::log10(double{found.value}),
-                           20 * std::log10(double{found.peak}) - white_under_peak_db),
-                  10);
+  return round_to_parts(std::max(20 * std::log10(double{found.value}),
+                                 20 * std::log10(double{found.peak}) - white_under_peak_db),
+                        10);
 }
 
 /// Rounded up to two digits.
@@ -33,9 +33,9 @@ bool crosshair_is_open(const Scene& scene, const DisplaySettings& settings) {
 void resolve_crosshair(const Scene& scene, const Percentile& found, DisplaySettings& settings) {
   if (!crosshair_is_open(scene, settings)) return;
   const Vec3 peak = scene.shape.grid.position(found.peak_voxel);
-  settings.slice_x = settings.slice_x.value_or(in_parts(peak.x, 1e7));
-  settings.slice_y = settings.slice_y.value_or(in_parts(peak.y, 1e7));
-  settings.slice_z = settings.slice_z.value_or(in_parts(peak.z, 1e7));
+  settings.slice_x = settings.slice_x.value_or(round_to_parts(peak.x, 1e7));
+  settings.slice_y = settings.slice_y.value_or(round_to_parts(peak.y, 1e7));
+  settings.slice_z = settings.slice_z.value_or(round_to_parts(peak.z, 1e7));
 }
 
 void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& settings) {
@@ -43,7 +43,7 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
     const Percentile power = find_percentile(device, scene.power, {white_per_million});
     if (power.voxels == 0) return;
     settings.flow_level =
-        settings.flow_level.value_or(in_parts(automatic_white_db(power) - flow_range_db, 10));
+        settings.flow_level.value_or(round_to_parts(automatic_white_db(power) - flow_range_db, 10));
     resolve_crosshair(scene, power, settings);
   }
   if (settings.velocity_range) return;

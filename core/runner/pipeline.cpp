@@ -95,13 +95,15 @@ bool Pipeline::autofocus(const Progress& progress) {
     beamformer_.run(selection_.first_frame, 1, measure, standing);
     return sharpness;
   };
-  const double frequency =
-      settings_.beamform.center_frequency.value_or(source_->acquisition().pulse.center_frequency);
-  std::optional<FocusCurve> curve = search_focus(recipe_, frequency, meter);
+  std::optional<FocusCurve> curve = search_focus(recipe_, center_frequency(), meter);
   if (!curve) return false;
   focus_ = {source_, settings_.beamform, recipe_.grid, selection_.first_frame, std::move(*curve)};
   configure(source_, settings_, focus_.grid);
   return true;
+}
+
+double Pipeline::center_frequency() const {
+  return settings_.beamform.center_frequency.value_or(source_->acquisition().pulse.center_frequency);
 }
 
 Settings Pipeline::resolved_settings() const {
@@ -116,10 +118,8 @@ std::vector<std::string> Pipeline::notes() {
   if (auto note = is_focused_ ? focus_note(focus_.curve, recipe_.sound_speed) : std::nullopt) {
     notes.push_back(std::move(*note));
   }
-  const double frequency =
-      settings_.beamform.center_frequency.value_or(source_->acquisition().pulse.center_frequency);
   if (settings_.beamform.filter == FilterKind::none && !recipe_.raw.complex &&
-      frequency > recipe_.sampling.rate / 2) {
+      center_frequency() > recipe_.sampling.rate / 2) {
     notes.emplace_back(
         "this RF is band-pass sampled, so without a filter it is interpolated at the wrong frequency and the "
         "image is out of focus");

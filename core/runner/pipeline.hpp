@@ -83,6 +83,7 @@ class Pipeline {
 
   /// The GPU memory that the frames of an average leave.
   [[nodiscard]] std::size_t beamforming_bytes(const Grid& grid, int average) const;
+  [[nodiscard]] double center_frequency() const;
   bool prepare(const Progress& progress);
   std::optional<PipelineImage> compute_average(std::size_t index, const Progress& progress);
   EnsembleImages& ensembles(int frames_ahead);

@@ -2,7 +2,6 @@
 
 #include <random>
 
-#include "core/model/error.hpp"
 #include "core/model/filter_design.hpp"
 #include "core/model/memory_source.hpp"
 #include "core/model/waves.hpp"

@@ -19,10 +19,10 @@ const std::map<std::string, ShaderType>& shader_types();
 
 /// The C++ types of settings and of record fields, by their names in a .meta file.
 const std::map<std::string, std::string>& setting_types();
+const std::map<std::string, std::string>& record_types();
 
 /// From a setting's unit to the factor that gives its stored value.
 const std::map<std::string, std::string>& unit_factors();
-const std::map<std::string, std::string>& record_types();
 
 struct LibraryNumber {
   std::string c;

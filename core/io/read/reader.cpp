@@ -1,10 +1,11 @@
 #include "core/io/read/reader.hpp"
 
+#include <fmt/ranges.h>
+
 #include <array>
 #include <cmath>
 #include <set>
 
-#include <fmt/ranges.h>
 #include "core/io/read/spectrum.hpp"
 #include "core/model/doubts.hpp"
 
