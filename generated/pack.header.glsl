@@ -14,9 +14,10 @@ uniform int first_source;
 uniform int first_row;
 uniform int gain_exponent;
 uniform float cycles_per_entry;
+uniform vec2 rotation_step;
 #if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE) > 0
 shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE];
 #endif
 #if (STAGED * TAPS / 2) > 0
-shared vec4 tap_pairs[STAGED * TAPS / 2];
+shared vec4 staged_taps[STAGED * TAPS / 2];
 #endif

@@ -161,6 +161,7 @@ struct PackShader {
     int first_row{};
     int gain_exponent{};
     float cycles_per_entry{};
+    glm::vec2 rotation_step{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("tap_count", tap_count);
@@ -168,6 +169,7 @@ struct PackShader {
       visitor("first_row", first_row);
       visitor("gain_exponent", gain_exponent);
       visitor("cycles_per_entry", cycles_per_entry);
+      visitor("rotation_step", rotation_step);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {

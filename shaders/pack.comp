@@ -64,6 +64,16 @@ vec2 load_item(int start, int item) {
 #endif
 }
 
+// In quadrature, half of each tap is zero, so a load from shared memory holds twice as many.
+#define TAPS_A_LOAD (2 + 2 * QUADRATURE)
+vec4 taps_from(uint i) {
+#if QUADRATURE
+  return vec4(coefficients[i].x, coefficients[i + 1u].y, coefficients[i + 2u].x, coefficients[i + 3u].y);
+#else
+  return vec4(coefficients[i], coefficients[i + 1u]);
+#endif
+}
+
 void stage(int start, int first_sample) {
   const uint ITEMS = LINES * LINE_ITEMS;
   const uint AT_ONCE = min((ITEMS + LANES - 1u) / LANES, 12u);
@@ -75,8 +85,8 @@ void stage(int start, int first_sample) {
       if (first + k * LANES < ITEMS) tile[in_tile(gl_LocalInvocationID.y, first + k * LANES, LINE_ITEMS)] = items[k];
     }
   }
-  for (uint i = gl_LocalInvocationIndex; i < TAPS / 2; i += LANES * INTERLEAVE) {
-    tap_pairs[i] = vec4(coefficients[2u * i], coefficients[2u * i + 1u]);
+  for (uint i = gl_LocalInvocationIndex; i < TAPS / TAPS_A_LOAD; i += LANES * INTERLEAVE) {
+    staged_taps[i] = taps_from(i * TAPS_A_LOAD);
   }
   barrier();
 }
@@ -97,15 +107,15 @@ void filter_run(int start, int first_sample, out vec2 sums[RUN]) {
       values[i] = item;
 #endif
     }
-    for (int i = 0; i < LINE; i += 2) {
-      vec4 taps = tap_pairs[line * (LINE / 2) + i / 2];
+    for (int i = 0; i < LINE; i += TAPS_A_LOAD) {
+      vec4 taps = staged_taps[line * (LINE / TAPS_A_LOAD) + i / TAPS_A_LOAD];
       for (int k = 0; k < RUN; ++k) {
-        Sample even = values[i + k * DECIMATION];
-        Sample odd = values[i + k * DECIMATION + 1];
+        int n = i + k * DECIMATION;
 #if QUADRATURE
-        sums[k] += taps.xw * vec2(even, odd);
+        sums[k] += taps.xy * vec2(values[n], values[n + 1]);
+        sums[k] += taps.zw * vec2(values[n + 2], values[n + 3]);
 #else
-        sums[k] = add_product(add_product(sums[k], taps.xy, even), taps.zw, odd);
+        sums[k] = add_product(add_product(sums[k], taps.xy, values[n]), taps.zw, values[n + 1]);
 #endif
       }
     }
@@ -162,11 +172,12 @@ void main() {
 
   vec2 sums[RUN];
   filter_run(max(source.start, 0), first_output * DECIMATION - LEAD, sums);
-  float factor = source.weight * power_of_two(scale_exponent());
+  // One load, and a turn from each output to the next: adjacent lanes' loads of a run would not coalesce.
+  vec2 factor = rotations[min(uint(first_entry) + OUTPUT_OF(0), OUTPUTS + 1u)] * source.weight * power_of_two(scale_exponent());
   for (int k = 0; k < RUN; ++k) {
-    vec2 rotation = rotations[min(uint(first_output) + OUTPUT_OF(k), OUTPUTS - 1u)];
     tile[in_tile(gl_LocalInvocationID.y, OUTPUT_OF(k), RUN)] =
-        source.start < 0 ? vec2(0.0) : complex_product(sums[k] * factor, rotation);
+        source.start < 0 ? vec2(0.0) : complex_product(sums[k], factor);
+    factor = complex_product(factor, rotation_step);
   }
   barrier();
 

@@ -89,7 +89,7 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
                       .numbers = trace_numbers(raw),
                       .event_stride = input.event_stride,
                       .output_stride = decoded_stride(raw),
-                      .width = order > 64 && !request.limits.software ? 4 : 2,
+                      .width = (order <= 4 || order > 64) && !request.limits.software ? 4 : 2,
                       .lanes = inner == order ? 128 : 32,
                       .base = base,
                       .inner = inner,
@@ -161,7 +161,7 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, int i
   PackShader staged = with_run(shader, numbers <= 2 ? 8 : (numbers <= 8 ? 4 : 2));
   staged.staged = true;
   staged.aligned = is_aligned(input, recipe.raw, 2);
-  staged.quadrature = !recipe.raw.complex && is_quadrature(filter.taps);
+  staged.quadrature = !recipe.raw.complex && staged.run * decimation % 4 == 0 && is_quadrature(filter.taps);
   staged.taps = round_up(taps, staged.run * decimation);
   // Small workgroups overlap their phases best, as long as most of what they stage is their own.
   staged.lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, 128);
@@ -178,7 +178,7 @@ void fill_filter_tables(const PlanRequest& request, Tables& tables) {
   tables.coefficients.resize(filter.taps.size() + std::size_t{32} * filter.decimation, glm::vec2(0));
   // The kernels count the carrier's phase from position 0; what it had reached by then goes in here.
   const double reached = output.mixing_frequency * request.format.time_at_zero();
-  for (int m = 0; m < request.format.samples; ++m) {
+  for (int m = -2; m < request.format.samples; ++m) {
     const Complex rotation = phasor(reached - filter.shift * (output.start_time + m / output.rate));
     tables.rotations.emplace_back(rotation.real(), rotation.imag());
   }
@@ -204,6 +204,8 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   const auto most =
       static_cast<int>(std::clamp<std::size_t>(request.limits.submission_terms / row_terms, 1, most_groups));
   const int gain = gain_exponent(request.recipe);
+  const int output_step = shader.staged ? 1 : shader.lanes;
+  const Complex turn = phasor(-request.recipe.filter.shift * output_step / request.format.sampling.rate);
   for (int first = 0; first < count; first += most) {
     const int now = std::min(most, count - first);
     chunk.pack.push_back({shader,
@@ -211,7 +213,8 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
                            .first_source = first_source,
                            .first_row = first,
                            .gain_exponent = gain,
-                           .cycles_per_entry = static_cast<float>(request.format.cycles_per_entry())},
+                           .cycles_per_entry = static_cast<float>(request.format.cycles_per_entry()),
+                           .rotation_step = {turn.real(), turn.imag()}},
                           {pack_groups(shader), now, 1},
                           static_cast<double>(now * row_terms)});
   }

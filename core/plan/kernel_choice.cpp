@@ -77,7 +77,7 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
       if (entry_bytes > 8) tile = {16, 16};
       break;
     case Kernel::lattice:
-      shader.flush = 32;
+      shader.flush = 64;  // It sums each line apart, so few terms meet in one sum.
       shader.slow_carrier = shader.half_arithmetic && std::abs(request.format.cycles_per_entry()) <= 0.501;
       if (shader.slow_carrier && entry_bytes == 8 && fills_double_blocks(groups.front())) shader.block *= 2;
       tile = {8, 16};

@@ -72,14 +72,13 @@ float transmit_weight(int t, vec3 point) {
 }
 
 // `inside` is 1 less the squared radius within the aperture, clamped to 0 at the rim.
-// cos(pi/2 radius)^2 is a polynomial in it, within 1e-5: no root and no cosine.
-#define DEFINE_HANN(Type)                                                                               \
-  Type hann(Type inside) {                                                                              \
-    Type cosine = inside * (Type(0.7856871) + inside * (Type(0.1950382) + inside * Type(0.0192747))); \
-    return cosine * cosine;                                                                             \
-  }
-DEFINE_HANN(float)
-DEFINE_HANN(Short2)
+// cos(pi/2 radius) is `inside` times this polynomial, within 1e-5: no root and no cosine.
+float hann_slope(float inside) { return 0.7856871 + inside * (0.1950382 + inside * 0.0192747); }
+
+float hann(float inside) {
+  float cosine = inside * hann_slope(inside);
+  return cosine * cosine;
+}
 
 float window(float inside) {
 #if WINDOW == Window_hann
