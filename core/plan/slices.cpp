@@ -14,6 +14,13 @@
 namespace glbeam {
 namespace {
 
+// Workgroups drift apart, so together they read all over the traces of a slice, and a GPU keeps the addresses
+// of only so many pages at hand. An H100 is slower at twice this span, and ten to twenty times slower at four
+// times.
+constexpr std::size_t most_span_bytes = 256 << 20;
+// About as many invocations as run at once. On a smaller grid they belong to several batches.
+constexpr std::size_t running_invocations = 1 << 16;
+
 template <class Items>
 int count_of(const Items& items) {
   return static_cast<int>(items.size());
@@ -92,6 +99,14 @@ class SliceBuilder {
   [[nodiscard]] int steps_within_limit(std::size_t iterations, int wanted) const {
     return static_cast<int>(std::clamp<std::size_t>(request_.limits.loop_iterations / iterations, 1, wanted));
   }
+  // An even share of `all` steps, of `traces` each, that keeps within most_span_bytes.
+  [[nodiscard]] int steps_within_span(int traces, int all) const {
+    const std::size_t running_batches = std::min<std::size_t>(
+        model_.batches, divide_up<std::size_t>(running_invocations, request_.recipe.grid.voxels()));
+    const std::size_t step_bytes = running_batches * traces * request_.format.trace_bytes();
+    const auto most = static_cast<int>(std::clamp<std::size_t>(most_span_bytes / step_bytes, 1, all));
+    return divide_up(all, divide_up(all, most));
+  }
   [[nodiscard]] std::size_t term_iterations() const { return 2 + model_.shader.interleave; }
 
   void want(int transmit, int receiver, int frame = 0) {
@@ -145,7 +160,9 @@ class SliceBuilder {
                        name_of(model_.shader.beamformer), most_transmits, all_transmits);
     }
     in_parts(all_transmits, most_transmits, [&](int transmit, int transmits) {
-      in_parts(blocks * block(), steps_within_limit(step * (transmits + 2), blocks) * block(),
+      in_parts(blocks * block(),
+               steps_within_limit(step * (transmits + 2), steps_within_span(transmits * block(), blocks)) *
+                   block(),
                [&](int first, int count) {
                  begin_slice(transmit, transmits, base + first, count,
                              (count + firings_ * count / 8.0) * (transmits + 3));
@@ -164,7 +181,9 @@ class SliceBuilder {
     const auto receiver_at = [&](int element) {
       return element < elements ? reciprocity.receivers[element] : no_receiver;
     };
-    const int most = steps_within_limit(block() * term_iterations() * (elements + 2), blocks) * block();
+    const int most = steps_within_limit(block() * term_iterations() * (elements + 2),
+                                        steps_within_span(elements * block(), blocks)) *
+                     block();
     in_parts(blocks * block(), most, [&](int first, int count) {
       const int partners = elements - first;
       begin_slice(0, 1, base + first, count, count * (2.0 * partners - count + block()) * 0.75)
@@ -187,28 +206,31 @@ class SliceBuilder {
       tables_.receivers.push_back({{place * request_.format.units_per_metre, 0, 0}});
     };
     const std::size_t line_iterations = padded * (term_iterations() + 1);
-    in_parts(lines, steps_within_limit(line_iterations + firings_, lines), [&](int first_line, int count) {
-      const int base = count_of(tables_.receivers);
-      for (int i = 0; i < padded; ++i) add_place(lattice.columns[std::min(i, columns - 1)]);
-      for (int i = 0; i < count; ++i) add_place(lattice.lines[first_line + i]);
-      const int all_transmits = count_of(group_->transmits);
-      in_parts(all_transmits, steps_within_limit(line_iterations * count + firings_, all_transmits),
-               [&](int transmit, int transmits) {
-                 auto& uniforms =
-                     begin_slice(transmit, transmits, base, padded, 2.0 * transmits * padded * count);
-                 uniforms.partner_count = count;
-                 uniforms.lattice_u = lattice.u;
-                 uniforms.lattice_v = lattice.v;
-                 uniforms.lattice_normal =
-                     glm::vec4(lattice.normal, lattice.height * request_.format.units_per_metre);
-                 for (int i = 0; i < transmits * padded * count; ++i) {
-                   const int column = i / (count * block()) * block() % padded + i % block();
-                   const int line = first_line + i / block() % count;
-                   want(transmit + i / (padded * count),
-                        column < columns ? lattice.receivers[line * columns + column] : no_receiver);
-                 }
-               });
-    });
+    in_parts(lines, steps_within_limit(line_iterations + firings_, steps_within_span(padded, lines)),
+             [&](int first_line, int count) {
+               const int base = count_of(tables_.receivers);
+               for (int i = 0; i < padded; ++i) add_place(lattice.columns[std::min(i, columns - 1)]);
+               for (int i = 0; i < count; ++i) add_place(lattice.lines[first_line + i]);
+               const int all_transmits = count_of(group_->transmits);
+               in_parts(all_transmits,
+                        steps_within_limit(line_iterations * count + firings_,
+                                           steps_within_span(padded * count, all_transmits)),
+                        [&](int transmit, int transmits) {
+                          auto& uniforms = begin_slice(transmit, transmits, base, padded,
+                                                       2.0 * transmits * padded * count);
+                          uniforms.partner_count = count;
+                          uniforms.lattice_u = lattice.u;
+                          uniforms.lattice_v = lattice.v;
+                          uniforms.lattice_normal =
+                              glm::vec4(lattice.normal, lattice.height * request_.format.units_per_metre);
+                          for (int i = 0; i < transmits * padded * count; ++i) {
+                            const int column = i / (count * block()) * block() % padded + i % block();
+                            const int line = first_line + i / block() % count;
+                            want(transmit + i / (padded * count),
+                                 column < columns ? lattice.receivers[line * columns + column] : no_receiver);
+                          }
+                        });
+             });
   }
 
   void add_for_ensemble() {
@@ -216,17 +238,20 @@ class SliceBuilder {
     const int all_transmits = count_of(group_->transmits);
     const int all_receivers = count_of(group_->receivers);
     const std::size_t step = (block() + 1) * term_iterations();
-    in_parts(all_receivers, steps_within_limit(step + firings_, all_receivers), [&](int first, int count) {
-      in_parts(all_transmits, steps_within_limit(step * (count + 1) + firings_, all_transmits),
-               [&](int transmit, int transmits) {
-                 begin_slice(transmit, transmits, base + first, count,
-                             (0.5 + 4.0 / block()) * transmits * count);
-                 for (int i = 0; i < transmits * count; ++i) {
-                   for (int frame = 0; frame < block(); ++frame)
-                     want(transmit + i / count, first + i % count, frame);
-                 }
-               });
-    });
+    in_parts(all_receivers, steps_within_limit(step + firings_, steps_within_span(block(), all_receivers)),
+             [&](int first, int count) {
+               in_parts(all_transmits,
+                        steps_within_limit(step * (count + 1) + firings_,
+                                           steps_within_span(count * block(), all_transmits)),
+                        [&](int transmit, int transmits) {
+                          begin_slice(transmit, transmits, base + first, count,
+                                      (0.5 + 4.0 / block()) * transmits * count);
+                          for (int i = 0; i < transmits * count; ++i) {
+                            for (int frame = 0; frame < block(); ++frame)
+                              want(transmit + i / count, first + i % count, frame);
+                          }
+                        });
+             });
   }
 
   const PlanRequest& request_;
