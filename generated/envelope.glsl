@@ -3,6 +3,7 @@
 #define ENVELOPE_LANES 256
 #define BRICK_SHIFT 3
 #define BRICK_TIERS_PER_PASS 3
+#define BRICK_REACH 11
 #define MAXIMA_LANES 64
 #define EnvelopeLayout_flat 0
 #define EnvelopeLayout_volume 1

@@ -8,6 +8,7 @@ inline constexpr int envelope_fold = 2048;
 inline constexpr int envelope_lanes = 256;
 inline constexpr int brick_shift = 3;
 inline constexpr int brick_tiers_per_pass = 3;
+inline constexpr int brick_reach = 11;
 inline constexpr int maxima_lanes = 64;
 
 enum class EnvelopeLayout { flat, volume, folded };
@@ -75,10 +76,30 @@ struct SampleEnvelopeShader {
   }
 };
 
+struct BoundBricksShader {
+  EnvelopeLayout storage{};
+  static constexpr int envelope_binding = 0;
+  static constexpr int bricks_binding = 0;
+  struct Uniforms {
+    glm::ivec3 counts{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("counts", counts);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"render/bound_bricks.comp",
+            "bound_bricks.header.glsl",
+            {
+                {"STORAGE", static_cast<int>(storage), name_of(storage)},
+            },
+            {int{brick_reach}, int{brick_reach}, 1},
+            std::size_t{0} + std::size_t{4} * (2)};
+  }
+};
+
 struct RefitBricksShader {
   EnvelopeLayout storage{};
-  bool from_voxels{};
-  static constexpr int envelope_binding = 0;
   static constexpr int bricks_binding = 0;
   struct Uniforms {
     glm::ivec3 counts{};
@@ -98,7 +119,6 @@ struct RefitBricksShader {
             "refit_bricks.header.glsl",
             {
                 {"STORAGE", static_cast<int>(storage), name_of(storage)},
-                {"FROM_VOXELS", static_cast<int>(from_voxels), ""},
             },
             {8, 8, 8},
             std::size_t{0} + std::size_t{4} * (512)};

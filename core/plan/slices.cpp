@@ -182,7 +182,7 @@ class SliceBuilder {
       return element < elements ? reciprocity.receivers[element] : no_receiver;
     };
     const int most = steps_within_limit(block() * term_iterations() * (elements + 2),
-                                        steps_within_span(elements * block(), blocks)) *
+                                        steps_within_span(2 * elements * block(), blocks)) *
                      block();
     in_parts(blocks * block(), most, [&](int first, int count) {
       const int partners = elements - first;

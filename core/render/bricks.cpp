@@ -16,17 +16,22 @@ void Bricks::refit(const Envelope& envelope) {
   node_count_ = tier_starts.back();
   reserve(nodes_, "bricks", node_count_ * sizeof(unsigned));
 
-  envelope.texture().bind_sampler(RefitBricksShader::envelope_binding);
-  nodes().bind(RefitBricksShader::bricks_binding);
-  for (int tier = 0; tier == 0 || tier < top_tier_; tier += brick_tiers_per_pass) {
-    const int groups = tier_nodes(tier + brick_tiers_per_pass);
+  const auto in_rows = [](int groups) {
     const int rows = groups_for(groups, 65535);
-    device_.run(RefitBricksShader{.storage = envelope.layout(), .from_voxels = tier == 0},
+    return glm::ivec3(groups_for(groups, rows), rows, 1);
+  };
+  envelope.texture().bind_sampler(BoundBricksShader::envelope_binding);
+  nodes().bind(BoundBricksShader::bricks_binding);
+  device_.run(BoundBricksShader{.storage = envelope.layout()}, {.counts = envelope.counts()},
+              in_rows(tier_nodes(0)));
+  nodes().bind(RefitBricksShader::bricks_binding);
+  for (int tier = 0; tier < top_tier_; tier += brick_tiers_per_pass) {
+    device_.run(RefitBricksShader{.storage = envelope.layout()},
                 {.counts = envelope.counts(),
                  .first_tier = tier,
                  .first_node = tier_starts[tier],
                  .top_tier = top_tier_},
-                {groups_for(groups, rows), rows, 1});
+                in_rows(tier_nodes(tier + brick_tiers_per_pass)));
   }
 }
 

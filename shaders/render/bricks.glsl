@@ -10,6 +10,10 @@ int tier_nodes(int tier) {
   return size.x * size.y * size.z;
 }
 
+ivec3 node_numbered(int number, ivec3 size) {
+  return ivec3(number % size.x, number / size.x % size.y, number / size.x / size.y);
+}
+
 uint pack_bounds(float least, float greatest) {
   return floatBitsToUint(least) >> 16 | (floatBitsToUint(greatest) + 0xffffu) & 0xffff0000u;
 }

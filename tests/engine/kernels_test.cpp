@@ -84,6 +84,7 @@ TEST_P(EachKernel, DoesNotOverflowAtFullScale) {
   Trial trial = trial_for(GetParam());
   if (GetParam() == Kernel::transmits) trial.recipe = plane_waves(150, 3);
   if (GetParam() == Kernel::pairs) trial.recipe = synthetic_aperture(70);
+  if (GetParam() == Kernel::lattice) trial.recipe = receiver_lattice(16, 20);
   trial.recipe.raw.kind = SampleKind::int16;
   trial.recipe.sampling.mixing_frequency = 0;
   trial.recipe.f_number = 0;

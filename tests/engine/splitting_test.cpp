@@ -6,6 +6,7 @@
 #include "core/model/error.hpp"
 #include "core/model/memory_source.hpp"
 #include "core/plan/tiles.hpp"
+#include "core/plan/trace_format.hpp"
 #include "tests/engine/scene.hpp"
 
 namespace glbeam::test {
@@ -106,6 +107,30 @@ TEST(Splitting, AHugeJobIsPlannedInParts) {
   EXPECT_EQ(plan.frames, 1);
   EXPECT_GT(plan.chunks.size(), 1U);
   expect_within_limits(plan, limits, Beamformer::das);
+}
+
+// GPUs slow down tenfold when a dispatch reads all over a gigabyte.
+TEST(Splitting, LongTracesAreTakenInSlicesOfAQuarterGigabyte) {
+  for (auto [recipe, frames] : {std::pair{plane_waves(75, 128), 1},
+                                {synthetic_aperture(128), 1},
+                                {receiver_lattice(128, 128), 1},
+                                {plane_waves(11, 128), 8}}) {
+    recipe.raw = RawLayout::by_event(SampleKind::int16, true, recipe.raw.events, recipe.raw.channels, 12000);
+    const Plan plan = make_plan(recipe,
+                                {.storage_block_bytes = 0x7fffffff,
+                                 .memory_bytes = std::size_t{60} << 30,
+                                 .loop_iterations = 1 << 30},
+                                frames);
+    ASSERT_GT(plan.sizes.traces, 800U << 20);
+    const std::vector<Slice>& slices = plan.chunks.at(0).slices;
+    const std::size_t row_bytes = TraceFormat(recipe).trace_bytes() * slices[0].shader.interleave;
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+      const int end =
+          i + 1 < slices.size() ? slices[i + 1].uniforms.first_row : slices[i].uniforms.batch_rows;
+      EXPECT_LE((end - slices[i].uniforms.first_row) * row_bytes, 256U << 20)
+          << name_of(slices[i].shader.kernel);
+    }
+  }
 }
 
 TEST(Planner, PicksTheKernelFromTheShapeOfTheWork) {
