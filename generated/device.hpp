@@ -12,6 +12,7 @@ struct DeviceLimits {
   int texture_3d_side = 2048;
   std::size_t loop_iterations = 65535;
   std::size_t submission_terms = 10000000;
+  std::size_t running_invocations = 1;
   bool half_arithmetic = 0;
   bool subgroups = 0;
   bool hoards_registers = 0;

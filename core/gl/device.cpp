@@ -60,6 +60,7 @@ DeviceLimits read_limits(const std::string& renderer) {
     // Desktop drivers reset a GPU that spends about two seconds on one submission. Memory is the only
     // hint of speed that OpenGL gives, and integrated GPUs are some fifty times slower than large cards.
     limits.submission_terms = limits.half_arithmetic ? limits.memory_bytes / 2 : 1'000'000'000;
+    limits.running_invocations = std::clamp<std::size_t>(limits.memory_bytes >> 19, 1 << 10, 1 << 16);
   }
   return limits;
 }

@@ -16,27 +16,32 @@ int ensemble_block(const PlanRequest& request) {
   return round_up(divide_up(request.frames, divide_up(request.frames, most)), 2);
 }
 
-// The relative time of a voxel of one frame, as measured, or nothing if the kernel cannot do the group.
-std::optional<double> kernel_cost(Kernel kernel, const Group& group, const PlanRequest& request) {
+// The relative time of one invocation, as measured, or nothing if the kernel cannot do the group.
+std::optional<double> invocation_cost(Kernel kernel, const Group& group, const PlanRequest& request) {
   const auto transmits = static_cast<double>(group.transmits.size());
   const auto padded = [](std::size_t count) {
     return static_cast<double>(round_up<std::size_t>(count, receiver_block));
   };
-  if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (50 + 15 * transmits);
+  if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (80 + 15 * transmits);
   if (request.recipe.beamformer != Beamformer::das) return std::nullopt;
 
-  if (kernel == Kernel::ensemble) {
-    const int block = ensemble_block(request);
-    return static_cast<double>(group.receivers.size()) * transmits * (100 + 3 * block) *
-           divide_up(request.frames, block) / request.frames;
-  }
+  if (kernel == Kernel::ensemble)
+    return static_cast<double>(group.receivers.size()) * transmits * (135 + 4 * ensemble_block(request));
   if (kernel == Kernel::pairs) {
     if (!find_reciprocity(group, request.recipe)) return std::nullopt;
-    return padded(group.transmits.size()) * (50 + 21 * (transmits + receiver_block) / 2);
+    return padded(group.transmits.size()) * (80 + 21 * (transmits + receiver_block) / 2);
   }
   const std::optional<Lattice> lattice = find_lattice(group.receivers);
   if (!lattice) return std::nullopt;
-  return padded(lattice->columns.size()) * (5 + 26 * static_cast<double>(lattice->lines.size())) * transmits;
+  return padded(lattice->columns.size()) * (45 + 23 * static_cast<double>(lattice->lines.size())) * transmits;
+}
+
+// The ensemble kernel has few, long invocations, which on a small grid leave much of a large GPU idle.
+double paid_invocations(Kernel kernel, const PlanRequest& request) {
+  const int batches =
+      kernel == Kernel::ensemble ? divide_up(request.frames, ensemble_block(request)) : request.frames;
+  return static_cast<double>(
+      std::max(request.recipe.grid.voxels() * batches, request.limits.running_invocations));
 }
 
 Kernel cheapest_kernel(const PlanRequest& request, const std::vector<Group>& groups) {
@@ -45,7 +50,8 @@ Kernel cheapest_kernel(const PlanRequest& request, const std::vector<Group>& gro
   for (const Kernel kernel : {Kernel::transmits, Kernel::pairs, Kernel::lattice, Kernel::ensemble}) {
     if (request.kernel.value_or(kernel) != kernel) continue;
     double cost = 0;
-    for (const Group& group : groups) cost += kernel_cost(kernel, group, request).value_or(HUGE_VAL);
+    for (const Group& group : groups) cost += invocation_cost(kernel, group, request).value_or(HUGE_VAL);
+    cost *= paid_invocations(kernel, request);
     if (cost < least) best = kernel;
     least = std::min(least, cost);
   }

@@ -18,8 +18,6 @@ namespace {
 // of only so many pages at hand. An H100 is slower at twice this span, and ten to twenty times slower at four
 // times.
 constexpr std::size_t most_span_bytes = 256 << 20;
-// About as many invocations as run at once. On a smaller grid they belong to several batches.
-constexpr std::size_t running_invocations = 1 << 16;
 
 template <class Items>
 int count_of(const Items& items) {
@@ -101,8 +99,10 @@ class SliceBuilder {
   }
   // An even share of `all` steps, of `traces` each, that keeps within most_span_bytes.
   [[nodiscard]] int steps_within_span(int traces, int all) const {
+    // On a small grid, several batches run at once.
     const std::size_t running_batches = std::min<std::size_t>(
-        model_.batches, divide_up<std::size_t>(running_invocations, request_.recipe.grid.voxels()));
+        model_.batches,
+        divide_up<std::size_t>(request_.limits.running_invocations, request_.recipe.grid.voxels()));
     const std::size_t step_bytes = running_batches * traces * request_.format.trace_bytes();
     const auto most = static_cast<int>(std::clamp<std::size_t>(most_span_bytes / step_bytes, 1, all));
     return divide_up(all, divide_up(all, most));

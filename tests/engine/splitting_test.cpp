@@ -143,6 +143,17 @@ TEST(Planner, PicksTheKernelFromTheShapeOfTheWork) {
   EXPECT_EQ(kernel(plane_waves(1, 128), 32), Kernel::ensemble);
 }
 
+TEST(Planner, LeavesTheEnsembleKernelWhereItWouldNotFillTheGpu) {
+  const auto kernel = [](int side) {
+    Recipe recipe = plane_waves(11, 128);
+    recipe.grid.counts = {side, 1, side};
+    const DeviceLimits limits{.storage_block_bytes = 1 << 30, .running_invocations = 1 << 16};
+    return make_plan(recipe, limits, 16).chunks[0].slices[0].shader.kernel;
+  };
+  EXPECT_EQ(kernel(128), Kernel::transmits);
+  EXPECT_EQ(kernel(512), Kernel::ensemble);
+}
+
 TEST(Engine, DraggingASettingDoesNotCompileAndProgressCanCancel) {
   Recipe recipe = synthetic_aperture(19);
   MemorySource source({.raw = recipe.raw,
