@@ -176,6 +176,7 @@ ExitCode run_info(const Options& options) {
   pipeline.configure(source, options.settings);
   pipeline.autofocus();
   const std::size_t count = pipeline.written_count(options.source.files.empty());
+  pipeline.plan_series(count);
   const Settings resolved = pipeline.resolved_settings();
   say_notes(overruling_doubts(source->acquisition(), options.from_file, options.settings.beamform));
   say_notes(pipeline.notes());

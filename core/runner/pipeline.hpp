@@ -53,6 +53,8 @@ class Pipeline {
 
   /// Images 0 to `count` - 1 in order, in batches where that is faster.
   void compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
+  /// Gives the engine the plan that `compute_series` would, and computes nothing.
+  void plan_series(std::size_t count);
 
   /// The source's frames have new contents, as a live one's do. The sound speed that autofocus found stays.
   void forget_frames();

@@ -58,10 +58,16 @@ void Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Pr
   }
 }
 
+void Pipeline::plan_series(std::size_t count) {
+  if (doppler_ || count == 0) return;  // An ensemble's plan serves any number of them.
+  beamformer_.plan_for(recipe_.grid, count + selection_.frames_per_image - 1,
+                       beamforming_bytes(recipe_.grid, settings_.beamform.average));
+}
+
 void Pipeline::compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
   const std::size_t average = selection_.frames_per_image;
   const std::size_t frames = count + average - 1;
-  beamformer_.plan_for(recipe_.grid, frames, beamforming_bytes(recipe_.grid, settings_.beamform.average));
+  plan_series(count);
   averaged_.reset();
   const auto hand_on = [&](std::size_t done, int batch) {
     for (int i = 0; i < batch; ++i) {

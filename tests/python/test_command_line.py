@@ -128,6 +128,17 @@ def test_info_describes_the_acquisition_settings_and_plan(cli, recording):
     assert "1480 m/s" in cli("info", recording, "--sound-speed=1480").stdout
 
 
+def test_a_long_recording_is_planned_in_batches_for_the_ensemble_kernel(cli):
+    def plan(frames):
+        options = ["--demo=plane-wave", "--transmits=1", f"--frames=0:{frames}", "--json"]
+        return json.loads(cli("info", *options).stdout)["plan"]
+
+    one, many = plan(1), plan(32)
+    assert one["passes"][-1]["baked"]["KERNEL"] != "ensemble"
+    assert many["passes"][-1]["baked"]["KERNEL"] == "ensemble"
+    assert many["memory_bytes"] > 16 * one["memory_bytes"]
+
+
 def test_info_without_a_source_lists_the_devices(cli):
     devices = json.loads(cli("info", "--json").stdout)["devices"]
     assert f"0: {devices[0]['renderer']}" in cli("info").stdout
