@@ -12,7 +12,7 @@ namespace {
 // The arithmetic in each kernel's inner loop for one term, with half floats and linear interpolation.
 double instructions_a_term(const BeamformShader& shader) {
   const int cubic = shader.interpolation == Interpolation::cubic ? 2 : 0;
-  return std::array{9, 6, 18, 3}.at(static_cast<std::size_t>(shader.kernel)) + cubic;
+  return std::array{9, 6, 16, 3}.at(static_cast<std::size_t>(shader.kernel)) + cubic;
 }
 
 Result time_beamforming(Bench& bench, const Scene& scene, BeamformSettings settings) {

@@ -75,7 +75,7 @@ Result time_doppler_passes(Bench& bench, MemorySource& source, const DopplerReci
   const Recipe recipe = resolve(source.acquisition(), {.precision = Precision::full});
   const int frames = doppler.frames;
   Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, frames);
+  engine.configure(recipe, frames, Kernel::ensemble);  // As Pipeline does for Doppler.
   Ensemble ensemble(bench.programs, bench.limits, plan_ensemble(recipe, bench.limits, frames));
   if (engine.plan().frames < frames || ensemble.plan().tiles.size() > 1) {
     throw InputError("this device cannot hold {} such frames at once", frames);

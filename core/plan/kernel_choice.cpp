@@ -25,8 +25,12 @@ std::optional<double> invocation_cost(Kernel kernel, const Group& group, const P
   if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (80 + 15 * transmits);
   if (request.recipe.beamformer != Beamformer::das) return std::nullopt;
 
-  if (kernel == Kernel::ensemble)
-    return static_cast<double>(group.receivers.size()) * transmits * (135 + 4 * ensemble_block(request));
+  if (kernel == Kernel::ensemble) {
+    // The others skip whole blocks of receivers outside the aperture; this one finds the path to each.
+    const double waste = std::clamp(0.75 + 0.5 * request.recipe.f_number, 1.0, 1.65);
+    return static_cast<double>(group.receivers.size()) * transmits * (100 + 3 * ensemble_block(request)) *
+           waste;
+  }
   if (kernel == Kernel::pairs) {
     if (!find_reciprocity(group, request.recipe)) return std::nullopt;
     return padded(group.transmits.size()) * (80 + 21 * (transmits + receiver_block) / 2);
