@@ -173,7 +173,8 @@ void main() {
   vec2 sums[RUN];
   filter_run(max(source.start, 0), first_output * DECIMATION - LEAD, sums);
   // One load, and a turn from each output to the next: adjacent lanes' loads of a run would not coalesce.
-  vec2 factor = rotations[min(uint(first_entry) + OUTPUT_OF(0), OUTPUTS + 1u)] * source.weight * power_of_two(scale_exponent());
+  vec2 factor = rotations[min(uint(first_entry) + OUTPUT_OF(0), OUTPUTS + 1u)] * source.weight *
+                power_of_two(scale_exponent());
   for (int k = 0; k < RUN; ++k) {
     tile[in_tile(gl_LocalInvocationID.y, OUTPUT_OF(k), RUN)] =
         source.start < 0 ? vec2(0.0) : complex_product(sums[k], factor);

@@ -14,9 +14,8 @@
 namespace glbeam {
 namespace {
 
-// Workgroups drift apart, so together they read all over the traces of a slice, and a GPU keeps the addresses
-// of only so many pages at hand. An H100 is slower at twice this span, and ten to twenty times slower at four
-// times.
+// Workgroups drift apart, so together they read all over the traces of a slice, and a GPU keeps the
+// addresses of only so many pages at hand. Beyond this it slows down steeply; see docs/performance.md.
 constexpr std::size_t most_span_bytes = 256 << 20;
 
 template <class Items>
@@ -160,17 +159,16 @@ class SliceBuilder {
                        name_of(model_.shader.beamformer), most_transmits, all_transmits);
     }
     in_parts(all_transmits, most_transmits, [&](int transmit, int transmits) {
-      in_parts(blocks * block(),
-               steps_within_limit(step * (transmits + 2), steps_within_span(transmits * block(), blocks)) *
-                   block(),
-               [&](int first, int count) {
-                 begin_slice(transmit, transmits, base + first, count,
-                             (count + firings_ * count / 8.0) * (transmits + 3));
-                 for (int r = first; r < first + count; r += block()) {
-                   for (int i = 0; i < transmits * block(); ++i)
-                     want(transmit + i / block(), r + i % block());
-                 }
-               });
+      const int most_receivers =
+          steps_within_limit(step * (transmits + 2), steps_within_span(transmits * block(), blocks)) *
+          block();
+      in_parts(blocks * block(), most_receivers, [&](int first, int count) {
+        begin_slice(transmit, transmits, base + first, count,
+                    (count + firings_ * count / 8.0) * (transmits + 3));
+        for (int r = first; r < first + count; r += block()) {
+          for (int i = 0; i < transmits * block(); ++i) want(transmit + i / block(), r + i % block());
+        }
+      });
     });
   }
 
@@ -206,31 +204,28 @@ class SliceBuilder {
       tables_.receivers.push_back({{place * request_.format.units_per_metre, 0, 0}});
     };
     const std::size_t line_iterations = padded * (term_iterations() + 1);
-    in_parts(lines, steps_within_limit(line_iterations + firings_, steps_within_span(padded, lines)),
-             [&](int first_line, int count) {
-               const int base = count_of(tables_.receivers);
-               for (int i = 0; i < padded; ++i) add_place(lattice.columns[std::min(i, columns - 1)]);
-               for (int i = 0; i < count; ++i) add_place(lattice.lines[first_line + i]);
-               const int all_transmits = count_of(group_->transmits);
-               in_parts(all_transmits,
-                        steps_within_limit(line_iterations * count + firings_,
-                                           steps_within_span(padded * count, all_transmits)),
-                        [&](int transmit, int transmits) {
-                          auto& uniforms = begin_slice(transmit, transmits, base, padded,
-                                                       2.0 * transmits * padded * count);
-                          uniforms.partner_count = count;
-                          uniforms.lattice_u = lattice.u;
-                          uniforms.lattice_v = lattice.v;
-                          uniforms.lattice_normal =
-                              glm::vec4(lattice.normal, lattice.height * request_.format.units_per_metre);
-                          for (int i = 0; i < transmits * padded * count; ++i) {
-                            const int column = i / (count * block()) * block() % padded + i % block();
-                            const int line = first_line + i / block() % count;
-                            want(transmit + i / (padded * count),
-                                 column < columns ? lattice.receivers[line * columns + column] : no_receiver);
-                          }
-                        });
-             });
+    const int most_lines = steps_within_limit(line_iterations + firings_, steps_within_span(padded, lines));
+    in_parts(lines, most_lines, [&](int first_line, int count) {
+      const int base = count_of(tables_.receivers);
+      for (int i = 0; i < padded; ++i) add_place(lattice.columns[std::min(i, columns - 1)]);
+      for (int i = 0; i < count; ++i) add_place(lattice.lines[first_line + i]);
+      const int all_transmits = count_of(group_->transmits);
+      const int most_transmits = steps_within_limit(line_iterations * count + firings_,
+                                                    steps_within_span(padded * count, all_transmits));
+      in_parts(all_transmits, most_transmits, [&](int transmit, int transmits) {
+        auto& uniforms = begin_slice(transmit, transmits, base, padded, 2.0 * transmits * padded * count);
+        uniforms.partner_count = count;
+        uniforms.lattice_u = lattice.u;
+        uniforms.lattice_v = lattice.v;
+        uniforms.lattice_normal = glm::vec4(lattice.normal, lattice.height * request_.format.units_per_metre);
+        for (int i = 0; i < transmits * padded * count; ++i) {
+          const int column = i / (count * block()) * block() % padded + i % block();
+          const int line = first_line + i / block() % count;
+          want(transmit + i / (padded * count),
+               column < columns ? lattice.receivers[line * columns + column] : no_receiver);
+        }
+      });
+    });
   }
 
   void add_for_ensemble() {
@@ -238,20 +233,17 @@ class SliceBuilder {
     const int all_transmits = count_of(group_->transmits);
     const int all_receivers = count_of(group_->receivers);
     const std::size_t step = (block() + 1) * term_iterations();
-    in_parts(all_receivers, steps_within_limit(step + firings_, steps_within_span(block(), all_receivers)),
-             [&](int first, int count) {
-               in_parts(all_transmits,
-                        steps_within_limit(step * (count + 1) + firings_,
-                                           steps_within_span(count * block(), all_transmits)),
-                        [&](int transmit, int transmits) {
-                          begin_slice(transmit, transmits, base + first, count,
-                                      (0.5 + 4.0 / block()) * transmits * count);
-                          for (int i = 0; i < transmits * count; ++i) {
-                            for (int frame = 0; frame < block(); ++frame)
-                              want(transmit + i / count, first + i % count, frame);
-                          }
-                        });
-             });
+    const int most_receivers = steps_within_limit(step + firings_, steps_within_span(block(), all_receivers));
+    in_parts(all_receivers, most_receivers, [&](int first, int count) {
+      const int most_transmits = steps_within_limit(step * (count + 1) + firings_,
+                                                    steps_within_span(count * block(), all_transmits));
+      in_parts(all_transmits, most_transmits, [&](int transmit, int transmits) {
+        begin_slice(transmit, transmits, base + first, count, (0.5 + 4.0 / block()) * transmits * count);
+        for (int i = 0; i < transmits * count; ++i) {
+          for (int frame = 0; frame < block(); ++frame) want(transmit + i / count, first + i % count, frame);
+        }
+      });
+    });
   }
 
   const PlanRequest& request_;

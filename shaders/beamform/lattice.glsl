@@ -113,8 +113,8 @@ vec2 sum_lattice(vec2 place, float depth, float way_there, int row) {
           Row start = row_at(row + first * partner_count + line * BLOCK);
           for (int i = 0; i < BLOCK / 2; ++i) {
 #if SPLIT_WINDOW
-            Short2 cosine = from_pair(shorten(vec2(line_inside))) * from_pair(column_slopes[i]) - from_pair(column_radii[i]);
-            cosine = clamp(cosine, Short2(0.0), Short2(1.0));
+            Short2 cosine = from_pair(shorten(vec2(line_inside))) * from_pair(column_slopes[i]);
+            cosine = clamp(cosine - from_pair(column_radii[i]), Short2(0.0), Short2(1.0));
             Short2 weights = cosine * cosine;
 #else
             // Half floats would move a hard rim.
