@@ -12,6 +12,12 @@ constexpr Integer round_up(Integer value, Integer multiple) {
   return divide_up(value, multiple) * multiple;
 }
 
+/// The size of a part when `total` is cut as evenly as may be into the fewest parts of at most `most`.
+template <class Integer>
+constexpr Integer even_share(Integer total, Integer most) {
+  return divide_up(total, divide_up(total, most));
+}
+
 /// The most workgroups along one axis of a dispatch that OpenGL promises.
 inline constexpr int most_groups = 65535;
 

@@ -32,8 +32,7 @@ int chosen_page_voxels(const Grid& grid, const DeviceLimits& limits, std::size_t
       std::max(4 * limits.submission_terms / (frames * frames), least_run_voxels);
   const std::size_t most = std::min(bytes / (frames * complex_bytes), within_submission);
   const std::size_t whole = std::max<std::size_t>(most / aligned_voxels, 1) * aligned_voxels;
-  return static_cast<int>(
-      round_up<std::size_t>(divide_up(grid.voxels(), divide_up(grid.voxels(), whole)), aligned_voxels));
+  return static_cast<int>(round_up<std::size_t>(even_share(grid.voxels(), whole), aligned_voxels));
 }
 
 }  // namespace
@@ -59,7 +58,7 @@ std::vector<GridTile> cut_into_tiles(const Grid& grid, std::size_t most_voxels) 
   for (; cut < 3 && layer * grid.counts[cut] <= most_voxels; ++cut) layer *= grid.counts[cut];
   if (cut == 3) return {{grid}};
   const int length = grid.counts[cut];
-  const int share = divide_up(length, divide_up(length, static_cast<int>(most_voxels / layer)));
+  const int share = even_share(length, static_cast<int>(most_voxels / layer));
 
   std::vector<GridTile> tiles;
   for (std::size_t first = 0; first < grid.voxels(); first += tiles.back().grid.voxels()) {

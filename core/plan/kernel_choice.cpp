@@ -13,7 +13,7 @@ constexpr int receiver_block = 8;
 // As even as may be, and no more than keeps 128 bytes of entries in registers.
 int ensemble_block(const PlanRequest& request) {
   const int most = 128 / request.format.entry_bytes;
-  return round_up(divide_up(request.frames, divide_up(request.frames, most)), 2);
+  return round_up(even_share(request.frames, most), 2);
 }
 
 // The relative time of one invocation, as measured, or nothing if the kernel cannot do the group.

@@ -104,7 +104,7 @@ class SliceBuilder {
         divide_up<std::size_t>(request_.limits.running_invocations, request_.recipe.grid.voxels()));
     const std::size_t step_bytes = running_batches * traces * request_.format.trace_bytes();
     const auto most = static_cast<int>(std::clamp<std::size_t>(most_span_bytes / step_bytes, 1, all));
-    return divide_up(all, divide_up(all, most));
+    return even_share(all, most);
   }
   [[nodiscard]] std::size_t term_iterations() const { return 2 + model_.shader.interleave; }
 

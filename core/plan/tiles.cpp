@@ -33,12 +33,12 @@ std::vector<TileRange> tile_ranges(const Plan& plan, const Slice& slice, const D
   const double tile_terms = slice.terms_per_voxel * size.x * size.y * size.z;
   const int most = static_cast<int>(
       std::clamp(static_cast<double>(limits.submission_terms) / tile_terms, 1.0, double{most_groups}));
-  const int even_share = divide_up(total, divide_up(total, most));
+  const int share = even_share(total, most);
   const std::size_t most_voxels = limits.storage_block_bytes / bound_voxel_bytes(slice.shader.beamformer);
 
   std::vector<TileRange> ranges;
   for (int first = 0; first < total; first += ranges.back().count) {
-    TileRange range{first, std::min(even_share, total - first),
+    TileRange range{first, std::min(share, total - first),
                     voxel_of(first, {0, 0, 0}) / aligned_voxels * aligned_voxels};
     while (true) {
       range.voxels = voxel_of(first + range.count - 1, size - 1) + 1 - range.first_voxel +

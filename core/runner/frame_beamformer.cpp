@@ -19,7 +19,7 @@ int batch_frames(const Recipe& recipe, const DeviceLimits& limits, std::size_t f
   const std::size_t fitting =
       make_plan(recipe, limits, static_cast<int>(std::min(frames, most)), kernel).frames;
   // Even batches, since a short last one costs as much as a full one.
-  return static_cast<int>(divide_up(frames, divide_up(frames, fitting)));
+  return static_cast<int>(even_share(frames, fitting));
 }
 
 }  // namespace
