@@ -41,7 +41,8 @@ struct SourceHandle {
 
 /// Lets other Python threads run while its beamformer waits for the GPU to let go of it.
 struct BeamformerHandle {
-  explicit BeamformerHandle(std::unique_ptr<Beamformer> owned) : beamformer(std::move(owned)) {}
+  BeamformerHandle(std::unique_ptr<Beamformer> owned, std::vector<std::string> notes)
+      : beamformer(std::move(owned)), doubts(std::move(notes)) {}
   BeamformerHandle(const BeamformerHandle&) = delete;
   BeamformerHandle& operator=(const BeamformerHandle&) = delete;
   ~BeamformerHandle() {
@@ -49,17 +50,12 @@ struct BeamformerHandle {
     beamformer.reset();
   }
   std::unique_ptr<Beamformer> beamformer;
+  std::vector<std::string> doubts;  ///< About its settings file.
 };
 
-Settings settings_from(const Keywords& keywords, const std::optional<Path>& file = std::nullopt) {
-  Settings settings = file ? io::read_settings(*file) : Settings{};
+Settings settings_from(const Keywords& keywords, Settings settings = {}) {
   for (const auto& [name, text] : keywords) set_setting(settings, name, text, Units::si);
   return settings;
-}
-
-std::vector<std::string> file_doubts(const SourceHandle& source, const Keywords& keywords, const Path& file) {
-  return overruling_doubts(source.source->acquisition(), io::read_settings(file).beamform,
-                           settings_from(keywords, file).beamform);
 }
 
 SampleKind kind_named(std::string_view name) {
@@ -196,15 +192,19 @@ void bind_beamformer(nb::module_& module) {
           "__init__",
           [](BeamformerHandle* self, const SourceHandle& source, const Keywords& keywords,
              const std::optional<Path>& file, int device, std::optional<std::size_t> gpu_memory) {
-            const Settings settings = settings_from(keywords, file);
+            const Settings from_file = file ? io::read_settings(*file) : Settings{};
+            const Settings settings = settings_from(keywords, from_file);
             if (const int wanted = settings.source.acquisition.value_or(source.acquisition);
                 wanted != source.acquisition) {
               throw InputError("the settings are for acquisition {0}; give load() acquisition={0}", wanted);
             }
-            new (self) BeamformerHandle(
-                std::make_unique<Beamformer>(source.source->acquisition(), settings, device, gpu_memory));
+            const Acquisition& acquisition = source.source->acquisition();
+            new (self)
+                BeamformerHandle(std::make_unique<Beamformer>(acquisition, settings, device, gpu_memory),
+                                 overruling_doubts(acquisition, from_file.beamform, settings.beamform));
           },
           "source"_a, "keywords"_a, "file"_a.none(), "device"_a, "gpu_memory"_a.none())
+      .def_ro("doubts", &BeamformerHandle::doubts)
       .def("settings", settings_of)
       .def("image_frames", image_frames)
       .def("is_complex",
@@ -229,7 +229,6 @@ NB_MODULE(_native, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   module.def("setting_kinds", python::setting_kinds);
   module.def("check_settings", [](const python::Keywords& keywords) { python::settings_from(keywords); });
-  module.def("overruling_doubts", python::file_doubts);
   python::bind_sources(module);
   python::bind_beamformer(module);
   module.def(

@@ -40,9 +40,8 @@ class Beamformer:
         self._recording = recording
         memory = None if gpu_memory is None else int(gpu_memory)
         self._native = _native.Beamformer(recording._source, to_text(keywords), settings, device, memory)
-        if settings is not None:
-            for note in _native.overruling_doubts(recording._source, to_text(keywords), settings):
-                warnings.warn(note, RuntimeWarning, stacklevel=2)
+        for note in self._native.doubts:
+            warnings.warn(note, RuntimeWarning, stacklevel=2)
         counts, origin, steps = self._native.grid()
         self.shape: tuple[int, int, int] = (counts[2], counts[1], counts[0])
         self.dtype: np.dtype[Any] = np.dtype(np.complex64 if self._native.is_complex() else np.float32)
