@@ -99,7 +99,6 @@ struct BoundBricksShader {
 };
 
 struct RefitBricksShader {
-  EnvelopeLayout storage{};
   static constexpr int bricks_binding = 0;
   struct Uniforms {
     glm::ivec3 counts{};
@@ -118,7 +117,6 @@ struct RefitBricksShader {
     return {"render/refit_bricks.comp",
             "refit_bricks.header.glsl",
             {
-                {"STORAGE", static_cast<int>(storage), name_of(storage)},
             },
             {8, 8, 8},
             std::size_t{0} + std::size_t{4} * (512)};

@@ -26,7 +26,7 @@ void Bricks::refit(const Envelope& envelope) {
               in_rows(tier_nodes(0)));
   nodes().bind(RefitBricksShader::bricks_binding);
   for (int tier = 0; tier < top_tier_; tier += brick_tiers_per_pass) {
-    device_.run(RefitBricksShader{.storage = envelope.layout()},
+    device_.run(RefitBricksShader{},
                 {.counts = envelope.counts(),
                  .first_tier = tier,
                  .first_node = tier_starts[tier],

@@ -1,11 +1,12 @@
 // Finds the bounds of the bricks, which are tier 0 of the hierarchy. A workgroup takes a brick, and an invocation a
 // column of its voxels, so that adjacent fetches are of adjacent texels.
 #include "render/bricks.glsl"
+#include "render/envelope.glsl"
 
 void main() {
   // Groups are numbered along one line, since a long thin grid needs more than one dimension of a dispatch holds.
   int number = int(gl_WorkGroupID.x + gl_NumWorkGroups.x * gl_WorkGroupID.y);
-  ivec3 corner = node_numbered(number, tier_size(0)) << BRICK_SHIFT;
+  ivec3 corner = point_numbered(number, tier_size(0)) << BRICK_SHIFT;
   if (gl_LocalInvocationIndex == 0u) {
     extremes[0] = ~0u;
     extremes[1] = 0u;

@@ -1,17 +1,14 @@
 // The hierarchy of brick bounds. Tier 0 is the bricks, and a node of each higher tier covers 2 x 2 x 2 of the tier
 // below. Tiers follow one another in one buffer. A node is the upper 16 bits of two floats: the least amplitude,
 // rounded down, in its low half and the greatest, rounded up, in its high half. That keeps a float's whole range.
-#include "render/envelope.glsl"
+#include "generated/envelope.glsl"
+#include "render/numbering.glsl"
 
 ivec3 tier_size(int tier) { return ((counts - 1) >> (BRICK_SHIFT + tier)) + 1; }
 
 int tier_nodes(int tier) {
   ivec3 size = tier_size(tier);
   return size.x * size.y * size.z;
-}
-
-ivec3 node_numbered(int number, ivec3 size) {
-  return ivec3(number % size.x, number / size.x % size.y, number / size.x / size.y);
 }
 
 uint pack_bounds(float least, float greatest) {

@@ -1,13 +1,7 @@
 // Reads an envelope texture by voxel. Needs STORAGE and the uniform `counts`.
 // A folded texture holds the voxels in memory order, in rows and layers of ENVELOPE_FOLD.
 #include "generated/envelope.glsl"
-
-int number_of(ivec3 point, ivec3 size) { return point.x + size.x * (point.y + size.y * point.z); }
-
-ivec3 voxel_numbered(int number) {
-  int row = number / counts.x;
-  return ivec3(number - row * counts.x, row % counts.y, row / counts.y);
-}
+#include "render/numbering.glsl"
 
 float voxel_value(sampler3D image, ivec3 voxel) {
 #if STORAGE == EnvelopeLayout_folded

@@ -5,7 +5,7 @@
 void main() {
   if (int(gl_GlobalInvocationID.x) >= count) return;
   int number = first + int(gl_GlobalInvocationID.x);
-  ivec3 voxel = voxel_numbered(number);
+  ivec3 voxel = point_numbered(number, counts);
   float amplitude = voxel_value(envelope, voxel);
   if (amplitude <= 0) return;
 

@@ -22,7 +22,7 @@ void main() {
   uint target = gl_GlobalInvocationID.x;
   if (target >= item_count[0]) return;
   int number = int(items[target].y);
-  ivec3 voxel = voxel_numbered(number);
+  ivec3 voxel = point_numbered(number, counts);
   float peak = voxel_value(envelope, voxel);
   TargetFit fit = TargetFit(vec3(0), number, vec3(0), log2(peak));
 

@@ -11,7 +11,7 @@ void main() {
   ivec3 groups = tier_size(first_tier + BRICK_TIERS_PER_PASS);
   int group = int(gl_WorkGroupID.x + gl_NumWorkGroups.x * gl_WorkGroupID.y);
   ivec3 local = ivec3(gl_LocalInvocationID);
-  ivec3 node = node_numbered(group, groups) * 8 + local;
+  ivec3 node = point_numbered(group, groups) * 8 + local;
   bool exists = all(lessThan(node, tier_size(first_tier)));
 
   int tier_start = first_node;

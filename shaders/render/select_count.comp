@@ -18,7 +18,7 @@ void main() {
     int number = number_of(texel, texels);
 #if STORAGE == EnvelopeLayout_folded
     if (number >= counts.x * counts.y * counts.z) break;
-    ivec3 voxel = voxel_numbered(number);
+    ivec3 voxel = point_numbered(number, counts);
 #else
     ivec3 voxel = texel;
 #endif
