@@ -50,7 +50,8 @@ void print_result(const std::string& name, const bench::Result& result) {
 ExitCode run_bench(const Options& options) {
   const std::vector<bench::Workload> workloads = named_workloads(options.workloads);
   HeadlessGpu gpu(options.device, program_folders(options.shaders));
-  bench::Bench bench{gpu.programs(), gpu.limits(std::nullopt), options.settings.beamform.precision};
+  bench::Bench bench{gpu.programs(), gpu.limits(std::nullopt),
+                     options.settings.beamform.precision.value_or(Precision::fast)};
   bench.device = options.device;
   bench.folders = program_folders(options.shaders);
   if (options.core_gl) bench.limits.half_arithmetic = bench.limits.subgroups = false;

@@ -10,7 +10,8 @@
 namespace glbeam::app {
 
 ExitCode run_serve(const Options& options) {
-  const live::ServerOptions serving{live::server_name(), options.settings.beamform.precision, say};
+  const live::ServerOptions serving{live::server_name(),
+                                    options.settings.beamform.precision.value_or(Precision::fast), say};
   if (!options.headless) {
     try {
       ui::run_window(

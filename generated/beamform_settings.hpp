@@ -26,7 +26,8 @@ struct BeamformSettings {
   std::optional<double> center_frequency;
   std::vector<int> dead_channels;
   std::optional<bool> hercules_weight;
-  Precision precision = Precision::fast;
+  double mute_direct_wave = 0 * 1;
+  std::optional<Precision> precision;
   bool operator==(const BeamformSettings&) const = default;
 };
 template <class Group, class Visitor>
@@ -40,7 +41,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(z_info, group.z);
   static constexpr SettingInfo transmits_info{"transmits", "A demo fires this many events; a file keeps this many evenly spaced decoded events.", "", 1, 1, 16384, 1, 16384};
   visitor(transmits_info, group.transmits);
-  static constexpr SettingInfo decode_info{"decode", "How to undo the transmit code. Default: as recorded.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo decode_info{"decode", "How to undo the transmit code; matrix is by the source's own weights. Default: as recorded.", "", 1, 0, 0, 0, 0};
   visitor(decode_info, group.decode);
   static constexpr SettingInfo sound_speed_info{"sound_speed", "Speed of sound in the medium; auto finds the one that focuses best. Default: as recorded.", "m/s", 1, 100, 20000, 1400, 1650};
   visitor(sound_speed_info, group.sound_speed);
@@ -68,7 +69,9 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(dead_channels_info, group.dead_channels);
   static constexpr SettingInfo hercules_weight_info{"hercules_weight", "Weight the first decoded event of HERCULES by 1 / sqrt(events), which hides what ignores the bias. Default: on.", "", 1, 0, 0, 0, 0};
   visitor(hercules_weight_info, group.hercules_weight);
-  static constexpr SettingInfo precision_info{"precision", "fast stores samples as half floats; full uses none.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo mute_direct_wave_info{"mute_direct_wave", "Silence each trace until this many periods after the wave from its sender arrives; try 3.", "", 1, 0, 1000, 0, 16};
+  visitor(mute_direct_wave_info, group.mute_direct_wave);
+  static constexpr SettingInfo precision_info{"precision", "fast stores samples as half floats; full uses none. Default: full for data outputs, fast for pictures and live.", "", 1, 0, 0, 0, 0};
   visitor(precision_info, group.precision);
 }
 

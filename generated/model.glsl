@@ -5,6 +5,7 @@
 #define MAX_TRACES 16777216
 #define MAX_FRAME_BYTES 2000000000
 #define MAX_HADAMARD_ORDER 256
+#define MAX_CODE_SIZE 2048
 #define MAX_FILTER_TAPS 8191
 #define MAX_VOXELS 250000000
 #define SampleKind_int16 0
@@ -12,8 +13,10 @@
 #define SampleKind_float32 2
 #define Decode_none 0
 #define Decode_hadamard 1
+#define Decode_matrix 2
 #define Contrast_none 0
 #define Contrast_a1s2 1
+#define Contrast_a2 2
 #define Wave_none 0
 #define Wave_plane 1
 #define Wave_point 2

@@ -10,17 +10,18 @@ inline constexpr int max_samples = 1048576;
 inline constexpr int max_traces = 16777216;
 inline constexpr int max_frame_bytes = 2000000000;
 inline constexpr int max_hadamard_order = 256;
+inline constexpr int max_code_size = 2048;
 inline constexpr int max_filter_taps = 8191;
 inline constexpr int max_voxels = 250000000;
 
 enum class SampleKind { int16, float16, float32 };
 constexpr std::array<std::string_view, 3> enum_names(SampleKind) { return {"int16", "float16", "float32"}; }
 
-enum class Decode { none, hadamard };
-constexpr std::array<std::string_view, 2> enum_names(Decode) { return {"none", "hadamard"}; }
+enum class Decode { none, hadamard, matrix };
+constexpr std::array<std::string_view, 3> enum_names(Decode) { return {"none", "hadamard", "matrix"}; }
 
-enum class Contrast { none, a1s2 };
-constexpr std::array<std::string_view, 2> enum_names(Contrast) { return {"none", "a1s2"}; }
+enum class Contrast { none, a1s2, a2 };
+constexpr std::array<std::string_view, 3> enum_names(Contrast) { return {"none", "a1s2", "a2"}; }
 
 enum class Wave { none, plane, point, line, delays };
 constexpr std::array<std::string_view, 5> enum_names(Wave) { return {"none", "plane", "point", "line", "delays"}; }

@@ -20,9 +20,11 @@ vec2 unpack_word(uint word) {
 #define RAW_NUMBER(index) unpack_word(raw[(index) >> 1] >> (((index) & 1) << 4)).x
 #endif
 
-// With A1S2, an event is the first of three firings less the other two.
+// With A1S2, an event is the first of three firings less the other two; with A2, the sum of two.
 #if CONTRAST == Contrast_a1s2
 #define WITH_CONTRAST(load, index, firing) (load(index) - load((index) + (firing)) - load((index) + 2 * (firing)))
+#elif CONTRAST == Contrast_a2
+#define WITH_CONTRAST(load, index, firing) (load(index) + load((index) + (firing)))
 #else
 #define WITH_CONTRAST(load, index, firing) load(index)
 #endif

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/decoding.hpp"
 #include "core/model/filter.hpp"
 #include "core/model/grid.hpp"
 #include "core/model/raw_layout.hpp"
@@ -28,9 +29,17 @@ struct Chirp {
 };
 
 struct Pulse {
-  double center_frequency = 0;
+  double center_frequency = 0;      ///< Of the echoes that are imaged: the receive frequency.
   std::optional<double> bandwidth;  ///< Of the echoes at -6 dB, in Hz, if known.
-  std::optional<Chirp> chirp;
+  std::optional<Chirp> chirp;       ///< As the echoes have it.
+  /// If known. In harmonic imaging it lies far from the centre frequency, and the filter must reject it.
+  std::optional<double> transmit_frequency;
+
+  /// Whether the echoes are a harmonic or subharmonic. A probe's own band can shift them by up to a half.
+  [[nodiscard]] bool is_harmonic() const {
+    const double ratio = center_frequency / transmit_frequency.value_or(center_frequency);
+    return ratio > 1.7 || ratio < 0.55;
+  }
 };
 
 /// Choices that a source makes in place of the automatic ones. The user's settings override them.
@@ -54,6 +63,9 @@ struct Acquisition {
   std::optional<double> frame_rate;  ///< Of whole frames, all events included.
   Preferences preferences;
   std::vector<std::string> notes;  ///< What the user should be told, such as a value that was estimated.
+  /// What probably makes the images wrong, and is told so that it cannot be missed.
+  std::vector<std::string> warnings;
+  DecodeMatrix decode_matrix;  ///< For `Decode::matrix`.
 };
 
 /// Throws an InputError that names the first thing that is inconsistent or past a limit.

@@ -180,4 +180,32 @@ Pulse chirp_pulse(const Chirp& chirp) {
           .chirp = chirp};
 }
 
+Pulse received_at(Pulse sent, double receive_frequency) {
+  Pulse echo = sent;
+  echo.center_frequency = receive_frequency;
+  echo.transmit_frequency = sent.transmit_frequency.value_or(sent.center_frequency);
+  if (!echo.chirp) {
+    if (echo.bandwidth) *echo.bandwidth *= receive_frequency / sent.center_frequency;
+    return echo;
+  }
+  // A chirp's harmonic sweeps that many times as far.
+  const auto order = [](const Pulse& pulse) {
+    const double ratio = pulse.center_frequency / pulse.transmit_frequency.value_or(pulse.center_frequency);
+    return pulse.is_harmonic() ? std::max(std::round(ratio), 0.5) : 1;
+  };
+  const double factor = order(echo) / order(sent);
+  echo.chirp->start_frequency *= factor;
+  echo.chirp->end_frequency *= factor;
+  if (echo.bandwidth) *echo.bandwidth *= factor;
+  return echo;
+}
+
+KaiserShape without_fundamental(const FilterInput& input, const KaiserShape& shape,
+                                double transmit_frequency) {
+  // The two bands meet near the middle of the gap, and the fundamental is by far the stronger.
+  const double gap = std::abs(input.center_frequency - transmit_frequency);
+  return {.cutoff = std::min(shape.cutoff, 0.4 * gap),
+          .length = std::max(shape.length, kaiser_length(input.sampling.rate, 0.4 * gap))};
+}
+
 }  // namespace glbeam

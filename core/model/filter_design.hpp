@@ -39,6 +39,13 @@ int decimation_for(const Sampling& sampling, double bandwidth);
 Pulse sine_pulse(double frequency, double cycles);
 Pulse chirp_pulse(const Chirp& chirp);
 
+/// The echoes of `sent` that are expected at `receive_frequency`, which may be a harmonic.
+Pulse received_at(Pulse sent, double receive_frequency);
+
+/// A band about a harmonic that leaves the echoes at the transmit frequency out.
+KaiserShape without_fundamental(const FilterInput& input, const KaiserShape& shape,
+                                double transmit_frequency);
+
 /// The modified Bessel function that shapes a Kaiser window.
 double bessel_i0(double x);
 

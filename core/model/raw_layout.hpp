@@ -20,7 +20,8 @@ struct RawLayout {
   std::size_t event_stride = 0;
   std::size_t frame_samples = 0;  ///< Padding and unused channels included.
   std::vector<int> channel_map;   ///< The stored channel of each channel; empty for the identity.
-  /// With A1S2 an event is three traces back to back, and stands for the first less the other two.
+  /// An event is then several traces back to back: the first less the other two (A1S2), or the sum of two
+  /// (A2).
   Contrast contrast = Contrast::none;
 
   /// No padding; in C order (event, channel, sample).
@@ -32,7 +33,13 @@ struct RawLayout {
     return (kind == SampleKind::float32 ? 4UL : 2UL) * (complex ? 2 : 1);
   }
   [[nodiscard]] std::size_t frame_bytes() const { return frame_samples * sample_bytes(); }
-  [[nodiscard]] int firings_per_event() const { return contrast == Contrast::a1s2 ? 3 : 1; }
+  [[nodiscard]] int firings_per_event() const {
+    if (contrast == Contrast::none) return 1;
+    return contrast == Contrast::a1s2 ? 3 : 2;
+  }
+  [[nodiscard]] double firing_sign(int firing) const {
+    return contrast == Contrast::a1s2 && firing > 0 ? -1 : 1;
+  }
   [[nodiscard]] std::size_t trace_start(int channel, int event) const {
     return (channel_map.empty() ? channel : channel_map[channel]) * channel_stride + event * event_stride;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/model/geometry.hpp"
 #include "generated/model.hpp"
 
@@ -14,6 +16,8 @@ struct Receiver {
   /// Added to the transmit's event. Not zero where the code selects receivers, as in HERCULES.
   int event = 0;
   double weight = 1;
+  /// Of the probe, where a channel hears different ones in different events. Otherwise it is `channel`.
+  std::optional<int> element;
 };
 
 double distance_to(const Receiver& receiver, const Vec3& point);

@@ -16,13 +16,8 @@ constexpr double assumed_fractional_bandwidth = 0.7;
 constexpr double least_fractional_bandwidth = 0.25;
 
 Pulse corrected_pulse(const Acquisition& acquisition, const BeamformSettings& settings) {
-  Pulse pulse = acquisition.pulse;
-  if (settings.center_frequency) {
-    if (pulse.bandwidth && !pulse.chirp)
-      *pulse.bandwidth *= *settings.center_frequency / pulse.center_frequency;
-    pulse.center_frequency = *settings.center_frequency;
-  }
-  return pulse;
+  const Pulse& pulse = acquisition.pulse;
+  return settings.center_frequency ? received_at(pulse, *settings.center_frequency) : pulse;
 }
 
 bool uses_preferred_filter(const Acquisition& acquisition, const BeamformSettings& settings) {
@@ -30,11 +25,18 @@ bool uses_preferred_filter(const Acquisition& acquisition, const BeamformSetting
          !settings.center_frequency;
 }
 
+// Whether IQ samples of a harmonic are fast enough to have kept some of the band that was sent.
+bool holds_fundamental(const Sampling& sampling, const Pulse& pulse) {
+  const double gap = std::abs(pulse.center_frequency - pulse.transmit_frequency.value_or(0));
+  return pulse.is_harmonic() && sampling.rate > gap;
+}
+
 FilterKind chosen_filter_kind(const Acquisition& acquisition, const BeamformSettings& settings) {
   if (settings.filter) return *settings.filter;
   if (acquisition.pulse.chirp) return FilterKind::matched;
-  return acquisition.raw.complex && settings.decimation.value_or(1) == 1 ? FilterKind::none
-                                                                         : FilterKind::kaiser;
+  const bool is_ready = acquisition.raw.complex && settings.decimation.value_or(1) == 1 &&
+                        !holds_fundamental(acquisition.sampling, corrected_pulse(acquisition, settings));
+  return is_ready ? FilterKind::none : FilterKind::kaiser;
 }
 
 Filter unfiltered(const FilterInput& input) {
@@ -67,8 +69,11 @@ Filter chosen_filter(const Acquisition& acquisition, const BeamformSettings& set
   switch (kind) {
     case FilterKind::none:
       break;
-    case FilterKind::kaiser:
-      return kaiser_filter(input, kaiser_shape_for(input, bandwidth));
+    case FilterKind::kaiser: {
+      const KaiserShape shape = kaiser_shape_for(input, bandwidth);
+      if (!pulse.is_harmonic()) return kaiser_filter(input, shape);
+      return kaiser_filter(input, without_fundamental(input, shape, pulse.transmit_frequency.value_or(0)));
+    }
     case FilterKind::matched:
       if (!pulse.chirp) throw InputError("the matched filter needs a chirp, and the source describes none");
       return matched_filter(input, *pulse.chirp);
@@ -87,6 +92,22 @@ Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& setting
   return Grid::from_axes(settings.x.value_or(x), settings.y.value_or(y), settings.z.value_or(z));
 }
 
+void choose_decoding(const Acquisition& acquisition, Recipe& recipe) {
+  if (recipe.decode == Decode::hadamard && !is_hadamard_order(recipe.raw.events)) {
+    throw InputError(
+        "{} events cannot be Hadamard-decoded: the orders are 2^k, 12 * 2^k and 20 * 2^k up to {}",
+        recipe.raw.events, max_hadamard_order);
+  }
+  if (recipe.decode == Decode::matrix) {
+    if (acquisition.code != Decode::matrix)
+      throw InputError("there is no matrix to decode by: the source's code is {}", name_of(acquisition.code));
+    recipe.decode_matrix = acquisition.decode_matrix;
+  } else if (std::ssize(acquisition.decode_matrix) > recipe.raw.events) {
+    throw InputError("decode must be matrix: the source's {} events stand for {} transmits",
+                     recipe.raw.events, acquisition.decode_matrix.size());
+  }
+}
+
 template <class Value>
 std::optional<Value> first_given(const std::optional<Value>& setting,
                                  const std::optional<Value>& preference) {
@@ -94,6 +115,11 @@ std::optional<Value> first_given(const std::optional<Value>& setting,
 }
 
 }  // namespace
+
+double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver, double sound_speed) {
+  // Light makes no direct wave, but a laser's trigger is often heard at once.
+  return arrival_time(transmit, receiver.position, sound_speed) + mute.delay;
+}
 
 Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
                const std::optional<Grid>& grid) {
@@ -116,12 +142,10 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
       .interpolation =
           first_given(settings.interpolation, preferred.interpolation).value_or(Interpolation::linear),
       .beamformer = first_given(settings.beamformer, preferred.beamformer).value_or(Beamformer::das),
-      .precision = settings.precision};
-  if (recipe.decode == Decode::hadamard && !is_hadamard_order(recipe.raw.events)) {
-    throw InputError(
-        "{} events cannot be Hadamard-decoded: the orders are 2^k, 12 * 2^k and 20 * 2^k up to {}",
-        recipe.raw.events, max_hadamard_order);
-  }
+      .precision = settings.precision.value_or(Precision::fast)};
+  if (settings.mute_direct_wave > 0)
+    recipe.mute = {settings.mute_direct_wave / pulse.center_frequency, 1 / pulse.center_frequency};
+  choose_decoding(acquisition, recipe);
   validate(recipe.grid);
   return recipe;
 }

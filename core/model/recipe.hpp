@@ -5,6 +5,16 @@
 
 namespace glbeam {
 
+/// Silences each filtered trace until `delay` after its transmit's wave reaches its receiver. No echo can
+/// come before that wave. The gain then rises to 1 over `rise`, as a smoothstep.
+struct Mute {
+  double delay = 0;
+  double rise = 0;
+};
+
+/// When the gain of that trace starts to rise, on the recording's clock.
+double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver, double sound_speed);
+
 /// An acquisition and the settings with nothing left to choose. The float64 reference and the GPU both
 /// compute exactly what this says.
 struct Recipe {
@@ -21,6 +31,10 @@ struct Recipe {
   Interpolation interpolation = Interpolation::linear;
   Beamformer beamformer = Beamformer::das;
   Precision precision = Precision::fast;
+  DecodeMatrix decode_matrix;  ///< Empty unless `decode` asks for it.
+  std::optional<Mute> mute;
+
+  [[nodiscard]] int decoded_events() const { return glbeam::decoded_events(decode_matrix, raw.events); }
 };
 
 /// Makes every automatic choice. `grid`, if given, replaces the axes of the settings: it may be tilted.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <span>
 
@@ -22,6 +23,10 @@ class Source {
   /// Fills `destination`, which has `acquisition().raw.frame_bytes()` bytes and may be mapped GPU memory:
   /// write to it, never read it. Reading the frames in order takes linear time.
   virtual void read(std::size_t frame, std::span<std::byte> destination) = 0;
+
+  /// Some files can only be checked as a whole, which goes on in the background once frames have been read.
+  /// Waits for that for at most `patience`, and tells whether it is done. Throws an InputError for damage.
+  virtual bool verify(std::chrono::milliseconds /*patience*/) { return true; }
 
  protected:
   void require_frame(std::size_t frame) const {

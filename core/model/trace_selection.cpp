@@ -51,7 +51,14 @@ std::vector<Group> keep_events(const std::vector<Group>& groups, const std::set<
   return result;
 }
 
-void drop_channels(std::vector<Group>& groups, const std::vector<int>& dead_channels, int channels) {
+void drop_channels(std::vector<Group>& groups, const std::vector<int>& dead_channels,
+                   const Acquisition& all) {
+  // Where receivers move from event to event, a dead channel is a dead element.
+  int channels = all.raw.channels;
+  for (const Group& group : all.groups) {
+    for (const Receiver& receiver : group.receivers)
+      channels = std::max(channels, receiver.element.value_or(0) + 1);
+  }
   std::vector<bool> dead(channels);
   for (const int channel : dead_channels) {
     if (channel < 0 || channel >= channels) {
@@ -61,7 +68,9 @@ void drop_channels(std::vector<Group>& groups, const std::vector<int>& dead_chan
     dead[channel] = true;
   }
   for (Group& group : groups) {
-    std::erase_if(group.receivers, [&](const Receiver& receiver) { return dead[receiver.channel]; });
+    std::erase_if(group.receivers, [&](const Receiver& receiver) {
+      return dead[receiver.element.value_or(receiver.channel)];
+    });
   }
 }
 
@@ -104,7 +113,7 @@ std::vector<Group> selected_groups(const Acquisition& acquisition, const Beamfor
     if (*count < static_cast<int>(events.size()))
       groups = keep_events(groups, evenly_spaced_events(events, *count));
   }
-  drop_channels(groups, settings.dead_channels, acquisition.raw.channels);
+  drop_channels(groups, settings.dead_channels, acquisition);
   std::erase_if(groups,
                 [](const Group& group) { return group.transmits.empty() || group.receivers.empty(); });
   if (groups.empty()) throw InputError("the dead channels leave nothing to beamform");

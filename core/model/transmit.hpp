@@ -52,6 +52,7 @@ struct Transmit {
 
   int event = 0;  ///< The decoded event that holds its echoes.
   double weight = 1;
+  double phase = 0;  ///< In cycles, by which its traces are turned; see `set_start_times`.
 };
 
 /// The way that a point or line source's wave has come since passing the source.

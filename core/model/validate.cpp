@@ -29,7 +29,8 @@ void check_range(std::string_view what, double value, double lowest, double high
 
 void check_transmit(const Transmit& transmit, std::size_t index) {
   const auto fired_well = [](const Firing& firing) { return is_finite(firing.position + firing.delay); };
-  if (!is_finite(transmit.origin + transmit.source) || !std::isfinite(transmit.time_zero + transmit.weight) ||
+  if (!is_finite(transmit.origin + transmit.source) ||
+      !std::isfinite(transmit.time_zero + transmit.weight + transmit.phase) ||
       !std::all_of(transmit.firings.begin(), transmit.firings.end(), fired_well)) {
     throw InputError("transmit {} has a position, time or weight that is not a finite number", index);
   }
@@ -58,7 +59,7 @@ void check_receiver(const Receiver& receiver, std::size_t index, const RawLayout
   }
 }
 
-void check_group(const Group& group, const RawLayout& raw) {
+void check_group(const Group& group, const RawLayout& raw, int events) {
   if (group.transmits.empty() || group.receivers.empty())
     throw InputError("there are no transmits or no receivers");
   check_count("traces in a frame", std::ssize(group.transmits) * std::ssize(group.receivers), max_traces);
@@ -69,9 +70,9 @@ void check_group(const Group& group, const RawLayout& raw) {
   const auto receivers = std::minmax_element(group.receivers.begin(), group.receivers.end(), by_event);
   const int lowest = std::min(transmits.first->event, receivers.first->event);
   const long long highest = 0LL + transmits.second->event + receivers.second->event;
-  if (lowest < 0 || highest >= raw.events) {
+  if (lowest < 0 || highest >= events) {
     throw InputError("the sequence uses event {}, but the data has {} events", lowest < 0 ? lowest : highest,
-                     raw.events);
+                     events);
   }
 }
 
@@ -97,6 +98,10 @@ void validate(const RawLayout& layout) {
     const auto [low, high] = std::minmax_element(layout.channel_map.begin(), layout.channel_map.end());
     if (*low < 0) throw InputError("the channel map has the negative entry {}", *low);
     highest = *high;
+    std::vector<int> sorted = layout.channel_map;
+    std::ranges::sort(sorted);
+    if (const auto twice = std::ranges::adjacent_find(sorted); twice != sorted.end())
+      throw InputError("the channel map names stored channel {} more than once", *twice);
   }
   const double needed = highest * real(layout.channel_stride) +
                         (layout.events - 1) * real(layout.event_stride) +
@@ -126,6 +131,8 @@ void validate(const Acquisition& acquisition) {
   check_range("sampling frequency", sampling.rate / 1e6, 0.001, 100000, "MHz");
   check_range("sound speed", acquisition.sound_speed, 100, 20000, "m/s");
   check_range("centre frequency", acquisition.pulse.center_frequency / 1e6, 0.001, 1000, "MHz");
+  if (const auto sent = acquisition.pulse.transmit_frequency)
+    check_range("transmit frequency", *sent / 1e6, 0.001, 1000, "MHz");
   check_range("demodulation frequency", sampling.mixing_frequency / 1e6, -1000, 1000, "MHz");
   check_range("start time", sampling.start_time, -max_seconds, max_seconds, "s");
   if (acquisition.code == Decode::hadamard && !is_hadamard_order(acquisition.raw.events)) {
@@ -133,7 +140,12 @@ void validate(const Acquisition& acquisition) {
                      acquisition.raw.events, max_hadamard_order);
   }
   if (acquisition.groups.empty()) throw InputError("there are no transmits or no receivers");
-  for (const Group& group : acquisition.groups) check_group(group, acquisition.raw);
+  const int events = decoded_events(acquisition.decode_matrix, acquisition.raw.events);
+  if (acquisition.code == Decode::matrix) {
+    check_count("coded events", acquisition.raw.events, max_code_size);
+    check_count("decoded events", std::ssize(acquisition.decode_matrix), max_code_size);
+  }
+  for (const Group& group : acquisition.groups) check_group(group, acquisition.raw, events);
 }
 
 }  // namespace glbeam

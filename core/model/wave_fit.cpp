@@ -237,6 +237,7 @@ void refit_waves(std::vector<Group>& groups, const Acquisition& acquisition, dou
         refitted.time_zero += delay_since_fit(transmit, acquisition.sound_speed);
         refitted.event = transmit.event;
         refitted.weight = transmit.weight;
+        refitted.phase = transmit.phase;
         transmit = std::move(refitted);
       }
       if (transmit.wave != Wave::delays) transmit.firings = std::vector<Firing>();

@@ -13,6 +13,18 @@ struct Heard {
   double weight = 0;
 };
 
+Trace muted_trace(Trace trace, const Recipe& recipe, const Transmit& transmit, const Receiver& receiver) {
+  const Sampling sampling = recipe.filter.output_sampling(recipe.sampling);
+  const Mute& mute = recipe.mute.value();
+  const double end = mute_end(mute, transmit, receiver, recipe.sound_speed);
+  for (std::size_t n = 0; n < trace.size(); ++n) {
+    const double time = sampling.start_time + static_cast<double>(n) / sampling.rate;
+    const double risen = std::clamp((time - end) / mute.rise, 0.0, 1.0);
+    trace[n] *= risen * risen * (3 - 2 * risen);
+  }
+  return trace;
+}
+
 std::vector<Heard> listen(const Recipe& recipe, const Traces& traces, const Vec3& point) {
   const Sampling sampling = recipe.filter.output_sampling(recipe.sampling);
   std::vector<Heard> aperture;
@@ -31,10 +43,12 @@ std::vector<Heard> listen(const Recipe& recipe, const Traces& traces, const Vec3
       Heard heard{.weight = std::abs(weight)};
       for (std::size_t t = 0; t < group.transmits.size(); ++t) {
         const double time = arrivals[t] + way_back;
-        const Trace& trace = traces[receiver.channel][group.transmits[t].event + receiver.event];
-        const Complex term =
-            weights[t] * phasor(sampling.mixing_frequency * time) *
-            interpolate(trace, (time - sampling.start_time) * sampling.rate, recipe.interpolation);
+        const Transmit& transmit = group.transmits[t];
+        const Trace& whole = traces[receiver.channel][transmit.event + receiver.event];
+        const Trace muted = recipe.mute ? muted_trace(whole, recipe, transmit, receiver) : Trace();
+        const Complex term = weights[t] * phasor(sampling.mixing_frequency * time + transmit.phase) *
+                             interpolate(recipe.mute ? muted : whole,
+                                         (time - sampling.start_time) * sampling.rate, recipe.interpolation);
         heard.sum += weight < 0 ? -term : term;
         if (recipe.beamformer == Beamformer::coherency) heard.magnitudes += std::abs(term);
       }

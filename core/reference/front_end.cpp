@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/hadamard.hpp"
 #include "core/reference/reference.hpp"
 
 namespace glbeam::reference {
@@ -14,7 +13,7 @@ Trace recorded_trace(const RawLayout& layout, std::span<const std::byte> frame, 
   for (int firing = 0; firing < layout.firings_per_event(); ++firing) {
     for (Complex& sum : trace) {
       const Complex sample = load_sample(layout, frame, index++);
-      sum += (firing == 0 ? 1.0 : -1.0) * Complex(finite(sample.real()), finite(sample.imag()));
+      sum += layout.firing_sign(firing) * Complex(finite(sample.real()), finite(sample.imag()));
     }
   }
   return trace;
@@ -23,17 +22,17 @@ Trace recorded_trace(const RawLayout& layout, std::span<const std::byte> frame, 
 }  // namespace
 
 std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::span<const std::byte> frame,
-                                  int channel) {
+                                  int channel, const DecodeMatrix& matrix) {
   std::vector<Trace> recorded(layout.events);
   for (int event = 0; event < layout.events; ++event)
     recorded[event] = recorded_trace(layout, frame, channel, event);
   if (decode == Decode::none) return recorded;
 
-  std::vector<Trace> decoded(layout.events, Trace(layout.samples));
-  for (int line = 0; line < layout.events; ++line) {
+  std::vector<Trace> decoded(decoded_events(matrix, layout.events), Trace(layout.samples));
+  for (int line = 0; line < std::ssize(decoded); ++line) {
+    const std::vector<double> weights = decoding_weights(decode, matrix, layout.events, line);
     for (int event = 0; event < layout.events; ++event) {
-      const double factor = hadamard_sign(layout.events, event, line) / static_cast<double>(layout.events);
-      for (int n = 0; n < layout.samples; ++n) decoded[line][n] += factor * recorded[event][n];
+      for (int n = 0; n < layout.samples; ++n) decoded[line][n] += weights[event] * recorded[event][n];
     }
   }
   return decoded;
@@ -53,7 +52,7 @@ Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& 
 }
 
 std::vector<Trace> front_end(const Recipe& recipe, std::span<const std::byte> frame, int channel) {
-  std::vector<Trace> traces = decode_channel(recipe.raw, recipe.decode, frame, channel);
+  std::vector<Trace> traces = decode_channel(recipe.raw, recipe.decode, frame, channel, recipe.decode_matrix);
   for (Trace& trace : traces) trace = apply_filter(recipe.filter, recipe.sampling, trace);
   return traces;
 }

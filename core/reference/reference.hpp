@@ -15,7 +15,7 @@ using Traces = std::vector<std::vector<Trace>>;
 
 /// One channel's events, after the channel map, the contrast sum and decoding. Non-finite numbers count as 0.
 std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::span<const std::byte> frame,
-                                  int channel);
+                                  int channel, const DecodeMatrix& matrix = {});
 
 Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& trace);
 

@@ -1,6 +1,7 @@
 // From an array of any axis order and number type to frames that the beamformer takes.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <string>
 #include <vector>
@@ -45,6 +46,9 @@ struct Frames {
   std::size_t count = 0;
   /// As `Source::read`.
   std::function<void(std::size_t frame, std::span<std::byte> destination)> read;
+  /// As `Source::verify`; may be empty.
+  std::function<bool(std::chrono::milliseconds patience)> verify;
+  std::vector<std::string> warnings;  ///< Such as frames that were never written.
 };
 
 enum class TraceOrder { as_stored, by_channel };

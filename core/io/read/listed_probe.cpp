@@ -123,6 +123,13 @@ Transmit ListedProbe::wave(std::vector<double> times, std::span<const double> we
   return transmit;
 }
 
+void ListedProbe::set_sequence(std::vector<ListedEvent> events, Recording& recording) const {
+  glbeam::set_sequence(recording.acquisition, receivers(), std::move(events),
+                       [&](std::span<const double> times) {
+                         return wave({times.begin(), times.end()}, {}, recording);
+                       });
+}
+
 std::vector<Group> ListedProbe::groups(std::vector<Transmit> transmits) const {
   std::vector<Group> groups = probe_groups(probe_, std::move(transmits));
   groups.front().receivers = receivers();

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/io/read/reader.hpp"
-#include "core/model/probe.hpp"
+#include "core/model/sequence.hpp"
 
 namespace glbeam::io {
 
@@ -30,6 +30,9 @@ class ListedProbe {
   /// `weights` may be empty.
   [[nodiscard]] Transmit wave(std::vector<double> times, std::span<const double> weights,
                               Recording& recording) const;
+
+  /// Sets the recording's groups and code; see `glbeam::set_sequence`.
+  void set_sequence(std::vector<ListedEvent> events, Recording& recording) const;
 
   /// Every element hears every transmit, and transmit k is event k.
   [[nodiscard]] std::vector<Group> groups(std::vector<Transmit> transmits) const;

@@ -36,6 +36,9 @@ class RecordedSource : public Source {
   void read(std::size_t frame, std::span<std::byte> destination) override {
     recording_.frames.read(frame, destination.first(acquisition().raw.frame_bytes()));
   }
+  bool verify(std::chrono::milliseconds patience) override {
+    return !recording_.frames.verify || recording_.frames.verify(patience);
+  }
 
  private:
   Recording recording_;
@@ -115,6 +118,7 @@ Recording::Recording(Frames stored, const Sampling& sampling, const Stated& soun
     : frames(std::move(stored)) {
   validate(frames.layout);
   acquisition.raw = frames.layout;
+  acquisition.warnings = frames.warnings;
   acquisition.sampling = sampling;
   if (!frames.layout.complex) acquisition.sampling.mixing_frequency = 0;
 
