@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <thread>
 
 #include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
@@ -27,6 +28,16 @@ SharedSource::~SharedSource() {
 void SharedSource::read(std::size_t frame, std::span<std::byte> destination) {
   const std::scoped_lock lock(readers_turn);
   source_->read(frame, destination);
+}
+
+bool SharedSource::verify(std::chrono::milliseconds patience) {
+  // The check has its own thread. Waiting for it with the lock held would stop all reading.
+  constexpr std::chrono::milliseconds pause(2);
+  for (;; patience -= pause) {
+    if (const std::scoped_lock lock(readers_turn); source_->verify({})) return true;
+    if (patience < pause) return false;
+    std::this_thread::sleep_for(pause);
+  }
 }
 
 Acquisition describe_arrays(const ArrayDescription& description) {

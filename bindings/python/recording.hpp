@@ -19,6 +19,7 @@ class SharedSource : public Source {
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
   void read(std::size_t frame, std::span<std::byte> destination) override;
+  bool verify(std::chrono::milliseconds patience) override;
 
  private:
   std::shared_ptr<Source> source_;

@@ -10,6 +10,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr auto shader_check_interval = 250ms;
+constexpr auto verify_interval = 50ms;
 /// Leaves the GPU to the beamformer when images come faster than a screen can show them.
 constexpr auto pause_between_draws = 8ms;
 /// A zoomed region is beamformed once the wheel has stopped.
@@ -34,7 +35,9 @@ void RunnerLoop::run() {
     tend_source();
     // Readers share libraries that need not be thread-safe, so no source is read while another opens.
     if (!loading_) run_jobs();
-    if (!step()) sleep();
+    const bool worked = step();
+    verify_source();
+    if (!worked) sleep();
   }
 }
 
@@ -62,9 +65,20 @@ void RunnerLoop::sleep() {
   if (gallery_.outdated()) wake_by(next_draw_);
   if (source_ready() && playing()) wake_by(next_image_);
   if (source_ready() && !details_to_compute(playing()).empty()) wake_by(views_at_rest_);
+  if (verifying_) wake_by(RunnerClock::now() + verify_interval);
   const bool idle = !deadline && !loading_;
   if (options_.folders.shaders) wake_by(next_shader_check_);
   mailbox_.sleep(deadline, idle);
+}
+
+void RunnerLoop::verify_source() {
+  if (std::exchange(verified_source_, opened_.source).lock() != opened_.source && !damage_.empty()) {
+    damage_.clear();
+    report();
+  }
+  verifying_ = false;
+  if (!source_ready() || !damage_.empty()) return;
+  if (!attempt(damage_, [&] { verifying_ = !opened_.source->verify({}); })) report();
 }
 
 void RunnerLoop::attend() {
@@ -106,6 +120,7 @@ void RunnerLoop::draw() {
 
 void RunnerLoop::report() {
   status_.error = image_error_.empty() ? view_error_ : image_error_;
+  if (!damage_.empty()) status_.error = damage_;
   mailbox_.report(status_);
   if (options_.on_change) options_.on_change();
 }

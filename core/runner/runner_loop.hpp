@@ -28,6 +28,8 @@ class RunnerLoop {
   /// Does the most urgent piece of work. False if there is none for now.
   bool step();
   void sleep();
+  /// Asks after the source's check of its files, which goes on in the background.
+  void verify_source();
 
   /// What must go on during long work too: new orders, changed shaders and drawing.
   void attend();
@@ -64,6 +66,9 @@ class RunnerLoop {
   RunnerStatus status_;
   std::string image_error_;
   std::string view_error_;
+  std::string damage_;  ///< Of `verified_source_`. It stays, since any of its images may be wrong.
+  std::weak_ptr<Source> verified_source_;
+  bool verifying_ = false;
 
   LoadedSource opened_;
   std::optional<LoadedSource> failed_reopening_;

@@ -52,6 +52,17 @@ class ComplexArray : public Array {
 
   [[nodiscard]] std::size_t grain(std::size_t axis) const override { return parts_[0]->grain(axis); }
 
+  std::string gap(const Box& box) override {
+    const std::string cause = parts_[0]->gap(box);
+    return cause.empty() ? parts_[1]->gap(box) : cause;
+  }
+
+  [[nodiscard]] std::vector<BytesPtr> unverified() const override {
+    std::vector<BytesPtr> both = parts_[0]->unverified();
+    for (BytesPtr& bytes : parts_[1]->unverified()) both.push_back(std::move(bytes));
+    return both;
+  }
+
  private:
   template <std::size_t size>
   void interleave(std::span<std::byte> out) const {

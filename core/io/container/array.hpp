@@ -69,6 +69,13 @@ class Array {
   /// How many successive steps along `axis` lie intermixed in the file, and are best read together.
   [[nodiscard]] virtual std::size_t grain(std::size_t axis) const = 0;
 
+  /// Why some numbers of the box are not in the file, in words that follow "they", such as "were never
+  /// written". Empty if all are.
+  virtual std::string gap(const Box& /*box*/) { return {}; }
+
+  /// The bytes that hold the numbers, as far as they have a checksum that has not been reached.
+  [[nodiscard]] virtual std::vector<BytesPtr> unverified() const { return {}; }
+
  protected:
   /// Whether every axis before `axis` has length 1.
   [[nodiscard]] bool slowest_axis(std::size_t axis) const {

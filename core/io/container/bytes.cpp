@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <mutex>
 
 #include "core/model/error.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 class FileBytes : public Bytes {
  public:
-  explicit FileBytes(const std::filesystem::path& path) {
+  explicit FileBytes(const std::filesystem::path& path) : name_(path.string()) {
     std::error_code error;
     size_ = std::filesystem::file_size(path, error);
     if (!error) {
@@ -23,9 +24,11 @@ class FileBytes : public Bytes {
   }
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
+  [[nodiscard]] std::string file_name() const override { return name_; }
 
  private:
   void read_within(std::uint64_t offset, std::span<std::byte> out) override {
+    const std::scoped_lock lock(mutex_);
     stream_.clear();
     stream_.seekg(static_cast<std::streamoff>(offset));
     if (!stream_.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()))) {
@@ -33,6 +36,8 @@ class FileBytes : public Bytes {
     }
   }
 
+  std::string name_;
+  std::mutex mutex_;
   std::ifstream stream_;
   std::uint64_t size_ = 0;
 };

@@ -1,6 +1,7 @@
 #include "core/io/container/container.hpp"
 
 #include "core/io/container/limits.hpp"
+#include "core/io/container/unverified.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
@@ -16,7 +17,6 @@ class StackedArray : public Array {
         paths_(std::move(paths)) {}
 
   void read(const Box& box, Number as, std::span<std::byte> out) override {
-    const Box inner{{box.first.begin() + 1, box.first.end()}, {box.count.begin() + 1, box.count.end()}};
     const std::size_t part_bytes = out.size() / box.count[0];
     for (std::size_t step = 0; step < box.count[0]; ++step) {
       const std::string& path = paths_[box.first[0] + step];
@@ -25,7 +25,8 @@ class StackedArray : public Array {
         throw InputError("{} is {}; expected {}, like {}", path, part->format().text(),
                          find_array(root_, paths_.front())->format().text(), paths_.front());
       }
-      part->read(inner, as, out.subspan(step * part_bytes, part_bytes));
+      part->read(inner(box), as, out.subspan(step * part_bytes, part_bytes));
+      for (const BytesPtr& bytes : part->unverified()) unverified_.add(bytes);
     }
   }
 
@@ -33,7 +34,30 @@ class StackedArray : public Array {
     return axis == 0 ? 1 : find_array(root_, paths_.front())->grain(axis - 1);
   }
 
+  std::string gap(const Box& box) override {
+    if (!root_->may_have_gaps()) return {};
+    for (std::size_t step = 0; step < box.count[0]; ++step) {
+      ArrayPtr part;
+      try {
+        part = find_array(root_, paths_[box.first[0] + step]);
+      } catch (const InputError&) {
+        continue;  // Reading it is refused, and the other parts stay usable.
+      }
+      if (stacked(part->format(), paths_.size()) != format()) continue;
+      if (std::string cause = part->gap(inner(box)); !cause.empty()) return cause;
+    }
+    return {};
+  }
+
+  [[nodiscard]] std::vector<BytesPtr> unverified() const override {
+    return {unverified_.items().begin(), unverified_.items().end()};
+  }
+
  private:
+  static Box inner(const Box& box) {
+    return {{box.first.begin() + 1, box.first.end()}, {box.count.begin() + 1, box.count.end()}};
+  }
+
   static ArrayFormat stacked(ArrayFormat format, std::size_t count) {
     format.shape.insert(format.shape.begin(), count);
     return format;
@@ -41,6 +65,7 @@ class StackedArray : public Array {
 
   NodePtr root_;
   std::vector<std::string> paths_;
+  Unverified<Bytes> unverified_;
 };
 
 }  // namespace
@@ -48,6 +73,7 @@ class StackedArray : public Array {
 NodePtr open_container(const std::filesystem::path& path) {
   const BytesPtr bytes = file_bytes(path);
   if (NodePtr root = open_npy(bytes)) return root;
+  if (NodePtr root = open_npz(bytes)) return root;
   if (NodePtr root = open_mat(bytes)) return root;
   return open_hdf5(path);
 }

@@ -90,6 +90,11 @@ class FlatArray : public Array {
     return slowest_axis(axis) ? 1 : shape()[axis];
   }
 
+  [[nodiscard]] std::vector<BytesPtr> unverified() const override {
+    if (storage_.bytes->verified()) return {};
+    return {storage_.bytes};
+  }
+
  private:
   void read_run(std::size_t start, std::size_t numbers, Number as, std::byte* out) {
     const std::size_t end = start + numbers * stored_size_;

@@ -15,17 +15,40 @@ using hdf5::Handle;
 
 constexpr std::size_t hdf5_longest_attribute = 4096;
 
+// What the nodes of one file share.
+struct Hdf5Tree {
+  bool matlab = false;
+  std::optional<std::map<hobj_ref_t, std::string>> paths;
+
+  // HDF5 would search the whole file for each reference's path.
+  const std::map<hobj_ref_t, std::string>& paths_by_reference(const Handle& object) {
+    if (paths) return *paths;
+    const auto collect = [](hid_t root, const char* name, const H5L_info_t* link, void* found) -> herr_t {
+      hobj_ref_t reference{};
+      if (link->type == H5L_TYPE_HARD && H5Rcreate(&reference, root, name, H5R_OBJECT, H5I_INVALID_HID) >= 0)
+        static_cast<std::map<hobj_ref_t, std::string>*>(found)->emplace(reference, name);
+      return 0;
+    };
+    std::map<hobj_ref_t, std::string> found;
+    if (hobj_ref_t root{}; H5Rcreate(&root, object.id(), "/", H5R_OBJECT, H5I_INVALID_HID) >= 0)
+      found[root] = "";
+    if (H5Lvisit_by_name(object.id(), "/", H5_INDEX_NAME, H5_ITER_INC, collect, &found, H5P_DEFAULT) < 0)
+      checked(H5I_INVALID_HID, "");
+    return paths.emplace(std::move(found));
+  }
+};
+
 class Hdf5Node : public Node {
  public:
-  Hdf5Node(std::string path, hid_t object, bool matlab)
+  Hdf5Node(std::string path, hid_t object, std::shared_ptr<Hdf5Tree> tree)
       : Node(std::move(path)),
         object_(std::make_shared<Handle>(checked(object, this->path()))),
         group_(H5Iget_type(object) == H5I_GROUP),
-        matlab_(matlab) {}
+        tree_(std::move(tree)) {}
 
   ArrayPtr array() override {
     hdf5::silence();
-    if (!group_) return hdf5::dataset_array(object_, path(), matlab_);
+    if (!group_) return hdf5::dataset_array(object_, path(), tree_->matlab);
     // UFF and PICMUS keep a complex array as a group of two.
     const NodePtr real = field("real");
     const NodePtr imaginary = real ? field("imag") : nullptr;
@@ -53,6 +76,20 @@ class Hdf5Node : public Node {
     return text.substr(0, text.find('\0'));
   }
 
+  std::vector<std::string> attribute_names() override {
+    hdf5::silence();
+    std::vector<std::string> names;
+    const auto collect = [](hid_t, const char* name, const H5A_info_t*, void* list) -> herr_t {
+      static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+      return 0;
+    };
+    // Attributes that cannot be listed should not hide the arrays.
+    H5Aiterate2(object_->id(), H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names);
+    return names;
+  }
+
+  [[nodiscard]] bool may_have_gaps() const override { return true; }
+
   /// One field of one item of a struct array, which keeps each field as an array of references.
   NodePtr item_field(std::size_t index, const std::string& name, std::string item_path) {
     auto [column, is_new] = columns_.try_emplace(name);
@@ -78,8 +115,16 @@ class Hdf5Node : public Node {
  protected:
   NodePtr field(const std::string& name) override { return unless_empty(open_child(name)); }
 
+  ArrayPtr attribute_array(const std::string& name) override {
+    hdf5::silence();
+    if (H5Aexists(object_->id(), name.c_str()) <= 0) return nullptr;
+    const std::string whole = path_to("@" + name);
+    return hdf5::attribute_array(checked(H5Aopen(object_->id(), name.c_str(), H5P_DEFAULT), whole), whole,
+                                 tree_->matlab);
+  }
+
   std::optional<std::size_t> list_size() override {
-    if (!list_size_known_ && matlab_ && !path().empty()) list_size_ = count_items();
+    if (!list_size_known_ && !path().empty()) list_size_ = count_items();
     list_size_known_ = true;
     return list_size_;
   }
@@ -95,13 +140,13 @@ class Hdf5Node : public Node {
     H5Lget_info(object_->id(), name.c_str(), &link, H5P_DEFAULT);
     const hid_t object = H5Oopen(object_->id(), name.c_str(), H5P_DEFAULT);
     if (object < 0 && link.type != H5L_TYPE_HARD) return nullptr;
-    return std::make_shared<Hdf5Node>(path_to(name), object, matlab_);
+    return std::make_shared<Hdf5Node>(path_to(name), object, tree_);
   }
 
   static NodePtr unless_empty(const std::shared_ptr<Hdf5Node>& node) {
     if (!node || node->group_) return node;
     if (H5Iget_type(node->object_->id()) != H5I_DATASET) return nullptr;
-    if (node->matlab_) return H5Aexists(node->object_->id(), "MATLAB_empty") > 0 ? nullptr : node;
+    if (node->tree_->matlab) return H5Aexists(node->object_->id(), "MATLAB_empty") > 0 ? nullptr : node;
     return count_of(hdf5::dataset_shape(*node->object_, node->path())) == 0 ? nullptr : node;
   }
 
@@ -118,6 +163,7 @@ class Hdf5Node : public Node {
   std::optional<std::size_t> count_items() {
     hdf5::silence();
     if (!group_) return count_references();
+    if (!tree_->matlab) return std::nullopt;
     // The fields of a struct array have no class of their own, unlike a cell in a single struct.
     const std::vector<std::string> names = field_names();
     const auto first = names.empty() ? nullptr : open_child(names.front());
@@ -135,13 +181,19 @@ class Hdf5Node : public Node {
       references_ = std::move(references);
     }
     if (index >= references_.size()) throw InputError("{} has no item {}", path(), index + 1);
+    if (!tree_->matlab) {
+      const auto& paths = tree_->paths_by_reference(*object_);
+      const auto found = paths.find(references_[index]);
+      if (found == paths.end()) return nullptr;  // It was never set, or its object has been deleted.
+      target_path = found->second;
+    }
     const hid_t target = H5Rdereference2(object_->id(), H5P_DEFAULT, H5R_OBJECT, &references_[index]);
-    return unless_empty(std::make_shared<Hdf5Node>(std::move(target_path), target, matlab_));
+    return unless_empty(std::make_shared<Hdf5Node>(std::move(target_path), target, tree_));
   }
 
   std::shared_ptr<Handle> object_;
   bool group_;
-  bool matlab_;
+  std::shared_ptr<Hdf5Tree> tree_;
   bool list_size_known_ = false;
   std::optional<std::size_t> list_size_;
   std::vector<hobj_ref_t> references_;
@@ -188,7 +240,8 @@ NodePtr open_hdf5(const std::filesystem::path& path) {
   if (!matlab && !has_hdf5_signature(*bytes)) return nullptr;
   // HDF5 keeps the file open for as long as anything in it is.
   const Handle file = hdf5::open_file(path);
-  return std::make_shared<Hdf5Node>("", H5Gopen2(file.id(), "/", H5P_DEFAULT), matlab);
+  return std::make_shared<Hdf5Node>("", H5Gopen2(file.id(), "/", H5P_DEFAULT),
+                                    std::make_shared<Hdf5Tree>(Hdf5Tree{matlab}));
 }
 
 }  // namespace glbeam::io

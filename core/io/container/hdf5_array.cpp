@@ -3,19 +3,12 @@
 #include <array>
 
 #include "core/io/container/hdf5_file.hpp"
+#include "core/io/container/hdf5_gaps.hpp"
 #include "core/io/container/limits.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io::hdf5 {
 namespace {
-
-using Extents = std::array<hsize_t, H5S_MAX_RANK>;
-
-Extents extents_of(const Shape& shape) {
-  Extents extents{};
-  std::ranges::copy(shape, extents.begin());
-  return extents;
-}
 
 std::optional<Number> number_of(const Handle& type) {
   const std::size_t bits = 8 * H5Tget_size(type.id());
@@ -38,6 +31,31 @@ std::vector<std::string> complex_members(const Handle& type) {
   return {};
 }
 
+Handle memory_type(Number as, const std::vector<std::string>& members) {
+  const hid_t wide = as == Number::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+  const hid_t number = as == Number::int16 ? H5T_NATIVE_INT16 : wide;
+  if (members.empty()) return Handle(H5Tcopy(number));
+  Handle pair(H5Tcreate(H5T_COMPOUND, 2 * bytes_of(as)));
+  H5Tinsert(pair.id(), members[0].c_str(), 0, number);
+  H5Tinsert(pair.id(), members[1].c_str(), bytes_of(as), number);
+  return pair;
+}
+
+Shape space_shape(const Handle& space) {
+  Extents extents{};
+  const int rank = H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr);
+  if (rank < 0 || H5Sget_simple_extent_type(space.id()) == H5S_NULL) return {0};
+  return {extents.begin(), extents.begin() + rank};
+}
+
+// Nothing unless there are numbers.
+std::optional<ArrayFormat> array_format(const Handle& type, const Shape& shape, bool matlab) {
+  const bool complex = !complex_members(type).empty();
+  const auto number = complex ? number_of(Handle(H5Tget_member_type(type.id(), 0))) : number_of(type);
+  if (!number || count_of(shape) == 0) return std::nullopt;
+  return ArrayFormat{shape, *number, complex, matlab ? shape.size() : 0};
+}
+
 class Dataset : public Array {
  public:
   Dataset(ArrayFormat format, std::shared_ptr<Handle> dataset, std::string path,
@@ -46,13 +64,8 @@ class Dataset : public Array {
         dataset_(std::move(dataset)),
         path_(std::move(path)),
         members_(std::move(members)),
-        creation_(checked(H5Dget_create_plist(dataset_->id()), path_)) {
-    Extents chunk{};
-    if (H5Pget_layout(creation_.id()) == H5D_CHUNKED &&
-        H5Pget_chunk(creation_.id(), chunk.size(), chunk.data()) > 0) {
-      chunk_.assign(chunk.begin(), chunk.begin() + static_cast<std::ptrdiff_t>(shape().size()));
-    }
-  }
+        creation_(checked(H5Dget_create_plist(dataset_->id()), path_)),
+        chunk_(chunk_shape(creation_, shape().size())) {}
 
   void read(const Box& box, Number as, std::span<std::byte> out) override {
     silence();
@@ -70,7 +83,9 @@ class Dataset : public Array {
       H5Sselect_hyperslab(file_space.id(), H5S_SELECT_SET, extents_of(box.first).data(), nullptr,
                           count.data(), nullptr);
     }
-    const Handle type = memory_type(as);
+    const Handle type = memory_type(as, members_);
+    // Without a fill value, HDF5 leaves in `out` whatever was there before.
+    if (gaps()) std::ranges::fill(out, std::byte());
     if (H5Dread(dataset_->id(), type.id(), memory_space.id(), file_space.id(), H5P_DEFAULT, out.data()) < 0)
       fail();
   }
@@ -80,15 +95,15 @@ class Dataset : public Array {
     return slowest_axis(axis) ? 1 : shape()[axis];
   }
 
+  std::string gap(const Box& box) override {
+    silence();
+    return gaps() ? gaps()(box) : "";
+  }
+
  private:
-  [[nodiscard]] Handle memory_type(Number as) const {
-    const hid_t wide = as == Number::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-    const hid_t number = as == Number::int16 ? H5T_NATIVE_INT16 : wide;
-    if (members_.empty()) return Handle(H5Tcopy(number));
-    Handle pair(H5Tcreate(H5T_COMPOUND, 2 * bytes_of(as)));
-    H5Tinsert(pair.id(), members_[0].c_str(), 0, number);
-    H5Tinsert(pair.id(), members_[1].c_str(), bytes_of(as), number);
-    return pair;
+  const GapFinder& gaps() {
+    if (!gaps_) gaps_ = gap_finder(dataset_, path_);
+    return *gaps_;
   }
 
   [[noreturn]] void fail() const {
@@ -110,27 +125,47 @@ class Dataset : public Array {
   std::vector<std::string> members_;
   Handle creation_;
   Shape chunk_;
+  std::optional<GapFinder> gaps_;
 };
 
 }  // namespace
 
-Shape dataset_shape(const Handle& dataset, const std::string& path) {
-  const Handle space = checked(H5Dget_space(dataset.id()), path);
+Extents extents_of(const Shape& shape) {
   Extents extents{};
-  const int rank = H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr);
-  if (rank < 0 || H5Sget_simple_extent_type(space.id()) == H5S_NULL) return {0};
-  return {extents.begin(), extents.begin() + rank};
+  std::ranges::copy(shape, extents.begin());
+  return extents;
+}
+
+Shape dataset_shape(const Handle& dataset, const std::string& path) {
+  return space_shape(checked(H5Dget_space(dataset.id()), path));
+}
+
+Shape chunk_shape(const Handle& creation, std::size_t rank) {
+  Extents chunk{};
+  if (H5Pget_layout(creation.id()) != H5D_CHUNKED ||
+      H5Pget_chunk(creation.id(), chunk.size(), chunk.data()) <= 0)
+    return {};
+  Shape shape(chunk.begin(), chunk.begin() + static_cast<std::ptrdiff_t>(rank));
+  return std::ranges::count(shape, 0) == 0 ? shape : Shape();
 }
 
 ArrayPtr dataset_array(const std::shared_ptr<Handle>& dataset, const std::string& path, bool matlab) {
   const Handle type = checked(H5Dget_type(dataset->id()), path);
-  std::vector<std::string> members = complex_members(type);
-  const auto number =
-      members.empty() ? number_of(type) : number_of(checked(H5Tget_member_type(type.id(), 0), path));
-  const Shape shape = dataset_shape(*dataset, path);
-  if (!number || count_of(shape) == 0) return nullptr;
-  const ArrayFormat format{shape, *number, !members.empty(), matlab ? shape.size() : 0};
-  return std::make_shared<Dataset>(format, dataset, path, std::move(members));
+  const auto format = array_format(type, dataset_shape(*dataset, path), matlab);
+  return format ? std::make_shared<Dataset>(*format, dataset, path, complex_members(type)) : nullptr;
+}
+
+ArrayPtr attribute_array(const Handle& attribute, const std::string& path, bool matlab) {
+  const Handle type = checked(H5Aget_type(attribute.id()), path);
+  const auto format = array_format(type, space_shape(checked(H5Aget_space(attribute.id()), path)), matlab);
+  if (!format) return nullptr;
+  const std::size_t count = count_of(format->shape);
+  if (count > limits::parameter_values)
+    throw InputError("{} is {}; the limit is {} numbers", path, format->text(), limits::parameter_values);
+  std::string values(count * (format->complex ? 2 : 1) * sizeof(double), '\0');
+  const Handle wanted = memory_type(Number::float64, complex_members(type));
+  if (H5Aread(attribute.id(), wanted.id(), values.data()) < 0) checked(H5I_INVALID_HID, path);
+  return flat_array(*format, {memory_bytes(std::move(values)), 0, Number::float64});
 }
 
 }  // namespace glbeam::io::hdf5

@@ -212,19 +212,27 @@ class MatRoot : public Node {
   NodePtr field(const std::string& name) override {
     const auto found = variables_.find(name);
     if (found == variables_.end()) return nullptr;
-    if (!last_ || last_->name != name) last_ = open_variable(found->second);
+    if (!last_ || last_->name != name) {
+      // A stream that is still in use is not inflated, nor verified, a second time.
+      const BytesPtr stream = streams_[name].lock();
+      last_ = open_variable(found->second, stream);
+      streams_[name] = last_->stream.bytes;
+    }
     return MatNode::unless_empty(name, last_);
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<MatMatrix> open_variable(const MatElement& element) const {
+  [[nodiscard]] std::shared_ptr<MatMatrix> open_variable(const MatElement& element,
+                                                         BytesPtr stream = nullptr) const {
     if (element.tag != mat_compressed_tag) return std::make_shared<MatMatrix>(file_, element);
-    const MatStream inflated{inflated_bytes(file_.bytes, element.start, element.size), file_.big_endian};
+    if (!stream) stream = inflated_bytes(file_.bytes, element.start, element.size);
+    const MatStream inflated{stream, file_.big_endian};
     return std::make_shared<MatMatrix>(inflated, inflated.element(0));
   }
 
   MatStream file_;
   std::map<std::string, MatElement> variables_;
+  std::map<std::string, std::weak_ptr<Bytes>> streams_;
   std::shared_ptr<MatMatrix>
       last_;  ///< Kept with what is known of its stream, for paths that lead through it again.
 };

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/io/container/limits.hpp"
+#include "core/io/container/parameter_checks.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
@@ -17,7 +18,20 @@ std::optional<std::size_t> digits_value(std::string_view digits) {
   return value;
 }
 
+class ArrayNode : public Node {
+ public:
+  ArrayNode(std::string path, ArrayPtr array) : Node(std::move(path)), array_(std::move(array)) {}
+  ArrayPtr array() override { return array_; }
+
+ private:
+  ArrayPtr array_;
+};
+
 }  // namespace
+
+NodePtr array_node(std::string path, ArrayPtr array) {
+  return std::make_shared<ArrayNode>(std::move(path), std::move(array));
+}
 
 std::string Node::path_to(std::string_view name) const {
   return fmt::format("{}{}{}", path_, path_.empty() || name.empty() ? "" : "/", name);
@@ -33,9 +47,13 @@ std::vector<std::string> Node::names() {
 
 NodePtr Node::child(const std::string& name) {
   const auto size = list_size();
-  if (!size) return field(name);
+  if (NodePtr member = size ? nullptr : field(name)) return member;
+  if (name.starts_with('@')) {
+    ArrayPtr values = attribute_array(name.substr(1));
+    return values ? array_node(path_to(name), std::move(values)) : nullptr;
+  }
   const std::size_t position = digits_value(name).value_or(0);
-  return position >= 1 && position <= *size ? list_item(position - 1) : nullptr;
+  return position >= 1 && position <= size.value_or(0) ? list_item(position - 1) : nullptr;
 }
 
 NodePtr Node::find(std::string_view path) {
@@ -78,6 +96,7 @@ std::vector<double> Node::numbers(std::string_view path, std::optional<std::size
   std::vector<double> values(size);
   found->read({Shape(found->shape().size()), found->shape()}, Number::float64,
               std::as_writable_bytes(std::span(values)));
+  ParameterChecks::add(*found, path_to(path));
   return values;
 }
 

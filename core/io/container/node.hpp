@@ -1,4 +1,4 @@
-// One view of the contents of MAT, HDF5 and .npy files: a tree whose leaves are arrays.
+// One view of the contents of MAT, HDF5 and NumPy files: a tree whose leaves are arrays.
 #pragma once
 
 #include <memory>
@@ -21,7 +21,9 @@ class MissingField : public InputError {
 class Node;
 using NodePtr = std::shared_ptr<Node>;
 
-/// A group, struct, cell or array. The items of a cell or struct array are its children "1", "2" and so on.
+/// A group, struct, cell or array. The items of a cell or struct array are its children "1", "2" and so on,
+/// as are the objects that an HDF5 dataset of references refers to; those keep their own paths. An attribute
+/// that holds numbers is the child "@name", which `names` leaves out.
 class Node : public std::enable_shared_from_this<Node> {
  public:
   explicit Node(std::string path) : path_(std::move(path)) {}
@@ -37,6 +39,10 @@ class Node : public std::enable_shared_from_this<Node> {
   virtual ArrayPtr array() { return nullptr; }
   /// An attribute that is text; empty if there is none.
   virtual std::string attribute(const std::string& /*name*/) { return {}; }
+  /// Of all attributes, without the "@".
+  virtual std::vector<std::string> attribute_names() { return {}; }
+  /// Whether `Array::gap` can find any in this kind of file.
+  [[nodiscard]] virtual bool may_have_gaps() const { return false; }
 
   std::vector<std::string> names();
   /// Null if `path`, with its parts between slashes, is absent or an empty MATLAB array.
@@ -66,6 +72,7 @@ class Node : public std::enable_shared_from_this<Node> {
  protected:
   virtual std::vector<std::string> field_names() { return {}; }
   virtual NodePtr field(const std::string& /*name*/) { return nullptr; }
+  virtual ArrayPtr attribute_array(const std::string& /*name*/) { return nullptr; }
   virtual std::optional<std::size_t> list_size() { return std::nullopt; }
   virtual NodePtr list_item(std::size_t /*index*/) { return nullptr; }
 
@@ -74,6 +81,9 @@ class Node : public std::enable_shared_from_this<Node> {
 
   std::string path_;
 };
+
+/// An array with nothing below it.
+NodePtr array_node(std::string path, ArrayPtr array);
 
 /// `value` as a whole number from 0, or an InputError about `what`.
 std::size_t whole_number(double value, std::string_view what);

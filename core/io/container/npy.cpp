@@ -10,15 +10,6 @@ namespace {
 
 constexpr std::size_t npy_longest_header = 65535;
 
-class NpyNode : public Node {
- public:
-  explicit NpyNode(ArrayPtr array) : Node(""), array_(std::move(array)) {}
-  ArrayPtr array() override { return array_; }
-
- private:
-  ArrayPtr array_;
-};
-
 // The header from the value of `key` on.
 std::string_view npy_value(std::string_view header, std::string_view key) {
   const std::size_t colon = header.find(':', header.find(key));
@@ -56,7 +47,7 @@ Number npy_number(std::string_view value) {
     if (value[2] == 'c') number = number_named(fmt::format("float{}", 4 * size));
   }
   if (!number) {
-    throw InputError(
+    throw NoNumbers(
         "the .npy file holds objects, records, text or booleans; expected a plain array of numbers");
   }
   return *number;
@@ -82,13 +73,12 @@ NodePtr open_npy(const BytesPtr& bytes) {
   const std::string_view type = npy_value(header, "descr");
   const Number number = npy_number(type);
   ArrayFormat format{npy_shape(npy_value(header, "shape")), number, type[2] == 'c'};
-  if (count_of(format.shape) == 0) throw InputError("the array is {}; expected some numbers", format.text());
+  if (count_of(format.shape) == 0) throw NoNumbers("the array is {}; expected some numbers", format.text());
   if (npy_value(header, "fortran_order").starts_with("True")) {
     format.reversed_axes = format.shape.size();
     format.shape = format.reordered(format.shape);
   }
-  return std::make_shared<NpyNode>(
-      flat_array(std::move(format), {bytes, start + length, number, type[1] == '>'}));
+  return array_node("", flat_array(std::move(format), {bytes, start + length, number, type[1] == '>'}));
 }
 
 }  // namespace glbeam::io

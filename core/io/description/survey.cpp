@@ -12,11 +12,16 @@ namespace {
 constexpr std::size_t survey_most_lines = 200;
 constexpr std::size_t survey_most_nodes = 20000;
 constexpr std::size_t survey_most_alike = 3;
+constexpr std::size_t survey_most_attributes = 200;
+constexpr std::size_t survey_longest_text = 80;
 constexpr int survey_deepest = 12;
 
 struct ArrayListing {
   void visit(const NodePtr& node, int depth) {
-    if (const ArrayPtr array = node->array()) return add(node, array->format());
+    const ArrayPtr array = node->array();
+    if (array) add(node, array->format());
+    add_attributes(node);
+    if (array) return;
     // Of frame_1, frame_2 and so on, a few stand for all.
     std::map<std::string, std::size_t> alike;
     for (const std::string& name : depth < survey_deepest ? node->names() : std::vector<std::string>()) {
@@ -24,29 +29,55 @@ struct ArrayListing {
       if (seen == survey_most_alike + 1) line(fmt::format("{} and more like it", node->path_to(name)));
       const NodePtr child =
           seen <= survey_most_alike && ++nodes <= survey_most_nodes ? node->find(name) : nullptr;
-      if (child) visit(child, depth + 1);
+      if (!child) continue;
+      if (child->path() == node->path_to(name)) {
+        visit(child, depth + 1);
+      } else {
+        line(fmt::format("{:<40} refers to /{}", node->path_to(name), child->path()));
+      }
     }
   }
 
+  void add_attributes(const NodePtr& node) {
+    if (lines > survey_most_lines) return;
+    for (const std::string& name : node->attribute_names()) {
+      if (name.starts_with("MATLAB_") || name == "H5PATH") continue;
+      if (++attributes == survey_most_attributes + 1) text += "#   (further attributes are left out)\n";
+      if (attributes > survey_most_attributes) return;
+      const std::string path = node->path_to("@" + name);
+      const std::string words = node->attribute(name);
+      if (const NodePtr values = node->find("@" + name); values && values->array()) {
+        text += comment(array_line(values, values->array()->format()));
+      } else if (!words.empty() && words.size() <= survey_longest_text) {
+        text += comment(fmt::format("{:<40} text = \"{}\"", path, words));
+      }
+    }
+  }
+
+  static std::string array_line(const NodePtr& node, const ArrayFormat& format) {
+    const bool single = count_of(format.shape) == 1 && !format.complex;
+    return fmt::format("{:<40} {}{}", node->path().empty() ? "(the file)" : node->path(), format.text(),
+                       single ? fmt::format(" = {:g}", node->numbers("").front()) : "");
+  }
+
+  static std::string comment(const std::string& entry) { return fmt::format("#   {}\n", printable(entry)); }
+
   void add(const NodePtr& node, const ArrayFormat& format) {
     if (node->attribute("MATLAB_class") == "char") return;
-    const std::size_t count = count_of(format.shape);
-    const std::string value =
-        count == 1 && !format.complex ? fmt::format(" = {:g}", node->numbers("").front()) : "";
-    line(
-        fmt::format("{:<40} {}{}", node->path().empty() ? "(the file)" : node->path(), format.text(), value));
-    if (largest && count <= count_of(largest->shape)) return;
+    line(array_line(node, format));
+    if (largest && count_of(format.shape) <= count_of(largest->shape)) return;
     largest = format;
     largest_path = node->path();
   }
 
   void line(const std::string& entry) {
-    if (++lines <= survey_most_lines) text += fmt::format("#   {}\n", printable(entry));
+    if (++lines <= survey_most_lines) text += comment(entry);
     if (lines == survey_most_lines + 1) text += "#   and more\n";
   }
 
   std::string text;
   std::size_t lines = 0;
+  std::size_t attributes = 0;
   std::size_t nodes = 0;
   std::optional<ArrayFormat> largest;
   std::string largest_path;
@@ -113,7 +144,7 @@ std::string survey_text(const std::filesystem::path& file) {
   if (root) listing.visit(root, 0);
   std::string text =
       root ? fmt::format("# The arrays in {}:\n{}", printable(file.string()), listing.text)
-           : fmt::format("# {} is no MAT, HDF5 or .npy file: {} bytes of raw numbers, perhaps.\n",
+           : fmt::format("# {} is no MAT, HDF5 or NumPy file: {} bytes of raw numbers, perhaps.\n",
                          printable(file.string()), file_bytes(file)->size());
   text +=
       "#\n# A description to start from. Save it beside that file as NAME.toml, replace each \"?\", and open "

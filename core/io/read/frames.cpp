@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/io/container/limits.hpp"
+#include "core/io/container/unverified.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
@@ -195,17 +196,34 @@ void check_frame_size(const Shape& lengths, std::size_t sample_bytes) {
 
 Frames array_frames(const Samples& samples, TraceOrder order) {
   const auto reader = std::make_shared<FrameReader>(samples, order);
-  return {
-      reader->layout(), samples.length(Role::frame),
-      [reader](std::size_t frame, std::span<std::byte> destination) { reader->read(frame, destination); }};
+  Frames frames{reader->layout(), samples.length(Role::frame)};
+  frames.read = [reader](std::size_t frame, std::span<std::byte> destination) {
+    reader->read(frame, destination);
+  };
+  frames.verify = [array = samples.array()](std::chrono::milliseconds patience) {
+    Unverified<Bytes> unverified;
+    for (const BytesPtr& bytes : array->unverified()) unverified.add(bytes);
+    return unverified.verify(patience);
+  };
+  frames.gaps = find_gaps(samples);
+  frames.warnings = frames.gaps.warnings();
+  return frames;
 }
 
 Frames picked_frames(Frames stored, int events, int channels, int samples, std::vector<TraceStart> starts) {
   const RawLayout layout =
       RawLayout::by_event(stored.layout.kind, stored.layout.complex, events, channels, samples);
   check_frame_size({layout.frame_samples}, layout.sample_bytes());
-  const std::size_t count = stored.count * (starts.size() / events / channels);
-  return {layout, count, TracePicker{std::move(stored), samples * layout.sample_bytes(), std::move(starts)}};
+  const std::size_t repeats = starts.size() / events / channels;
+  Frames picked{layout, stored.count * repeats, {}, stored.verify, stored.warnings, stored.gaps};
+  for (const std::string& outdated : stored.gaps.warnings()) std::erase(picked.warnings, outdated);
+  for (FrameGaps::Run& run : picked.gaps.runs) {
+    run.first *= repeats;
+    run.end *= repeats;
+  }
+  for (std::string& warning : picked.gaps.warnings()) picked.warnings.push_back(std::move(warning));
+  picked.read = TracePicker{std::move(stored), samples * layout.sample_bytes(), std::move(starts)};
+  return picked;
 }
 
 }  // namespace glbeam::io

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/io/container/array.hpp"
+#include "core/io/read/gaps.hpp"
 #include "core/model/raw_layout.hpp"
 
 namespace glbeam::io {
@@ -49,6 +50,7 @@ struct Frames {
   /// As `Source::verify`; may be empty.
   std::function<bool(std::chrono::milliseconds patience)> verify;
   std::vector<std::string> warnings;  ///< Such as frames that were never written.
+  FrameGaps gaps;  ///< What those warnings were made from, for whatever numbers the frames anew.
 };
 
 enum class TraceOrder { as_stored, by_channel };

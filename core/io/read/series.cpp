@@ -1,9 +1,13 @@
 #include "core/io/read/series.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/io/container/bytes.hpp"
+#include "core/io/container/parameter_checks.hpp"
+#include "core/io/read/series_order.hpp"
 #include "core/io/write/pending_file.hpp"
 
 namespace glbeam::io {
@@ -13,10 +17,18 @@ namespace fs = std::filesystem;
 
 class WatchedSource : public Source {
  public:
-  WatchedSource(const fs::path& file, FileStamp stamp, std::unique_ptr<Source> source)
-      : name_(file), file_(fs::absolute(file)), stamp_(std::move(stamp)), source_(std::move(source)) {}
+  WatchedSource(const fs::path& file, FileStamp stamp, std::unique_ptr<Source> source,
+                const ParameterChecks& checks)
+      : name_(file),
+        file_(fs::absolute(file)),
+        stamp_(std::move(stamp)),
+        source_(std::move(source)),
+        acquisition_(source_->acquisition()),
+        parameters_(checks.unverified) {
+    for (const std::string& warning : checks.warnings) acquisition_.warnings.push_back(printable(warning));
+  }
 
-  [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
+  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
 
   void read(std::size_t frame, std::span<std::byte> destination) override {
@@ -29,11 +41,24 @@ class WatchedSource : public Source {
     });
   }
 
+  bool verify(std::chrono::milliseconds patience) override {
+    return naming(name_, [&] {
+      try {
+        return source_->verify(patience) && parameters_.verify(patience);
+      } catch (const InputError&) {
+        require_unchanged(file_, stamp_);
+        throw;
+      }
+    });
+  }
+
  private:
   fs::path name_;
   fs::path file_;
   FileStamp stamp_;
   std::unique_ptr<Source> source_;
+  Acquisition acquisition_;
+  Unverified<Bytes> parameters_;
 };
 
 // Files of one series may have been written with different roundings.
@@ -96,17 +121,47 @@ void check_same_acquisition(const Acquisition& found, const Acquisition& first, 
   }
 }
 
-// As a shell lists run_1, run_10 and run_2.
-bool out_of_numeric_order(const std::vector<fs::path>& files) {
-  const auto without_digits = [](std::string name) {
-    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
-    return name;
+// Each file's warnings count frames from its own start, so they are told with that.
+class SeriesWarnings {
+ public:
+  void add(const Source& source, const fs::path& file, std::size_t first_frame) {
+    ++files_;
+    for (const std::string& text : source.acquisition().warnings) {
+      auto known = std::ranges::find(warnings_, text, &Warning::text);
+      if (known == warnings_.end()) known = warnings_.insert(known, {text});
+      known->places.push_back(
+          fmt::format("{}, which starts at frame {} of the series", printable(file.string()), first_frame));
+    }
+  }
+
+  [[nodiscard]] std::vector<std::string> texts() const {
+    std::vector<std::string> texts;
+    for (const auto& [text, places] : warnings_) {
+      if (texts.size() == most_texts) {
+        texts.push_back(
+            fmt::format("{} more warnings follow from {}", warnings_.size() - most_texts, places[0]));
+        break;
+      }
+      const std::size_t listed = std::min(places.size(), most_places);
+      std::string where = fmt::format("{}", fmt::join(std::span(places).first(listed), "; in "));
+      if (listed < places.size()) where += fmt::format("; and in {} more", places.size() - listed);
+      texts.push_back(fmt::format("{} (in {})", text, places.size() == files_ ? "every file" : where));
+    }
+    return texts;
+  }
+
+ private:
+  static constexpr std::size_t most_texts = 12;
+  static constexpr std::size_t most_places = 5;
+
+  struct Warning {
+    std::string text;
+    std::vector<std::string> places;
   };
-  const auto steps_back = [&](const fs::path& one, const fs::path& next) {
-    return one.string().size() > next.string().size() && without_digits(one) == without_digits(next);
-  };
-  return std::ranges::adjacent_find(files, steps_back) != files.end();
-}
+
+  std::vector<Warning> warnings_;
+  std::size_t files_ = 0;
+};
 
 class SeriesSource : public Source {
  public:
@@ -117,13 +172,13 @@ class SeriesSource : public Source {
         current_(open_(files_.front(), settings_)),
         acquisition_(current_->acquisition()),
         starts_{0, current_->frame_count()} {
-    if (out_of_numeric_order(files_))
-      acquisition_.notes.emplace_back(
-          "the files are taken in the order given, which is not that of their numbers");
+    SeriesWarnings warnings;
+    warnings.add(*current_, files_.front(), 0);
     // An estimate would differ from file to file.
     settings_.beamform.center_frequency = acquisition_.pulse.center_frequency;
     for (std::size_t index = 1; index < files_.size(); ++index) {
       const std::unique_ptr<Source> source = open_file(index);
+      warnings.add(*source, files_[index], starts_.back());
       starts_.push_back(starts_.back() + source->frame_count());
       std::optional<double>& rate = acquisition_.frame_rate;
       if (rate && !nearly_same(*rate, source->acquisition().frame_rate.value_or(0))) {
@@ -131,6 +186,8 @@ class SeriesSource : public Source {
         acquisition_.notes.emplace_back("the files differ in their frame rate, so the series has none");
       }
     }
+    acquisition_.warnings = warnings.texts();
+    check_series_order(files_, acquisition_);
   }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
@@ -145,10 +202,16 @@ class SeriesSource : public Source {
         throw InputError("{}: the file was changed while the series was open; open it again",
                          printable(files_[index].string()));
       }
+      if (any_read_ && !current_->verify({})) left_behind_.add(current_);
       current_ = std::move(next);
       current_index_ = index;
     }
+    any_read_ = true;
     current_->read(frame - starts_[index], destination);
+  }
+
+  bool verify(std::chrono::milliseconds patience) override {
+    return left_behind_.verify(patience) && current_->verify(patience);
   }
 
  private:
@@ -162,8 +225,10 @@ class SeriesSource : public Source {
   std::vector<fs::path> files_;
   Settings settings_;
   FileOpener open_;
-  std::unique_ptr<Source> current_;
+  std::shared_ptr<Source> current_;
+  Unverified<Source> left_behind_;
   std::size_t current_index_ = 0;
+  bool any_read_ = false;
   Acquisition acquisition_;
   std::vector<std::size_t> starts_;  ///< The first frame of each file, and then the count of all.
 };
@@ -179,7 +244,9 @@ std::string printable(std::string text) {
 std::unique_ptr<Source> watching(const fs::path& file, const std::function<std::unique_ptr<Source>()>& open) {
   const auto stamp = file_stamp(file);
   protect_input(file);
-  return std::make_unique<WatchedSource>(file, stamp, open());
+  ParameterChecks checks;
+  std::unique_ptr<Source> source = open();
+  return std::make_unique<WatchedSource>(file, stamp, std::move(source), checks);
 }
 
 std::unique_ptr<Source> open_series(std::vector<fs::path> files, const Settings& settings, FileOpener open) {

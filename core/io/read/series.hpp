@@ -29,13 +29,15 @@ auto naming(const std::filesystem::path& file, const Action& action) {
   }
 }
 
-/// The source that `open` returns. Reading fails once `file` is no longer as it was.
+/// The source that `open` returns. Reading fails once `file` is no longer as it was. It also warns of, and
+/// verifies, the parameters that `open` read.
 std::unique_ptr<Source> watching(const std::filesystem::path& file,
                                  const std::function<std::unique_ptr<Source>()>& open);
 
 using FileOpener = std::function<std::unique_ptr<Source>(const std::filesystem::path&, const Settings&)>;
 
-/// The frames of several files, which must share one acquisition. One file is open at a time.
+/// The frames of several files, which must share one acquisition. One file is open at a time, apart
+/// from a few that are still being verified.
 std::unique_ptr<Source> open_series(std::vector<std::filesystem::path> files, const Settings& settings,
                                     FileOpener open);
 
