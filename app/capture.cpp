@@ -45,7 +45,8 @@ ExitCode run_capture(const Options& options) {
   say_notes(overruling_doubts(acquisition, options.from_file, options.settings.beamform));
   say_notes(result.notes);
   if (result.found_sound_speed) fmt::print("sound speed: {:.1f} m/s\n", *result.found_sound_speed);
-  if (result.met_non_finite) say("warning: some samples are NaN or infinite, and were taken as 0");
+  say_warnings(acquisition.warnings);
+  say_warnings(result.warnings);
   if (!comparison) return exit_success;
   fmt::print("{}\n", one_line(comparison->verdict(options.tolerance_db)));
   return comparison->within(options.tolerance_db) ? exit_success : exit_differs;

@@ -32,6 +32,8 @@ Json device_json(const gl::DeviceInfo& device) {
 Json acquisition_json(const Source& source) {
   const Acquisition& acquisition = source.acquisition();
   const RawLayout& raw = acquisition.raw;
+  std::vector<std::string> notes = acquisition.warnings;
+  notes.insert(notes.end(), acquisition.notes.begin(), acquisition.notes.end());
   return {{"scheme", acquisition.scheme},
           {"frames", source.frame_count()},
           {"events", raw.events},
@@ -42,12 +44,13 @@ Json acquisition_json(const Source& source) {
           {"code", name_of(acquisition.code)},
           {"sampling_frequency_hz", acquisition.sampling.rate},
           {"center_frequency_hz", acquisition.pulse.center_frequency},
+          {"transmit_frequency_hz", json_or_null(acquisition.pulse.transmit_frequency)},
           {"bandwidth_hz", json_or_null(acquisition.pulse.bandwidth)},
           {"demodulation_frequency_hz", acquisition.sampling.mixing_frequency},
           {"start_time_s", acquisition.sampling.start_time},
           {"sound_speed_m_per_s", acquisition.sound_speed},
           {"frame_rate_hz", json_or_null(acquisition.frame_rate)},
-          {"notes", acquisition.notes}};
+          {"notes", notes}};
 }
 
 Json setting_json(const SettingText& setting) {
@@ -116,6 +119,9 @@ void print_acquisition(const Source& source) {
   print_row("sampling", fmt::format("{:g} MHz, from {:g} us", acquisition.sampling.rate / 1e6,
                                     acquisition.sampling.start_time * 1e6));
   print_row("centre frequency", fmt::format("{:g} MHz", acquisition.pulse.center_frequency / 1e6));
+  if (acquisition.pulse.is_harmonic())
+    print_row("transmit frequency",
+              fmt::format("{:g} MHz", acquisition.pulse.transmit_frequency.value_or(0) / 1e6));
   print_row("sound speed", fmt::format("{:g} m/s", acquisition.sound_speed));
   for (const std::string& note : acquisition.notes) print_row("note", note);
 }
@@ -173,16 +179,23 @@ ExitCode run_info(const Options& options) {
   const auto source = open_or_survey(options);
   HeadlessGpu gpu(options.device, program_folders());
   Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
-  pipeline.configure(source, options.settings);
+  pipeline.configure(source, for_numbers(options.settings));  // As `capture` does for a data output.
   pipeline.autofocus();
   const std::size_t count = pipeline.written_count(options.source.files.empty());
   pipeline.plan_series(count);
   const Settings resolved = pipeline.resolved_settings();
   say_notes(overruling_doubts(source->acquisition(), options.from_file, options.settings.beamform));
   say_notes(pipeline.notes());
+  say_warnings(source->acquisition().warnings);
+  say_warnings(pipeline.warnings());
 
   if (options.settings_file) io::protect_input(*options.settings_file);
-  if (options.save_settings) io::write_settings(*options.save_settings, resolved);
+  if (options.save_settings) {
+    Settings saved = resolved;
+    // Nothing here says whether they are for pictures or for numbers.
+    if (!uses_ensembles(saved.doppler)) saved.beamform.precision = options.settings.beamform.precision;
+    io::write_settings(*options.save_settings, saved);
+  }
   if (options.json) {
     Json settings;
     for (const SettingText& each : settings_as_text(resolved))

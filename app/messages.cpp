@@ -31,6 +31,14 @@ void say_notes(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) say("note: " + note);
 }
 
+void say_warnings(const std::vector<std::string>& warnings) {
+  const bool bold = standard_error_is_terminal();
+  for (const std::string& warning : warnings) {
+    std::fprintf(stderr, "%sglbeam: warning: %s%s\n", bold ? "\r\x1b[K\x1b[1m" : "",
+                 one_line(warning).c_str(), bold ? "\x1b[0m" : "");
+  }
+}
+
 ProgressBar::~ProgressBar() {
   if (drawn_ != start_) std::fputs(erase_line, stderr);
 }

@@ -13,6 +13,8 @@ std::string one_line(std::string_view text);
 
 void say(std::string_view message);
 void say_notes(const std::vector<std::string>& notes);
+/// In bold, on a terminal.
+void say_warnings(const std::vector<std::string>& warnings);
 
 /// Shows only on a terminal, and only once the work has lasted a moment.
 class ProgressBar {

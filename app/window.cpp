@@ -31,7 +31,11 @@ ExitCode write_picture_instead(Options options) {
 
 ExitCode run_window(const Options& options) {
   try {
-    ui::run_window({options.source, options.settings, program_folders(options.shaders), options.gpu_memory});
+    ui::run_window({.source = options.source,
+                    .settings = options.settings,
+                    .from_file = options.from_file,
+                    .folders = program_folders(options.shaders),
+                    .gpu_memory = options.gpu_memory});
     return exit_success;
   } catch (const ui::NoDisplay&) {
     return write_picture_instead(options);

@@ -12,7 +12,7 @@ layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = 1) in;
 layout(std430, binding = 1) readonly restrict buffer transmits_block { TransmitRecord transmits[]; };
 layout(std430, binding = 2) readonly restrict buffer receivers_block { ReceiverRecord receivers[]; };
 layout(std430, binding = 3) readonly restrict buffer firings_block { vec4 firings[]; };
-layout(std430, binding = 4) readonly restrict buffer range_block { uint range[]; };
+layout(std430, binding = 4) restrict buffer facts_block { FrameFacts facts[]; };
 layout(std430, binding = 5) restrict buffer voxels_block { vec2 voxels[]; };
 layout(std430, binding = 6) restrict buffer carried_block { vec4 carried[]; };
 uniform uvec2 traces_address;
@@ -39,6 +39,7 @@ uniform float cycles_per_unit;
 uniform float radians_per_unit;
 uniform float aperture;
 uniform int gain_exponent;
+uniform float faintest;
 uniform int is_first;
 uniform int is_last;
 #if (RESERVE) > 0

@@ -7,7 +7,7 @@ layout(std430, binding = 1) readonly restrict buffer raw_pairs_block { uvec2 raw
 layout(std430, binding = 2) readonly restrict buffer rows_block { TraceRow rows[]; };
 layout(std430, binding = 3) readonly restrict buffer coefficients_block { vec2 coefficients[]; };
 layout(std430, binding = 4) readonly restrict buffer rotations_block { vec2 rotations[]; };
-layout(std430, binding = 5) readonly restrict buffer range_block { uint range[]; };
+layout(std430, binding = 5) readonly restrict buffer facts_block { FrameFacts facts[]; };
 #define TRACES_BUFFER layout(std430, binding = 6) writeonly restrict buffer traces_block
 uniform int tap_count;
 uniform int first_source;
@@ -15,6 +15,8 @@ uniform int first_row;
 uniform int gain_exponent;
 uniform float cycles_per_entry;
 uniform vec2 rotation_step;
+uniform uint frame_numbers;
+uniform float mute_slope;
 #if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE) > 0
 shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE];
 #endif

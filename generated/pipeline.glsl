@@ -1,4 +1,10 @@
 // Generated from meta/pipeline.meta. Do not edit.
+#define MAGNITUDE_BINS 256
+#define MATRIX_BLOCK 16
+#define Fault_non_finite 0
+#define Fault_swamped 1
+#define Fault_blank 2
+#define Fault_faint 3
 #define Kernel_transmits 0
 #define Kernel_pairs 1
 #define Kernel_lattice 2
@@ -11,7 +17,14 @@
 #define Receivers_any 2
 struct TraceRow {
   int start;
-  float weight;
+  float mute_end;
+  vec2 weight;
+};
+struct FrameFacts {
+  uint peak;
+  uint non_finite;
+  uint lit;
+  uint clear;
 };
 struct TransmitRecord {
   vec3 direction;

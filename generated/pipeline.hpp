@@ -5,6 +5,11 @@
 #include "meta/schema.hpp"
 
 namespace glbeam {
+inline constexpr int magnitude_bins = 256;
+inline constexpr int matrix_block = 16;
+
+enum class Fault { non_finite, swamped, blank, faint };
+constexpr std::array<std::string_view, 4> enum_names(Fault) { return {"non-finite", "swamped", "blank", "faint"}; }
 
 enum class Kernel { transmits, pairs, lattice, ensemble };
 constexpr std::array<std::string_view, 4> enum_names(Kernel) { return {"transmits", "pairs", "lattice", "ensemble"}; }
@@ -17,8 +22,17 @@ constexpr std::array<std::string_view, 3> enum_names(Receivers) { return {"point
 
 struct TraceRow {
   alignas(4) int start{};
-  alignas(4) float weight{};
+  alignas(4) float mute_end{};
+  alignas(8) glm::vec2 weight{};
   bool operator==(const TraceRow&) const = default;
+};
+
+struct FrameFacts {
+  alignas(4) unsigned peak{};
+  alignas(4) unsigned non_finite{};
+  alignas(4) unsigned lit{};
+  alignas(4) unsigned clear{};
+  bool operator==(const FrameFacts&) const = default;
 };
 
 struct TransmitRecord {
@@ -55,19 +69,22 @@ struct PeakShader {
   bool subgroups{};
   static constexpr int raw_binding = 0;
   static constexpr int starts_binding = 1;
-  static constexpr int range_binding = 2;
+  static constexpr int facts_binding = 2;
+  static constexpr int histograms_binding = 3;
   struct Uniforms {
     int first_start{};
+    int frames{};
+    int channels{};
     int events{};
     int event_stride{};
-    int traces{};
     int numbers{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("first_start", first_start);
+      visitor("frames", frames);
+      visitor("channels", channels);
       visitor("events", events);
       visitor("event_stride", event_stride);
-      visitor("traces", traces);
       visitor("numbers", numbers);
     }
   };
@@ -78,8 +95,69 @@ struct PeakShader {
                 {"KIND", static_cast<int>(kind), name_of(kind)},
                 {"SUBGROUPS", static_cast<int>(subgroups), ""},
             },
-            {256, 1, 1},
-            std::size_t{0} + std::size_t{4} * (1)};
+            {int{magnitude_bins}, 1, 1},
+            std::size_t{0} + std::size_t{4} * (1) + std::size_t{4} * (int{magnitude_bins})};
+  }
+};
+
+struct CheckShader {
+  bool floats{};
+  static constexpr int facts_binding = 0;
+  static constexpr int histograms_binding = 1;
+  static constexpr int faults_binding = 2;
+  struct Uniforms {
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"check.comp",
+            "check.header.glsl",
+            {
+                {"FLOATS", static_cast<int>(floats), ""},
+            },
+            {1 + int{floats} * ( int{magnitude_bins} - 1 ), 1, 1},
+            std::size_t{0} + std::size_t{4} * (int{floats} * int{magnitude_bins}) + std::size_t{4} * (1)};
+  }
+};
+
+struct DecodeMatrixShader {
+  SampleKind kind{};
+  Contrast contrast{};
+  static constexpr int raw_binding = 0;
+  static constexpr int starts_binding = 1;
+  static constexpr int matrix_binding = 2;
+  static constexpr int decoded_binding = 3;
+  struct Uniforms {
+    int first_start{};
+    int numbers{};
+    int events{};
+    int event_stride{};
+    int decoded_events{};
+    int output_stride{};
+    int first_block{};
+    int blocks{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("first_start", first_start);
+      visitor("numbers", numbers);
+      visitor("events", events);
+      visitor("event_stride", event_stride);
+      visitor("decoded_events", decoded_events);
+      visitor("output_stride", output_stride);
+      visitor("first_block", first_block);
+      visitor("blocks", blocks);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"decode_matrix.comp",
+            "decode_matrix.header.glsl",
+            {
+                {"KIND", static_cast<int>(kind), name_of(kind)},
+                {"CONTRAST", static_cast<int>(contrast), name_of(contrast)},
+            },
+            {128, 1, 1},
+            std::size_t{0}};
   }
 };
 
@@ -144,6 +222,7 @@ struct PackShader {
   bool aligned{};
   bool quadrature{};
   bool with_carrier{};
+  bool mutes{};
   Interpolation interpolation{};
   bool half_storage{};
   int interleave{};
@@ -153,7 +232,7 @@ struct PackShader {
   static constexpr int rows_binding = 2;
   static constexpr int coefficients_binding = 3;
   static constexpr int rotations_binding = 4;
-  static constexpr int range_binding = 5;
+  static constexpr int facts_binding = 5;
   static constexpr int traces_binding = 6;
   struct Uniforms {
     int tap_count{};
@@ -162,6 +241,8 @@ struct PackShader {
     int gain_exponent{};
     float cycles_per_entry{};
     glm::vec2 rotation_step{};
+    unsigned frame_numbers{};
+    float mute_slope{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("tap_count", tap_count);
@@ -170,6 +251,8 @@ struct PackShader {
       visitor("gain_exponent", gain_exponent);
       visitor("cycles_per_entry", cycles_per_entry);
       visitor("rotation_step", rotation_step);
+      visitor("frame_numbers", frame_numbers);
+      visitor("mute_slope", mute_slope);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -191,6 +274,7 @@ struct PackShader {
                 {"ALIGNED", static_cast<int>(aligned), ""},
                 {"QUADRATURE", static_cast<int>(quadrature), ""},
                 {"WITH_CARRIER", static_cast<int>(with_carrier), ""},
+                {"MUTES", static_cast<int>(mutes), ""},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
@@ -223,7 +307,7 @@ struct BeamformShader {
   static constexpr int transmits_binding = 1;
   static constexpr int receivers_binding = 2;
   static constexpr int firings_binding = 3;
-  static constexpr int range_binding = 4;
+  static constexpr int facts_binding = 4;
   static constexpr int voxels_binding = 5;
   static constexpr int carried_binding = 6;
   struct Uniforms {
@@ -251,6 +335,7 @@ struct BeamformShader {
     float radians_per_unit{};
     float aperture{};
     int gain_exponent{};
+    float faintest{};
     int is_first{};
     int is_last{};
     template <class Visitor>
@@ -279,6 +364,7 @@ struct BeamformShader {
       visitor("radians_per_unit", radians_per_unit);
       visitor("aperture", aperture);
       visitor("gain_exponent", gain_exponent);
+      visitor("faintest", faintest);
       visitor("is_first", is_first);
       visitor("is_last", is_last);
     }

@@ -1,5 +1,5 @@
-// Gathers traces, demodulates them (see Filter in core/model/filter.hpp), weights them and writes the layout of
-// packed_traces.glsl, all in one pass.
+// Gathers traces, demodulates them (see Filter in core/model/filter.hpp), weights and mutes them and writes the
+// layout of packed_traces.glsl, all in one pass.
 //
 // A workgroup takes a stretch of one row. An invocation filters RUN adjacent outputs, so each sample that it takes
 // from shared memory serves RUN taps. Filters too long for shared memory read the buffer directly.
@@ -169,13 +169,17 @@ void main() {
   int first_entry = int(gl_WorkGroupID.x) * GROUP_ENTRIES;
   int first_output = first_entry - 2;
   TraceRow source = rows[first_source + row * INTERLEAVE + int(gl_LocalInvocationID.y)];
+  uint peak = facts[uint(max(source.start, 0)) / frame_numbers].peak;
 
   vec2 sums[RUN];
   filter_run(max(source.start, 0), first_output * DECIMATION - LEAD, sums);
   // One load, and a turn from each output to the next: adjacent lanes' loads of a run would not coalesce.
-  vec2 factor = rotations[min(uint(first_entry) + OUTPUT_OF(0), OUTPUTS + 1u)] * source.weight *
-                power_of_two(scale_exponent());
+  vec2 factor = complex_product(rotations[min(uint(first_entry) + OUTPUT_OF(0), OUTPUTS + 1u)], source.weight) *
+                power_of_two(scale_exponent(peak));
   for (int k = 0; k < RUN; ++k) {
+#if MUTES
+    sums[k] *= smoothstep(0.0, 1.0, (float(first_output + int(OUTPUT_OF(k))) - source.mute_end) * mute_slope);
+#endif
     tile[in_tile(gl_LocalInvocationID.y, OUTPUT_OF(k), RUN)] =
         source.start < 0 ? vec2(0.0) : complex_product(sums[k], factor);
     factor = complex_product(factor, rotation_step);

@@ -1,5 +1,7 @@
-// Finds the largest magnitude among the floating-point samples that are used, and whether any is not finite.
-// Magnitudes order as their bits do. Each run of 32 invocations takes whole traces, so that loads coalesce.
+// Finds each frame's largest magnitude among the floating-point samples that are used, whether any is not finite,
+// and a histogram of the largest that each invocation met. Magnitudes order as their bits do.
+//
+// A workgroup takes eight traces of one frame, and each run of 32 invocations one trace, so that loads coalesce.
 
 uint magnitude_bits(int index) {
 #if KIND == SampleKind_float32
@@ -11,13 +13,17 @@ uint magnitude_bits(int index) {
 
 void main() {
   if (gl_LocalInvocationIndex == 0u) group_peak[0] = 0u;
+  group_counts[gl_LocalInvocationIndex] = 0u;
   barrier();
 
   uint peak = 0u;
   uint highest = 0u;
-  int trace = int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x) * 8 + int(gl_LocalInvocationIndex / 32u);
-  if (trace < traces) {
-    int start = starts[first_start + trace / events] + trace % events * event_stride;
+  int group = int(gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x);
+  int frame_groups = (channels * events + 7) / 8;
+  int frame = min(group / frame_groups, frames - 1);
+  int trace = (group - frame * frame_groups) * 8 + int(gl_LocalInvocationIndex / 32u);
+  if (trace < channels * events) {
+    int start = starts[first_start + frame * channels + trace / events] + trace % events * event_stride;
     int last = min(numbers, int(gl_WorkGroupID.z + 1u) * 8192) - 1;
     for (int n = int(gl_WorkGroupID.z * 8192u + gl_LocalInvocationIndex % 32u); n <= last; n += 8 * 32) {
       for (int i = 0; i < 8; ++i) {
@@ -27,7 +33,8 @@ void main() {
       }
     }
   }
-  if (highest >= 0x7f800000u) range[1] = 1u;
+  if (highest >= 0x7f800000u) facts[frame].non_finite = 1u;
+  atomicAdd(group_counts[peak >> 23], 1u);
 
 #if SUBGROUPS
   peak = subgroupMax(peak);
@@ -36,5 +43,7 @@ void main() {
   atomicMax(group_peak[0], peak);
 #endif
   barrier();
-  if (gl_LocalInvocationIndex == 0u) atomicMax(range[0], group_peak[0]);
+  if (gl_LocalInvocationIndex == 0u) atomicMax(facts[frame].peak, group_peak[0]);
+  uint count = group_counts[gl_LocalInvocationIndex];
+  if (count > 0u) atomicAdd(histograms[frame * MAGNITUDE_BINS + gl_LocalInvocationIndex], count);
 }

@@ -29,8 +29,8 @@ void toggle_decoding(Workspace& workspace) {
   if (!workspace.status.source) return;
   const Decode recorded = workspace.status.source->acquisition().code;
   Settings settings = workspace.settings();
-  const Decode other =
-      settings.beamform.decode.value_or(recorded) == Decode::none ? Decode::hadamard : Decode::none;
+  const Decode on = recorded == Decode::none ? Decode::hadamard : recorded;
+  const Decode other = settings.beamform.decode.value_or(recorded) == Decode::none ? on : Decode::none;
   settings.beamform.decode = other == recorded ? std::nullopt : std::optional(other);
   workspace.set_settings(settings);
 }

@@ -140,6 +140,7 @@ void load_settings(Workspace& workspace) {
   const auto chosen = [&workspace](const FileDialog::Paths& files) {
     const Settings settings = io::read_settings(files.front());
     workspace.runner.set_settings(settings);
+    workspace.from_file = settings.beamform;
     workspace.adopt(settings.display);
     workspace.tell("Read " + files.front().string());
   };

@@ -10,8 +10,6 @@
 namespace glbeam::ui {
 namespace {
 
-constexpr int most_banner_lines = 8;
-
 std::string speed_text(Workspace& workspace) {
   const RunnerStatus& status = workspace.status;
   if (status.image_seconds.empty()) return {};
@@ -36,24 +34,8 @@ void draw_news(Workspace& workspace) {
   ImGui::AlignTextToFramePadding();
   if (!status.activity.empty() && std::chrono::steady_clock::now() >= status.activity_from)
     return text(status.activity + "…", colours::text);
-  if (workspace.message.words.empty() && status.met_non_finite) {
-    return text("This frame has NaN or infinite samples; they count as 0", colours::warning);
-  }
   text(workspace.message.words, workspace.message.is_complaint ? colours::warning : colours::label);
   tooltip(workspace.message.words);
-}
-
-std::string_view first_lines(std::string_view words) {
-  std::size_t end = 0;
-  for (int line = 0; line < most_banner_lines && end != std::string_view::npos; ++line)
-    end = words.find('\n', end + 1);
-  return words.substr(0, end);
-}
-
-void draw_banner(std::string_view heading, std::string_view words) {
-  if (words.empty()) return;
-  text(heading, colours::text);
-  paragraph(first_lines(words), colours::error);
 }
 
 }  // namespace
@@ -119,33 +101,6 @@ void draw_playback_bar(Workspace& workspace) {
     runner.set_playback_rate(rate);
   }
   tooltip("How fast to play at most. No frame is skipped.");
-}
-
-void draw_banners(Workspace& workspace, const Box& area) {
-  const RunnerStatus& status = workspace.status;
-  if (status.open_error.empty() && status.error.empty() && status.shader_error.empty()) return;
-  const float width = std::min(area.size().x - em(2), em(50));
-  ImGui::SetNextWindowPos({(area.min.x + area.max.x) / 2, area.min.y + em(2.4F)}, ImGuiCond_Always,
-                          {0.5F, 0});
-  ImGui::SetNextWindowSize({width, 0});
-  ImGui::PushStyleColor(ImGuiCol_WindowBg, colours::error_ground);
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, em(0.3F));
-  ImGui::Begin("banners", nullptr,
-               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-  ImGui::PopStyleVar();
-  ImGui::PopStyleColor();
-  draw_banner("A shader does not compile. The last good one is still running.", status.shader_error);
-  draw_banner("The picture does not follow these settings.", status.error);
-  draw_banner("That could not be opened.", status.open_error);
-  if (!status.open_error.empty()) {
-    if (ImGui::Button("Dismiss")) workspace.runner.dismiss_open_error();
-    ImGui::SameLine();
-    if (ImGui::Button("Retry with these settings"))
-      workspace.open(workspace.last_opened, workspace.settings());
-    tooltip(
-        "Opens it with the sidebar's settings, for a file that lacks a value such as the speed of sound.");
-  }
-  ImGui::End();
 }
 
 }  // namespace glbeam::ui

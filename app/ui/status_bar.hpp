@@ -11,7 +11,4 @@ void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels);
 /// Play, step and scrub.
 void draw_playback_bar(Workspace& workspace);
 
-/// What is wrong, laid over the top of `area`.
-void draw_banners(Workspace& workspace, const Box& area);
-
 }  // namespace glbeam::ui

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/ui/banners.hpp"
 #include "app/ui/desktop.hpp"
 #include "app/ui/menu_bar.hpp"
 #include "app/ui/status_bar.hpp"
@@ -59,6 +60,7 @@ class MainWindow {
     views_.draw(workspace_, rest);
     ImGui::End();
     draw_banners(workspace_, rest);
+    draw_warnings(workspace_, rest);
     draw_help(workspace_, actions_);
   }
 
@@ -149,6 +151,7 @@ void run_window(const WindowOptions& options) {
                  .on_change = Desktop::wake});
   Workspace workspace(runner, std::move(preferences));
   workspace.adopt(options.settings.display);
+  workspace.from_file = options.from_file;
   std::optional<live::Server> server;
   if (std::optional<live::ServerOptions> serving = options.server) {
     serving->on_change = Desktop::wake;

@@ -14,6 +14,7 @@ namespace glbeam::ui {
 struct WindowOptions {
   SourceSpec source;  ///< The window chooses `demo_size` to suit the device.
   Settings settings;
+  BeamformSettings from_file;  ///< What a settings file said, before the options changed it.
   gl::ProgramFolders folders;
   std::optional<std::size_t> gpu_memory;      ///< The most that the engine may allocate, in bytes.
   std::optional<live::ServerOptions> server;  ///< Shows a scanner's images in place of `source`.

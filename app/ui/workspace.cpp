@@ -26,6 +26,7 @@ void Workspace::begin_frame() {
       preferences.flat_layout.start_afresh();
       preferences.volume_layout.start_afresh();
       marks = {};
+      dismissed_warnings.clear();
       message = {};
     }
   }
@@ -62,6 +63,7 @@ Settings Workspace::settings() {
 Settings Workspace::resolved_settings() {
   Settings all = status.resolved;
   all.source.acquisition = all.source.acquisition.value_or(0);
+  all.beamform.precision = all.beamform.precision.value_or(Precision::fast);
   if (const ViewPicture* shown = active_picture()) {
     all.display = shown->display;
     all.display.colormap = render::colormap_of(shown->display, shown->shape.quantity);

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <future>
+#include <set>
 #include <string>
 
 #include "app/ui/file_dialog.hpp"
@@ -73,7 +74,9 @@ class Workspace {
   WindowPreferences preferences;
   FileDialog dialog;
   Message message;
-  SourceSpec last_opened;  ///< Whether or not that worked.
+  SourceSpec last_opened;      ///< Whether or not that worked.
+  BeamformSettings from_file;  ///< What the latest settings file said.
+  std::set<std::string> dismissed_warnings;
   Tool tool = Tool::navigate;
   Marks marks;
   int targets_wanted = 0;  ///< In this frame.

@@ -8,12 +8,12 @@ namespace glbeam::python {
 
 Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
                        std::optional<std::size_t> gpu_memory)
-    : settings_(settings),
-      resolved_(settings),
+    : settings_(for_numbers(settings)),
+      resolved_(settings_),
       shape_{resolve(acquisition, settings.beamform).grid, quantity_of(settings.doppler.mode)},
       device_(device),
       gpu_memory_(gpu_memory) {
-  resolved_.beamform = resolved_settings(acquisition, settings.beamform);
+  resolved_.beamform = resolved_settings(acquisition, settings_.beamform);
   // The grid stays, whatever is beamformed later.
   settings_.beamform.x = resolved_.beamform.x;
   settings_.beamform.y = resolved_.beamform.y;
@@ -35,7 +35,6 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
   Images images;
   const auto keep = [&](std::size_t /*index*/, const DeviceImage& image) {
     std::vector<float> values = download(image).values;
-    images.met_non_finite = images.met_non_finite || pipeline_->engine().met_non_finite();
     if (images.count == 1) {
       images.values = std::move(values);
     } else {
@@ -54,9 +53,12 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
     pipeline_->configure(source, settings, shape_.grid);
     pipeline_->forget_frames();
     images.count = pipeline_->image_count();
-    pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; });
+    // The process may end after a cancelled call, and must not while the driver works.
+    if (!pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; }))
+      return gl::Fence::insert().wait();
     if (const FocusCurve* curve = pipeline_->focus_curve()) found_speed_ = curve->optimum;
     images.notes = pipeline_->notes();
+    for (std::string& warning : pipeline_->warnings()) images.notes.push_back(std::move(warning));
     images.resolved = pipeline_->resolved_settings();
     images.resolved.source = settings_.source;
   });

@@ -12,7 +12,6 @@ namespace glbeam::python {
 struct Images {
   std::size_t count = 0;
   std::vector<float> values;
-  bool met_non_finite = false;
   std::vector<std::string> notes;
   Settings resolved;
 };

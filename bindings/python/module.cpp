@@ -12,8 +12,10 @@
 
 #include <algorithm>
 
+#include "bindings/python/arrays.hpp"
 #include "bindings/python/beamformer.hpp"
 #include "bindings/python/recording.hpp"
+#include "bindings/python/without_gil.hpp"
 #include "core/gl/context.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/model/doubts.hpp"
@@ -21,6 +23,7 @@
 #include "core/model/frame_selection.hpp"
 #include "core/model/memory_source.hpp"
 #include "core/model/settings_text.hpp"
+#include "core/model/trace_list.hpp"
 #include "core/runner/source_spec.hpp"
 
 namespace glbeam::python {
@@ -32,7 +35,7 @@ using Keywords = std::map<std::string, std::string>;
 using Bytes = nb::ndarray<const std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using WritableBytes = nb::ndarray<std::uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Table = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using ReleasesGil = nb::call_guard<WithoutGil>;
 
 struct SourceHandle {
   std::shared_ptr<Source> source;
@@ -46,7 +49,7 @@ struct BeamformerHandle {
   BeamformerHandle(const BeamformerHandle&) = delete;
   BeamformerHandle& operator=(const BeamformerHandle&) = delete;
   ~BeamformerHandle() {
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     beamformer.reset();
   }
   std::unique_ptr<Beamformer> beamformer;
@@ -58,9 +61,10 @@ Settings settings_from(const Keywords& keywords, Settings settings = {}) {
   return settings;
 }
 
-SampleKind kind_named(std::string_view name) {
-  const auto names = enum_names(SampleKind{});
-  return static_cast<SampleKind>(std::ranges::find(names, name) - names.begin());
+template <class Enum>
+Enum named(std::string_view name) {
+  const auto names = enum_names(Enum{});
+  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
 }
 
 SourceHandle borrow_frames(Acquisition acquisition, const Bytes& frames) {
@@ -69,6 +73,13 @@ SourceHandle borrow_frames(Acquisition acquisition, const Bytes& frames) {
 }
 
 std::array<double, 3> xyz_of(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
+
+// They may hold file names that are not UTF-8.
+nb::list bytes_list(const std::vector<std::string>& texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(nb::bytes(text.data(), text.size()));
+  return list;
+}
 
 nb::dict facts_of(const SourceHandle& self) {
   const Acquisition& acquisition = self.source->acquisition();
@@ -81,10 +92,46 @@ nb::dict facts_of(const SourceHandle& self) {
   facts["center_frequency"] = acquisition.pulse.center_frequency;
   facts["sound_speed"] = acquisition.sound_speed;
   facts["frame_rate"] = acquisition.frame_rate;
-  nb::list notes;
-  for (const std::string& note : acquisition.notes) notes.append(nb::bytes(note.data(), note.size()));
-  facts["notes"] = notes;
+  facts["notes"] = bytes_list(acquisition.notes);
+  facts["warnings"] = bytes_list(acquisition.warnings);
   return facts;
+}
+
+SourceHandle array_source(const Bytes& frames, std::string_view kind, bool complex, std::array<int, 3> shape,
+                          const std::map<std::string, Table>& tables,
+                          const std::map<std::string, std::optional<double>>& numbers,
+                          std::string_view contrast, bool hadamard, const std::vector<std::string>& notes) {
+  const auto number = [&](const char* name) { return numbers.at(name).value(); };
+  const auto rows = [&](const char* name) {
+    ArrayDescription::Rows found;
+    const auto entry = tables.find(name);
+    for (std::size_t row = 0; entry != tables.end() && row < entry->second.shape(0); ++row) {
+      const Table& table = entry->second;
+      found.emplace_back(table.data() + row * table.shape(1), table.data() + (row + 1) * table.shape(1));
+    }
+    return found;
+  };
+  RawLayout raw{
+      .complex = complex, .channels = shape[1], .events = shape[0], .contrast = named<Contrast>(contrast)};
+  raw.samples = shape[2] / raw.firings_per_event();
+  Acquisition acquisition =
+      describe_arrays({.elements = rows("elements"),
+                       .normals = rows("normals"),
+                       .delays = rows("delays"),
+                       .weights = rows("weights"),
+                       .receive_elements = rows("receive_elements"),
+                       .start_times = rows("start_time").front(),
+                       .raw = trace_layout(raw, named<SampleKind>(kind)),
+                       .sampling = {.rate = number("sampling_frequency"),
+                                    .mixing_frequency = number("demodulation_frequency")},
+                       .pulse = {.center_frequency = number("center_frequency"),
+                                 .bandwidth = numbers.at("bandwidth"),
+                                 .transmit_frequency = numbers.at("transmit_frequency")},
+                       .sound_speed = number("sound_speed"),
+                       .frame_rate = numbers.at("frame_rate"),
+                       .hadamard = hadamard});
+  acquisition.notes.insert(acquisition.notes.begin(), notes.begin(), notes.end());
+  return borrow_frames(std::move(acquisition), frames);
 }
 
 void bind_sources(nb::module_& module) {
@@ -95,12 +142,16 @@ void bind_sources(nb::module_& module) {
           [](const SourceHandle& self, std::size_t frame, const WritableBytes& traces) {
             read_traces(*self.source, frame, std::as_writable_bytes(std::span(traces.data(), traces.size())));
           },
-          WithoutGil())
+          ReleasesGil())
+      .def(
+          "verify",
+          [](const SourceHandle& self) { return self.source->verify(std::chrono::milliseconds(100)); },
+          ReleasesGil())
       .def(
           "with_frames",
           [](const SourceHandle& self, const Bytes& frames, std::string_view kind) {
             Acquisition acquisition = self.source->acquisition();
-            acquisition.raw = trace_layout(acquisition.raw, kind_named(kind));
+            acquisition.raw = trace_layout(acquisition.raw, named<SampleKind>(kind));
             return borrow_frames(std::move(acquisition), frames);
           },
           nb::keep_alive<0, 2>());
@@ -112,36 +163,24 @@ void bind_sources(nb::module_& module) {
         return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings),
                             settings.source.acquisition.value_or(0)};
       },
-      WithoutGil());
+      ReleasesGil());
 
-  module.def(
-      "array_source",
-      [](const Bytes& frames, std::string_view kind, bool complex, std::array<int, 3> shape,
-         const Table& elements, const Table& delays,
-         const std::map<std::string, std::optional<double>>& numbers, bool hadamard) {
-        const auto number = [&](const char* name) { return numbers.at(name).value(); };
-        const ArrayDescription description{
-            .elements = {elements.data(), elements.size()},
-            .delays = {delays.data(), delays.size()},
-            .raw = RawLayout::by_event(kind_named(kind), complex, shape[0], shape[1], shape[2]),
-            .sampling = {number("sampling_frequency"), number("start_time"),
-                         number("demodulation_frequency")},
-            .pulse = {number("center_frequency"), numbers.at("bandwidth")},
-            .sound_speed = number("sound_speed"),
-            .frame_rate = numbers.at("frame_rate"),
-            .hadamard = hadamard};
-        return borrow_frames(describe_arrays(description), frames);
-      },
-      nb::keep_alive<0, 1>());
+  module.def("array_source", array_source, nb::keep_alive<0, 1>());
+  module.def("arrange_traces", [](const std::vector<int>& events, const std::vector<int>& elements,
+                                  const std::vector<int>& senders) {
+    const TraceTable table = arrange_traces(events, elements, senders);
+    return nb::make_tuple(table.traces, table.receive_elements, table.notes);
+  });
 }
 
 nb::tuple run_beamformer(BeamformerHandle& self, const SourceHandle& source,
                          const std::optional<std::pair<std::size_t, std::size_t>>& frames) {
   std::optional<Images> images;
   {
-    const nb::gil_scoped_release release;
+    const WithoutGil release;
     images = self.beamformer->run(
         source.source, frames ? std::optional(Span{frames->first, frames->second}) : std::nullopt, [] {
+          if (is_abandoned()) return true;
           const nb::gil_scoped_acquire acquire;
           return PyErr_CheckSignals() != 0;
         });
@@ -152,7 +191,7 @@ nb::tuple run_beamformer(BeamformerHandle& self, const SourceHandle& source,
   const nb::capsule owner(values,
                           [](void* owned) noexcept { delete static_cast<std::vector<float>*>(owned); });
   return nb::make_tuple(nb::ndarray<nb::numpy, float>(values->data(), {values->size()}, owner),
-                        images->met_non_finite, images->notes);
+                        images->notes);
 }
 
 /// The keywords of a beamformer. `load` takes the acquisition, and nothing here draws a picture.
@@ -229,6 +268,7 @@ NB_MODULE(_native, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   module.def("setting_kinds", python::setting_kinds);
   module.def("check_settings", [](const python::Keywords& keywords) { python::settings_from(keywords); });
+  nb::module_::import_("atexit").attr("register")(nb::cpp_function(python::await_other_threads));
   python::bind_sources(module);
   python::bind_beamformer(module);
   module.def(
@@ -238,5 +278,5 @@ NB_MODULE(_native, module) {
         for (const gl::DeviceInfo& device : gl::list_devices()) names.push_back(device.renderer);
         return names;
       },
-      python::WithoutGil());
+      python::ReleasesGil());
 }

@@ -4,9 +4,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
-#include "core/model/waves.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -38,34 +36,6 @@ bool SharedSource::verify(std::chrono::milliseconds patience) {
     if (patience < pause) return false;
     std::this_thread::sleep_for(pause);
   }
-}
-
-Acquisition describe_arrays(const ArrayDescription& description) {
-  validate(description.raw);
-  const std::size_t channels = description.raw.channels;
-  std::vector<Vec3> positions;
-  for (std::size_t channel = 0; channel < channels; ++channel) {
-    const auto xyz = description.elements.subspan(3 * channel, 3);
-    positions.emplace_back(xyz[0], xyz[1], xyz[2]);
-  }
-  const Probe probe = probe_from_positions(positions);
-
-  std::vector<Transmit> transmits;
-  for (int event = 0; event < description.raw.events; ++event) {
-    transmits.push_back(wave_from_delays(probe, description.delays.subspan(event * channels, channels),
-                                         description.sound_speed, description.pulse.center_frequency));
-  }
-  Acquisition acquisition{.scheme = "arrays",
-                          .raw = description.raw,
-                          .sampling = description.sampling,
-                          .pulse = description.pulse,
-                          .code = description.hadamard ? Decode::hadamard : Decode::none,
-                          .groups = probe_groups(probe, std::move(transmits)),
-                          .sound_speed = description.sound_speed,
-                          .frame_rate = description.frame_rate};
-  validate(acquisition);
-  acquisition.notes = unit_doubts(acquisition);
-  return acquisition;
 }
 
 RawLayout trace_layout(const RawLayout& like, SampleKind kind) {

@@ -25,21 +25,6 @@ class SharedSource : public Source {
   std::shared_ptr<Source> source_;
 };
 
-/// An ordinary probe and its transmits, as `glbeam.from_arrays` takes them.
-struct ArrayDescription {
-  std::span<const double> elements;  ///< In C order (channel, 3).
-  std::span<const double> delays;    ///< In C order (event, channel).
-  RawLayout raw;
-  Sampling sampling;
-  Pulse pulse;
-  double sound_speed = 0;
-  std::optional<double> frame_rate;
-  bool hadamard = false;
-};
-
-/// Throws an InputError if the description is inconsistent.
-Acquisition describe_arrays(const ArrayDescription& description);
-
 /// A frame without its padding and channel map, in C order (event, channel, sample). Complex samples become
 /// floats, since NumPy has no narrower complex type.
 void read_traces(Source& source, std::size_t frame, std::span<std::byte> traces);

@@ -1,7 +1,5 @@
 #include "core/engine/engine.hpp"
 
-#include <bit>
-
 #include "core/gl/address.hpp"
 #include "core/gl/error.hpp"
 #include "core/plan/tiles.hpp"
@@ -29,20 +27,17 @@ void load_table(gl::Buffer& buffer, std::string_view label, const std::vector<El
 void Engine::configure(const Recipe& recipe, int frames, std::optional<Kernel> kernel) {
   Plan plan = make_plan(recipe, limits_, frames, kernel);
   const Tables loaded = std::exchange(plan_, {}).tables;
-  // Frames that a short last batch leaves out must not count towards the peak.
-  if (resize(raw_, "raw frames", plan.sizes.raw)) raw_.view().clear();
+  resize(raw_, "raw frames", plan.sizes.raw);
   resize(gathered_, "gathered channels", plan.sizes.gathered);
   resize(decoded_, "decoded traces", plan.sizes.decoded);
   resize(traces_, "packed traces", plan.sizes.traces);
   resize(image_, "the image", plan.sizes.image);
   resize(carried_, "carried sums", std::max(plan.sizes.carried, sizeof(glm::vec4)));
-  if (resize(range_, "the samples' range", 2 * sizeof(unsigned))) range_.view().clear();
-  if (recipe.raw.kind == SampleKind::int16) {
-    range_.view().write(std::bit_cast<std::array<std::byte, 4>>(32767.0F));  // Integers need no search.
-  }
+  checker_.configure(plan.frames, recipe.raw.kind != SampleKind::int16);
 
   const Tables& tables = plan.tables;
   load_table(starts_, "channel starts", tables.starts, loaded.starts);
+  load_table(matrix_, "the decoding matrix", tables.decode_matrix, loaded.decode_matrix);
   load_table(rows_, "trace rows", tables.rows, loaded.rows);
   load_table(coefficients_, "filter taps", tables.coefficients, loaded.coefficients);
   load_table(rotations_, "mixer phases", tables.rotations, loaded.rotations);
@@ -52,6 +47,7 @@ void Engine::configure(const Recipe& recipe, int frames, std::optional<Kernel> k
 
   total_terms_ = 0;
   for (const Chunk& chunk : plan.chunks) {
+    for (const auto& decode : chunk.decode_matrix) total_terms_ += decode.terms;
     for (const auto& pack : chunk.pack) total_terms_ += pack.terms;
     for (const Slice& slice : chunk.slices) {
       for (const TileRange& range : tile_ranges(plan, slice, limits_)) total_terms_ += range.terms;
@@ -63,6 +59,8 @@ void Engine::configure(const Recipe& recipe, int frames, std::optional<Kernel> k
 
 void Engine::upload(Source& source, std::size_t first, int count) {
   uploader_.upload(source, first, count, raw_.view(), plan_.raw_frame_stride);
+  first_uploaded_ = first;
+  uploaded_ = count;
 }
 
 template <class Shader>
@@ -87,11 +85,11 @@ gl::BufferView Engine::gather(const Chunk& chunk) const {
 // Over all chunks first, since their sums must share one scale.
 void Engine::find_peak() {
   if (!plan_.chunks.front().peak) return;
-  range_.view().part(0, sizeof(unsigned)).clear();
   for (const Chunk& chunk : plan_.chunks) {
     gather(chunk).bind(PeakShader::raw_binding);
     starts_.view().bind(PeakShader::starts_binding);
-    range_.view().bind(PeakShader::range_binding);
+    checker_.facts().bind(PeakShader::facts_binding);
+    checker_.histograms().bind(PeakShader::histograms_binding);
     launch("peak", chunk.peak.value());
     gl::barrier();
   }
@@ -104,6 +102,16 @@ bool Engine::run_front_end(const Chunk& chunk, Submissions& submissions) {
     starts_.view().bind(DecodeShader::starts_binding);
     decoded_.view().bind(DecodeShader::decoded_binding);
     launch("decode", *chunk.decode);
+  }
+  for (const auto& decode : chunk.decode_matrix) {
+    if (!submissions.admit(decode.terms)) return false;
+    input.bind(DecodeMatrixShader::raw_binding);
+    starts_.view().bind(DecodeMatrixShader::starts_binding);
+    matrix_.view().bind(DecodeMatrixShader::matrix_binding);
+    decoded_.view().bind(DecodeMatrixShader::decoded_binding);
+    launch("decode", decode);
+  }
+  if (plan_.sizes.decoded > 0) {
     gl::barrier();
     input = decoded_.view();
   }
@@ -114,7 +122,7 @@ bool Engine::run_front_end(const Chunk& chunk, Submissions& submissions) {
     rows_.view().bind(PackShader::rows_binding);
     coefficients_.view().bind(PackShader::coefficients_binding);
     rotations_.view().bind(PackShader::rotations_binding);
-    range_.view().bind(PackShader::range_binding);
+    checker_.facts().bind(PackShader::facts_binding);
     traces_.view().bind(PackShader::traces_binding);
     launch("pack", pack);
   }
@@ -133,7 +141,7 @@ bool Engine::run_slice(const Slice& slice, Submissions& submissions) {
     transmits_.view().bind(BeamformShader::transmits_binding);
     receivers_.view().bind(BeamformShader::receivers_binding);
     firings_.view().bind(BeamformShader::firings_binding);
-    range_.view().bind(BeamformShader::range_binding);
+    checker_.facts().bind(BeamformShader::facts_binding);
     voxels_of(image_, sizeof(glm::vec2)).bind(BeamformShader::voxels_binding);
     (plan_.sizes.carried > 0 ? voxels_of(carried_, sizeof(glm::vec4)) : carried_.view())
         .bind(BeamformShader::carried_binding);
@@ -152,6 +160,7 @@ bool Engine::run(const Progress& progress) {
     throw gl::Error("nothing can be computed, since the GPU could not be set up for it");
   timed_count_ = 0;
   Submissions submissions(total_terms_, static_cast<double>(limits_.submission_terms), progress);
+  checker_.begin_run();
   find_peak();
   for (const Chunk& chunk : plan_.chunks) {
     if (!run_front_end(chunk, submissions)) return false;
@@ -159,6 +168,7 @@ bool Engine::run(const Progress& progress) {
       if (!run_slice(slice, submissions)) return false;
     }
   }
+  checker_.end_run(first_uploaded_, uploaded_);
   gl::check("beamforming");
   return true;
 }
@@ -178,14 +188,6 @@ std::vector<PassTime> Engine::pass_times() {
     }
   }
   return times;
-}
-
-bool Engine::met_non_finite() const {
-  if (plan_.chunks.empty()) return false;
-  const gl::BufferView flag = range_.view().part(sizeof(unsigned), sizeof(unsigned));
-  const bool met = flag.read<unsigned>()[0] != 0;
-  flag.clear();
-  return met;
 }
 
 }  // namespace glbeam

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/engine/device_image.hpp"
+#include "core/engine/frame_checker.hpp"
 #include "core/engine/submissions.hpp"
 #include "core/engine/uploader.hpp"
 #include "core/gl/programs.hpp"
@@ -19,7 +20,8 @@ struct PassTime {
 /// Runs a plan on the GPU of the current context.
 class Engine {
  public:
-  Engine(gl::Programs& programs, const DeviceLimits& limits) : programs_(programs), limits_(limits) {}
+  Engine(gl::Programs& programs, const DeviceLimits& limits)
+      : programs_(programs), limits_(limits), checker_(programs) {}
 
   /// Plans for batches of up to `frames`; `plan().frames` says how many fit. Uploaded frames stay if the raw
   /// layout and that number do. After an InputError it is as it was.
@@ -45,11 +47,8 @@ class Engine {
   void time_passes(bool on) { timing_ = on; }
   [[nodiscard]] std::vector<PassTime> pass_times();
 
-  /// Whether any run since the last asking met a NaN or an infinity, which it took as 0. Asking waits for the
-  /// GPU.
-  [[nodiscard]] bool met_non_finite() const;
-  /// The magnitude that the latest run scaled its samples by. Waits for the GPU.
-  [[nodiscard]] float largest_sample() const { return range_.view().read<float>()[0]; }
+  /// Every run checks its frames.
+  [[nodiscard]] FrameChecker& checker() { return checker_; }
 
  private:
   struct Timed {
@@ -69,8 +68,11 @@ class Engine {
   Plan plan_;
   double total_terms_ = 0;
   Uploader uploader_;
-  gl::Buffer raw_, gathered_, decoded_, traces_, image_, carried_, range_;
-  gl::Buffer starts_, rows_, coefficients_, rotations_, transmits_, receivers_, firings_;
+  std::size_t first_uploaded_ = 0;
+  int uploaded_ = 0;
+  FrameChecker checker_;
+  gl::Buffer raw_, gathered_, decoded_, traces_, image_, carried_;
+  gl::Buffer starts_, matrix_, rows_, coefficients_, rotations_, transmits_, receivers_, firings_;
   bool timing_ = false;
   std::vector<Timed> timed_;
   std::size_t timed_count_ = 0;

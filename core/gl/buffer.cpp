@@ -46,8 +46,9 @@ Buffer::Buffer(std::string_view label, std::size_t bytes, Memory memory) : size_
   glCreateBuffers(1, &name);
   object_ = Object(Object::Kind::buffer, name, label);
 
-  const bool is_mapped = memory == Memory::upload;
-  constexpr GLbitfield access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT | GL_MAP_WRITE_BIT;
+  const bool is_mapped = memory != Memory::device;
+  const GLbitfield access = GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT |
+                            (memory == Memory::upload ? GL_MAP_WRITE_BIT : GL_MAP_READ_BIT);
   const GLintptr stored = as_offset(whole_words(bytes));
   glNamedBufferStorage(name, stored, nullptr,
                        is_mapped ? access | GL_CLIENT_STORAGE_BIT : GL_DYNAMIC_STORAGE_BIT);

@@ -41,10 +41,11 @@ inline constexpr std::size_t binding_alignment = 256;
 
 class Buffer {
  public:
-  enum class Memory { device, upload };
+  enum class Memory { device, upload, download };
 
   Buffer() = default;
-  /// Contents are undefined. An `upload` buffer stays mapped. Throws if memory runs out.
+  /// Contents are undefined. The host's buffers stay mapped, for writing or reading. Throws if memory runs
+  /// out.
   Buffer(std::string_view label, std::size_t bytes, Memory memory = Memory::device);
 
   template <class Element>

@@ -7,9 +7,9 @@
 namespace glbeam::gl {
 namespace {
 
-bool passes_within_a_second(void* sync) {
+bool passes_within(void* sync, GLuint64 nanoseconds) {
   if (sync == nullptr) return true;
-  const GLenum status = glClientWaitSync(static_cast<GLsync>(sync), 0, 1'000'000'000);
+  const GLenum status = glClientWaitSync(static_cast<GLsync>(sync), 0, nanoseconds);
   if (status == GL_WAIT_FAILED) check("waiting for it");
   return status != GL_TIMEOUT_EXPIRED;
 }
@@ -26,7 +26,9 @@ Fence Fence::insert() {
 }
 
 void Fence::wait() const {
-  while (!passes_within_a_second(sync_.get())) check("waiting for it");
+  while (!passes_within(sync_.get(), 1'000'000'000)) check("waiting for it");
 }
+
+bool Fence::has_passed() const { return passes_within(sync_.get(), 0); }
 
 }  // namespace glbeam::gl

@@ -12,6 +12,7 @@ class Fence {
 
   /// Blocks the calling thread.
   void wait() const;
+  [[nodiscard]] bool has_passed() const;
 
  private:
   struct Deleter {

@@ -46,6 +46,7 @@ Processor::Lane& Processor::lane_for(const Frame& frame) {
   const auto found = lanes_.find(frame.block);
   if (found != lanes_.end() && found->second.setup == frame.setup) return found->second;
   collect_times();
+  collect_checks(true);
   std::size_t gpu_bytes = frame.setup->gpu_bytes;
   for (const auto& [block, other] : lanes_) {
     if (block != frame.block && other.setup) gpu_bytes += other.setup->gpu_bytes;
@@ -67,6 +68,7 @@ std::optional<DeviceImage> Processor::process(const Frame& frame, const Progress
   lane.pipeline.forget_frames();
   std::optional<DeviceImage> image = lane.pipeline.compute(0, progress);
   if (!image) return image;
+  lane.unchecked.push_back(frames_);
   if (frame.setup->average > 1) {
     FrameAverage& average = averages_.try_emplace({frame.block, frame.tag}, programs_).first->second;
     average.add(*image, frame.setup->average);
@@ -95,6 +97,30 @@ void Processor::collect_times() {
     table_.shader_ids[index] = shader_of_pass(passes_[index].pass.name, *lane->setup);
     times[index] = static_cast<float>(passes_[index].seconds);
   }
+}
+
+void Processor::collect_checks(bool wait) {
+  for (auto& [block, lane] : lanes_) {
+    for (const FrameCheck& check : lane.pipeline.engine().checker().take(wait)) {
+      if (lane.unchecked.empty()) break;  // Its frame failed.
+      if (check.faults != 0) faults_.add({lane.unchecked.front(), check.faults});
+      lane.unchecked.pop_front();
+    }
+  }
+}
+
+std::vector<std::string> Processor::take_warnings() {
+  using namespace std::chrono_literals;
+  collect_checks(false);
+  const auto now = std::chrono::steady_clock::now();
+  if (faults_.empty() || now < next_warning_) return {};
+  next_warning_ = std::max(next_warning_, now - 10s) + 1s;
+  return std::exchange(faults_, {}).warnings();
+}
+
+bool Processor::owes_warnings() const {
+  return !faults_.empty() ||
+         std::ranges::any_of(lanes_, [](const auto& entry) { return !entry.second.unchecked.empty(); });
 }
 
 const BeamformerComputeStatsTable& Processor::timings() {

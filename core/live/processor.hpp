@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 #include <map>
 
 #include "core/live/history.hpp"
@@ -33,6 +34,12 @@ class Processor {
   /// Waits for the GPU.
   const BeamformerComputeStatsTable& timings();
 
+  /// Of the frames that the GPU has finished, counted from 0. After a burst it gathers them for a second, so
+  /// that a lasting fault does not flood the log.
+  std::vector<std::string> take_warnings();
+  /// Whether it may yet have some, with no further frame.
+  [[nodiscard]] bool owes_warnings() const;
+
  private:
   class BlockSource;
 
@@ -42,10 +49,12 @@ class Processor {
     Pipeline pipeline;
     std::shared_ptr<const Setup> setup;
     std::shared_ptr<BlockSource> source;
+    std::deque<std::size_t> unchecked;  ///< The numbers of its frames.
   };
 
   Lane& lane_for(const Frame& frame);
   void collect_times();
+  void collect_checks(bool wait);
 
   gl::Programs& programs_;
   Budget budget_;
@@ -57,6 +66,8 @@ class Processor {
   BeamformerComputeStatsTable table_{};
   std::size_t frames_ = 0;
   std::chrono::steady_clock::time_point last_arrival_;
+  FrameFaults faults_;
+  std::chrono::steady_clock::time_point next_warning_;
 };
 
 }  // namespace glbeam::live

@@ -74,7 +74,8 @@ void Server::listen() {
   while (!stopping_) {
     std::vector<int> watched{bell_.number(), listener_.number()};
     for (const PeerPointer& peer : peers) watched.push_back(peer->socket.number());
-    wait_for_any(watched, options_.on_change && !peers.empty() ? controls_interval_ms : -1);
+    const bool looks_again = chase_warnings() || (options_.on_change && !peers.empty());
+    wait_for_any(watched, looks_again ? controls_interval_ms : -1);
 
     const bool some_left = std::erase_if(peers, [&](const PeerPointer& peer) { return !attend(peer); }) > 0;
     if (some_left && peers.empty()) controls_.deactivate();

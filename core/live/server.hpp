@@ -30,9 +30,10 @@ struct ServerOptions {
 
 struct ServerStatus {
   std::size_t clients = 0;
-  std::size_t frames = 0;  ///< Processed so far.
-  std::string scheme;      ///< Of the latest.
-  std::string fault;       ///< The latest since that frame.
+  std::size_t frames = 0;             ///< Processed so far.
+  std::string scheme;                 ///< Of the latest.
+  std::string fault;                  ///< The latest since that frame.
+  std::vector<std::string> warnings;  ///< The latest about frames, which they name.
 };
 
 /// Answers clients on a thread of its own, which never waits for the GPU, and beamforms their frames in order
@@ -65,6 +66,10 @@ class Server {
   void queue(const PeerPointer& peer, Reply reply, std::function<void(Workbench&, Reply&)> work);
   void report(const std::function<void(ServerStatus&)>& change);
   void complain(const std::string& fault);
+  /// On the GL thread.
+  void pass_on_warnings();
+  /// Has that done for the last frames, after which no work may come. False if none are owed.
+  bool chase_warnings();
 
   Runner& runner_;
   ServerOptions options_;
@@ -76,6 +81,9 @@ class Server {
   std::unique_ptr<Processor> processor_;       ///< Only the GL thread touches it.
   std::vector<std::weak_ptr<Peer>> admitted_;  ///< Those that are connected or have work queued.
   std::size_t peers_met_ = 0;
+  std::size_t frames_queued_ = 0;
+  std::atomic<std::size_t> frames_warned_of_ = 0;
+  std::chrono::steady_clock::time_point last_queued_;
   mutable std::mutex mutex_;
   ServerStatus status_;
   std::atomic<bool> stopping_ = false;

@@ -35,11 +35,33 @@ void Server::check(Peer& peer, const Request& request) {
   peer.reply(reply);
 }
 
+void Server::pass_on_warnings() {
+  const std::vector<std::string> warnings = processor_->take_warnings();
+  if (warnings.empty()) return;
+  if (options_.log) {
+    for (const std::string& warning : warnings) options_.log("warning: " + warning);
+  }
+  report([&](ServerStatus& status) { status.warnings = warnings; });
+}
+
+bool Server::chase_warnings() {
+  if (frames_warned_of_ == frames_queued_) return false;
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_queued_ < std::chrono::milliseconds(50)) return true;
+  last_queued_ = now;
+  runner_.post("", [this, queued = frames_queued_](Workbench& /*bench*/) {
+    pass_on_warnings();
+    if (!processor_->owes_warnings()) frames_warned_of_ = queued;
+  });
+  return true;
+}
+
 void Server::queue(const PeerPointer& peer, Reply reply, std::function<void(Workbench&, Reply&)> work) {
   runner_.post("Beamforming", [this, peer, reply, work = std::move(work)](Workbench& bench) mutable {
     if (stopping_) return;
     try {
       work(bench, reply);
+      pass_on_warnings();
     } catch (const Refusal& refusal) {
       refuse(reply, refusal.kind, refusal.what());
     } catch (const std::exception& error) {
@@ -60,6 +82,8 @@ void Server::queue_frame(const PeerPointer& peer, const Request& request, const 
   const Frame frame{setup,         peer->occupy(request.slot, request.bytes, memory),
                     request.block, request.tag,
                     peer->number,  std::chrono::steady_clock::now()};
+  ++frames_queued_;
+  last_queued_ = frame.arrived;
   queue(peer, {.kind = Reply::Kind::frame_done, .slot = request.slot},
         [this, frame](Workbench& bench, Reply&) {
           recorder_.add(frame.setup->description, frame.samples);
@@ -72,7 +96,9 @@ void Server::queue_frame(const PeerPointer& peer, const Request& request, const 
           if (options_.on_change)
             bench.publish(static_cast<PlaneTag>(frame.tag), {*image}, processor_->passes());
           report([&](ServerStatus& status) {
-            status = {status.clients, status.frames + 1, frame.setup->acquisition.scheme};
+            ++status.frames;
+            status.scheme = frame.setup->acquisition.scheme;
+            status.fault.clear();
           });
         });
 }

@@ -77,6 +77,11 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
   return resolved;
 }
 
+Settings for_numbers(Settings settings) {
+  settings.beamform.precision = settings.beamform.precision.value_or(Precision::full);
+  return settings;
+}
+
 std::vector<std::string> doppler_notes(const DopplerSettings& settings, const FrameSelection& selection) {
   std::vector<std::string> notes;
   if (const std::size_t left = selection.left_over(); left > 0) {

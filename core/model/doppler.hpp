@@ -35,6 +35,10 @@ DopplerRecipe resolve_doppler(const Acquisition& acquisition, const Settings& se
 Settings resolved_settings(const Acquisition& acquisition, const Settings& settings,
                            const FrameSelection& selection);
 
+/// For images whose numbers leave the program: full precision, unless another is stated. Whoever filters them
+/// would find the rounding of half floats above the blood.
+Settings for_numbers(Settings settings);
+
 /// What the user should be told: frames that are left over, and settings that have no effect.
 std::vector<std::string> doppler_notes(const DopplerSettings& settings, const FrameSelection& selection);
 

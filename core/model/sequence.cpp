@@ -67,9 +67,20 @@ std::vector<Receiver> listening(const std::vector<Receiver>& elements,
 
 void set_sequence(Acquisition& acquisition, const std::vector<Receiver>& elements,
                   std::vector<ListedEvent> events, const WaveFitter& fit) {
-  for (std::size_t event = 0; event < events.size(); ++event)
-    complete_event(events[event], event, elements, acquisition.sound_speed);
-  DecodedSequence decoded = decode_sequence(events, elements, acquisition.pulse, fit);
+  DecodedSequence decoded;
+  const auto is_only_wave = [](const ListedEvent& event) {
+    return event.wave && event.times.empty() && event.weights.empty();
+  };
+  if (std::ranges::all_of(events, is_only_wave)) {
+    for (ListedEvent& event : events) {
+      event.wave->event = static_cast<int>(decoded.waves.size());
+      decoded.waves.push_back({std::move(*event.wave), decoded.waves.size()});
+    }
+  } else {
+    for (std::size_t event = 0; event < events.size(); ++event)
+      complete_event(events[event], event, elements, acquisition.sound_speed);
+    decoded = decode_sequence(events, elements, acquisition.pulse, fit);
+  }
   acquisition.code = decoded.code;
   acquisition.decode_matrix = std::move(decoded.matrix);
   acquisition.notes.insert(acquisition.notes.end(), decoded.notes.begin(), decoded.notes.end());
@@ -86,10 +97,21 @@ void set_sequence(Acquisition& acquisition, const std::vector<Receiver>& element
   std::erase_if(groups, [](const Group& group) { return group.receivers.empty(); });
 }
 
-void set_sequence(Acquisition& acquisition, const Probe& probe, std::vector<ListedEvent> events) {
-  set_sequence(acquisition, probe_receivers(probe), std::move(events), [&](std::span<const double> times) {
+void set_sequence(Acquisition& acquisition, const Probe& probe, std::vector<ListedEvent> events,
+                  std::optional<Decode> stated_code) {
+  const std::vector<Receiver> elements = probe_receivers(probe);
+  const auto fit = [&](std::span<const double> times) {
     return wave_from_delays(probe, times, acquisition.sound_speed, acquisition.pulse.center_frequency);
-  });
+  };
+  for (std::size_t index = 0; stated_code && index < events.size(); ++index) {
+    ListedEvent& event = events[index];
+    if (stated_code != Decode::none && event.receive_elements != events.front().receive_elements)
+      throw InputError("the elements that receive differ between events that are decoded together");
+    if (!event.wave) complete_event(event, index, elements, acquisition.sound_speed);
+    event = {.wave = event.wave ? *event.wave : fit(event.times), .receive_elements = event.receive_elements};
+  }
+  set_sequence(acquisition, elements, std::move(events), fit);
+  acquisition.code = stated_code.value_or(acquisition.code);
 }
 
 void set_start_times(Acquisition& acquisition, std::span<const double> start_times) {

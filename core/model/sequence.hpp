@@ -33,8 +33,10 @@ using WaveFitter = std::function<Transmit(std::span<const double> times)>;
 /// cannot be undone.
 void set_sequence(Acquisition& acquisition, const std::vector<Receiver>& elements,
                   std::vector<ListedEvent> events, const WaveFitter& fit);
-/// The same for point elements.
-void set_sequence(Acquisition& acquisition, const Probe& probe, std::vector<ListedEvent> events);
+/// The same for point elements. With a `stated_code`, none is looked for: the events are the waves that it
+/// decodes to.
+void set_sequence(Acquisition& acquisition, const Probe& probe, std::vector<ListedEvent> events,
+                  std::optional<Decode> stated_code = std::nullopt);
 
 /// For an acquisition with groups, whose events each began to be recorded at a time of their own, on the
 /// clock of its transmits and of its demodulation. Throws an InputError if events that differ in it are

@@ -57,8 +57,8 @@ std::vector<EventSet> sets_sharing_delays(const std::vector<ListedEvent>& events
     const auto takes = [&](const EventSet& set) {
       const auto agree = [&](double one, double other) { return !(std::abs(one - other) > tolerance); };
       const ListedEvent& first = events[set.events.front()];
-      return strongest(first.weights) != 0 && first.receive_elements == event.receive_elements &&
-             std::ranges::equal(set.times, event.times, agree);
+      return std::ranges::equal(set.times, event.times, agree) &&
+             first.receive_elements == event.receive_elements && strongest(first.weights) != 0;
     };
     const auto found = strongest(event.weights) == 0 ? sets.end() : std::ranges::find_if(sets, takes);
     EventSet& set = found != sets.end() ? *found : sets.emplace_back(EventSet{.times = event.times});

@@ -15,17 +15,21 @@ struct Placement {
   Contrast contrast = Contrast::none;
   std::vector<int> starts;  ///< [frame][channel of the chunk]
   int event_stride = 0;
+  std::size_t frame_stride = 0;
 };
 
 int components(const RawLayout& raw) { return raw.complex ? 2 : 1; }
 int trace_numbers(const RawLayout& raw) { return raw.samples * components(raw); }
 int decoded_stride(const RawLayout& raw) { return round_up(trace_numbers(raw), 4); }
-bool decodes(const Recipe& recipe) { return recipe.decode == Decode::hadamard && recipe.raw.events > 1; }
+bool decodes(const Recipe& recipe) {
+  return recipe.decode == Decode::matrix || (recipe.decode == Decode::hadamard && recipe.raw.events > 1);
+}
 
 Placement place_raw(const PlanRequest& request, const std::vector<int>& channels, Chunk& chunk, Plan& plan) {
   const RawLayout& raw = request.recipe.raw;
   const std::size_t number_bytes = raw.sample_bytes() / components(raw);
-  Placement placement{raw.kind, raw.contrast};
+  Placement placement{
+      .kind = raw.kind, .contrast = raw.contrast, .frame_stride = plan.raw_frame_stride / number_bytes};
   if (plan.sizes.raw <= request.limits.storage_block_bytes) {
     placement.event_stride = raw.events > 1 ? static_cast<int>(raw.event_stride) * components(raw) : 0;
     for (int frame = 0; frame < request.frames; ++frame) {
@@ -52,6 +56,7 @@ Placement place_raw(const PlanRequest& request, const std::vector<int>& channels
       }
     }
   }
+  placement.frame_stride = end / number_bytes;
   plan.sizes.gathered = std::max(plan.sizes.gathered, round_up<std::size_t>(end, 16));
   return placement;
 }
@@ -64,15 +69,16 @@ bool is_aligned(const Placement& input, const RawLayout& raw, int width) {
 
 Launch<PeakShader> plan_peak(const PlanRequest& request, const Placement& input, int first_start) {
   const RawLayout& raw = request.recipe.raw;
-  const int traces = static_cast<int>(input.starts.size()) * raw.events;
+  const int channels = static_cast<int>(input.starts.size()) / request.frames;
   const int numbers = trace_numbers(raw) * raw.firings_per_event();
-  const int groups = divide_up(traces, 8);
+  const int groups = divide_up(channels * raw.events, 8) * request.frames;
   const int lines = divide_up(groups, most_groups);
   return {{raw.kind, request.limits.subgroups},
           {.first_start = first_start,
+           .frames = request.frames,
+           .channels = channels,
            .events = raw.events,
            .event_stride = input.event_stride,
-           .traces = traces,
            .numbers = numbers},
           {divide_up(groups, lines), lines, divide_up(numbers, 8192)}};
 }
@@ -101,6 +107,44 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
           {.first_start = first_start},
           {divide_up(shader.numbers, shader.lanes * shader.width),
            static_cast<int>(input.starts.size()) / request.frames, request.frames}};
+}
+
+void fill_matrix_table(const Recipe& recipe, std::vector<float>& table) {
+  const std::size_t events = recipe.raw.events;
+  table.resize(round_up(recipe.decoded_events(), matrix_block) * events);
+  for (std::size_t line = 0; line < recipe.decode_matrix.size(); ++line) {
+    for (std::size_t event = 0; event < events; ++event) {
+      table[(line / matrix_block * events + event) * matrix_block + line % matrix_block] =
+          static_cast<float>(recipe.decode_matrix[line][event]);
+    }
+  }
+}
+
+std::vector<Launch<DecodeMatrixShader>> plan_decode_matrix(const PlanRequest& request, const Placement& input,
+                                                           int first_start) {
+  const RawLayout& raw = request.recipe.raw;
+  const int all_blocks = divide_up(request.recipe.decoded_events(), matrix_block);
+  // A load and a block's products take about as long as two delay-and-sum terms.
+  const std::size_t block_terms = 2 * input.starts.size() * raw.events * trace_numbers(raw);
+  const auto most = static_cast<int>(std::clamp<std::size_t>(request.limits.submission_terms / block_terms, 1,
+                                                             most_groups / request.frames));
+  std::vector<Launch<DecodeMatrixShader>> launches;
+  for (int first = 0; first < all_blocks; first += most) {
+    const int blocks = std::min(most, all_blocks - first);
+    launches.push_back({{raw.kind, raw.contrast},
+                        {.first_start = first_start,
+                         .numbers = trace_numbers(raw),
+                         .events = raw.events,
+                         .event_stride = input.event_stride,
+                         .decoded_events = request.recipe.decoded_events(),
+                         .output_stride = decoded_stride(raw),
+                         .first_block = first,
+                         .blocks = blocks},
+                        {divide_up(trace_numbers(raw), 128),
+                         static_cast<int>(input.starts.size()) / request.frames, request.frames * blocks},
+                        static_cast<double>(blocks * block_terms)});
+  }
+  return launches;
 }
 
 // The filter with an even lead, so that samples can be read in aligned pairs.
@@ -192,12 +236,16 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
   for (const WantedTrace& trace : rows.traces) {
     const int start = input.starts[trace.frame * channels.size() + places[trace.channel]] +
                       trace.event * input.event_stride;
-    plan.tables.rows.push_back({trace.weight == 0 ? -1 : start, static_cast<float>(trace.weight)});
+    plan.tables.rows.push_back(
+        {trace.weight == 0.0F ? -1 : start, trace.mute_end, {trace.weight.real(), trace.weight.imag()}});
   }
   plan.sizes.traces = std::max(plan.sizes.traces, rows.traces.size() * request.format.trace_bytes());
 
   PackShader shader = choose_pack(request, input, rows.interleave);
   shader.with_carrier = rows.with_carrier;
+  const std::optional<Mute>& mute = request.recipe.mute;
+  shader.mutes = mute.has_value();
+  const double mute_slope = mute ? 1 / (mute->rise * request.format.sampling.rate) : 0;
   const int count = static_cast<int>(rows.traces.size()) / rows.interleave;
   const std::size_t row_terms =
       static_cast<std::size_t>(shader.row_entries) * rows.interleave * (shader.taps / 8 + 2);
@@ -214,7 +262,9 @@ void plan_pack(const PlanRequest& request, const std::vector<int>& channels, con
                            .first_row = first,
                            .gain_exponent = gain,
                            .cycles_per_entry = static_cast<float>(request.format.cycles_per_entry()),
-                           .rotation_step = {turn.real(), turn.imag()}},
+                           .rotation_step = {turn.real(), turn.imag()},
+                           .frame_numbers = static_cast<unsigned>(input.frame_stride),
+                           .mute_slope = static_cast<float>(mute_slope)},
                           {pack_groups(shader), now, 1},
                           static_cast<double>(now * row_terms)});
   }
@@ -234,13 +284,19 @@ int gain_exponent(const Recipe& recipe) {
     };
     weight = std::max(weight, heaviest(group.transmits) * heaviest(group.receivers));
   }
+  double decoding = 1;
+  for (const std::vector<double>& row : recipe.decode_matrix) {
+    double sum = 0;
+    for (const double each : row) sum += std::abs(each);
+    decoding = &row == recipe.decode_matrix.data() ? sum : std::max(decoding, sum);
+  }
   const double bound =
-      gain * weight * recipe.raw.firings_per_event() * (recipe.raw.complex ? std::sqrt(2) : 1);
+      decoding * gain * weight * recipe.raw.firings_per_event() * (recipe.raw.complex ? std::sqrt(2) : 1);
   return bound > 0 ? static_cast<int>(std::ceil(std::log2(bound))) : 0;
 }
 
 std::size_t decoded_channel_bytes(const Recipe& recipe) {
-  return decodes(recipe) ? sizeof(float) * decoded_stride(recipe.raw) * recipe.raw.events : 0;
+  return decodes(recipe) ? sizeof(float) * decoded_stride(recipe.raw) * recipe.decoded_events() : 0;
 }
 
 void plan_front_end(const PlanRequest& request, const std::vector<int>& channels, const WantedRows& rows,
@@ -253,12 +309,20 @@ void plan_front_end(const PlanRequest& request, const std::vector<int>& channels
 
   if (raw.kind != SampleKind::int16) chunk.peak = plan_peak(request, input, first_start);
   if (decodes(request.recipe)) {
-    chunk.decode = plan_decode(request, input, first_start);
+    if (request.recipe.decode == Decode::hadamard) {
+      chunk.decode = plan_decode(request, input, first_start);
+    } else {
+      if (plan.tables.decode_matrix.empty()) fill_matrix_table(request.recipe, plan.tables.decode_matrix);
+      chunk.decode_matrix = plan_decode_matrix(request, input, first_start);
+    }
     plan.sizes.decoded =
         std::max(plan.sizes.decoded, input.starts.size() * decoded_channel_bytes(request.recipe));
-    input = {.starts = input.starts, .event_stride = decoded_stride(raw)};
+    const std::size_t channel_numbers = decoded_channel_bytes(request.recipe) / sizeof(float);
+    input = {.starts = input.starts,
+             .event_stride = decoded_stride(raw),
+             .frame_stride = channels.size() * channel_numbers};
     for (std::size_t i = 0; i < input.starts.size(); ++i)
-      input.starts[i] = static_cast<int>(i * raw.events * input.event_stride);
+      input.starts[i] = static_cast<int>(i * channel_numbers);
   }
   plan_pack(request, channels, input, rows, chunk, plan);
 }

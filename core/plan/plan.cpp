@@ -103,6 +103,7 @@ std::vector<PassInfo> Plan::passes() const {
   std::vector<PassInfo> list;
   if (chunk.peak) list.push_back({"peak", chunk.peak->shader.variant()});
   if (chunk.decode) list.push_back({"decode", chunk.decode->shader.variant()});
+  if (!chunk.decode_matrix.empty()) list.push_back({"decode", chunk.decode_matrix.front().shader.variant()});
   list.push_back({"pack", chunk.pack.front().shader.variant()});
   list.push_back({"beamform", chunk.slices.front().shader.variant()});
   return list;

@@ -40,6 +40,7 @@ struct Chunk {
       gather;  ///< Brings its samples together, if a frame is too large for a storage block.
   std::optional<Launch<PeakShader>> peak;
   std::optional<Launch<DecodeShader>> decode;
+  std::vector<Launch<DecodeMatrixShader>> decode_matrix;  ///< In place of `decode`.
   std::vector<Launch<PackShader>> pack;
   std::vector<Slice> slices;
 };
@@ -47,6 +48,7 @@ struct Chunk {
 /// What the shaders look things up in.
 struct Tables {
   std::vector<int> starts;
+  std::vector<float> decode_matrix;
   std::vector<TraceRow> rows;
   std::vector<glm::vec2> coefficients;
   std::vector<glm::vec2> rotations;

@@ -19,7 +19,8 @@ struct WantedTrace {
   int frame = 0;
   int channel = 0;
   int event = 0;
-  double weight = 0;
+  std::complex<float> weight = 0;
+  float mute_end = 0;  ///< In filtered samples.
 };
 
 /// Traces in the order of the packed buffer; `interleave` of them make a row.

@@ -114,24 +114,25 @@ class CaptureOutputs {
   std::optional<render::Renderer> renderer_;
 };
 
+bool gives_numbers(const CaptureRequest& request) {
+  const auto is_picture = [](const std::filesystem::path& output) {
+    return io::image_format_of(output).is_picture();
+  };
+  return request.targets || request.inspect || !std::ranges::all_of(request.outputs, is_picture);
+}
+
 }  // namespace
 
 CaptureResult capture(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
                       const Progress& progress) {
   Pipeline pipeline(programs, limits);
-  pipeline.configure(request.source, request.settings);
+  pipeline.configure(request.source,
+                     gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   CaptureOutputs outputs(programs, limits, request, pipeline);
-
-  CaptureResult result;
-  std::size_t done = 0;
-  const auto write = [&](std::size_t index, const PipelineImage& image) {
-    outputs.write(index, image);
-    result.met_non_finite = result.met_non_finite || pipeline.engine().met_non_finite();
-    ++done;
-  };
-  pipeline.compute_series(outputs.image_count(), write, progress);
-  if (done < outputs.image_count()) return result;
-  result.notes = pipeline.notes();  // It uses the GPU, which may yet fail.
+  const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
+  if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
+  // The warnings use the GPU, which may yet fail.
+  CaptureResult result{.notes = pipeline.notes(), .warnings = pipeline.warnings()};
   result.written = outputs.commit(pipeline.resolved_settings());
   if (const FocusCurve* curve = pipeline.focus_curve()) result.found_sound_speed = curve->optimum;
   return result;

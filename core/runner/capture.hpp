@@ -26,8 +26,8 @@ struct CaptureRequest {
 
 struct CaptureResult {
   std::vector<std::filesystem::path> written;  ///< Empty if cancelled.
-  bool met_non_finite = false;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
   std::optional<double> found_sound_speed;  ///< By autofocus.
 };
 

@@ -4,25 +4,30 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/model/hadamard.hpp"
 #include "core/reference/reference.hpp"
 
 namespace glbeam {
 
-ChannelData channel_data(const RawLayout& layout, Decode decode, std::span<const std::byte> frame,
+ChannelData channel_data(const Acquisition& acquisition, Decode decode, std::span<const std::byte> frame,
                          int event) {
+  const RawLayout& layout = acquisition.raw;
+  // A code may have more events than it decodes to.
+  const bool decodes =
+      decode == Decode::matrix ? event < std::ssize(acquisition.decode_matrix) : decode != Decode::none;
+  const std::vector<double> weights =
+      decodes ? decoding_weights(decode, acquisition.decode_matrix, layout.events, event)
+              : std::vector<double>();
   ChannelData data;
   for (int channel = 0; channel < layout.channels; ++channel) {
     const std::vector<reference::Trace> events =
         reference::decode_channel(layout, Decode::none, frame, channel);
     data.recorded.push_back(events.at(event));
-    if (decode == Decode::none) continue;
+    if (!decodes) continue;
     // One row of the transform: all of them would take as many times longer as there are events.
     std::vector<Complex>& decoded = data.decoded.emplace_back(layout.samples);
     for (int fired = 0; fired < layout.events; ++fired) {
-      const double weight = static_cast<double>(hadamard_sign(layout.events, fired, event)) / layout.events;
       for (int sample = 0; sample < layout.samples; ++sample)
-        decoded[sample] += weight * events[fired][sample];
+        decoded[sample] += weights[fired] * events[fired][sample];
     }
   }
   return data;

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/model/raw_layout.hpp"
+#include "core/model/acquisition.hpp"
 
 namespace glbeam {
 
@@ -16,7 +16,8 @@ struct ChannelData {
   EventTraces decoded;  ///< Empty if there is nothing to decode.
 };
 
-ChannelData channel_data(const RawLayout& layout, Decode decode, std::span<const std::byte> frame, int event);
+ChannelData channel_data(const Acquisition& acquisition, Decode decode, std::span<const std::byte> frame,
+                         int event);
 
 /// Mean power over overlapping Hann windows, in dB, at `bins` frequencies from `first` to `last` cycles a
 /// sample. A complex tone of magnitude 1 gives 0 dB.

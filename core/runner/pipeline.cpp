@@ -4,7 +4,6 @@
 #include "core/engine/sharpness.hpp"
 #include "core/model/trace_selection.hpp"
 #include "core/runner/ensemble_images.hpp"
-#include "core/runner/image_doubt.hpp"
 
 namespace glbeam {
 namespace {
@@ -65,11 +64,12 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
     }
     beamformer_has_recipe_ = true;
     if (ensembles_) ensembles_->forget_frames();
+    engine().checker().forget();
+    faults_.clear();
   }
   if (!doppler) ensembles_.reset();
   if (settings.beamform.average == 1) average_.clear();
   averaged_.reset();
-  image_check_ = ImageCheck::no_image;
   source_ = std::move(source);
   settings_ = settings;
   selection_ = selection;
@@ -113,38 +113,37 @@ Settings Pipeline::resolved_settings() const {
   return resolved;
 }
 
-std::vector<std::string> Pipeline::notes() {
+std::vector<std::string> Pipeline::notes() const {
   std::vector<std::string> notes = doppler_notes(settings_.doppler, selection_);
   if (auto note = is_focused_ ? focus_note(focus_.curve, recipe_.sound_speed) : std::nullopt) {
     notes.push_back(std::move(*note));
   }
+  return notes;
+}
+
+std::vector<std::string> Pipeline::warnings() {
+  for (const FrameCheck& check : engine().checker().take(true)) faults_.add(check);
+  std::vector<std::string> warnings = faults_.warnings();
   if (settings_.beamform.filter == FilterKind::none && !recipe_.raw.complex &&
       center_frequency() > recipe_.sampling.rate / 2) {
-    notes.emplace_back(
+    warnings.emplace_back(
         "this RF is band-pass sampled, so without a filter it is interpolated at the wrong frequency and the "
         "image is out of focus");
-  }
-  // A tile of an ensemble says nothing of the rest.
-  if (image_check_ == ImageCheck::due && engine().plan().grid == recipe_.grid) {
-    if (auto doubt = image_doubt(programs_, engine(), recipe_)) {
-      notes.push_back(std::move(*doubt));
-    } else {
-      image_check_ = ImageCheck::passed;
-    }
   }
   if (ensembles_ && settings_.doppler.mode != Mode::bmode) {
     // Blood may lie 80 dB under the peak, and its square must still be a float.
     const float peak = ensembles_->ensemble().peak();
     if (peak > 1e19F || (peak > 0 && peak < 1e-15F)) {
-      notes.emplace_back(
+      warnings.emplace_back(
           "the power of these echoes is beyond the range of float32; scale the samples towards 1");
     }
   }
-  return notes;
+  return warnings;
 }
 
 void Pipeline::forget_frames() {
   beamformer_.forget_frames();
+  faults_.clear();
   averaged_.reset();
   if (ensembles_) ensembles_->forget_frames();
 }

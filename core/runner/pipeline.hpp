@@ -7,6 +7,7 @@
 #include "core/model/doppler.hpp"
 #include "core/model/focus_search.hpp"
 #include "core/runner/frame_beamformer.hpp"
+#include "core/runner/frame_faults.hpp"
 #include "core/runner/pipeline_image.hpp"
 
 namespace glbeam {
@@ -34,8 +35,10 @@ class Pipeline {
   [[nodiscard]] Engine& engine() { return beamformer_.engine(); }
   /// With the automatic choices written in, and the sound speed once autofocus has run.
   [[nodiscard]] Settings resolved_settings() const;
-  /// What the user should be told of the images so far. It may wait for the GPU.
-  [[nodiscard]] std::vector<std::string> notes();
+  /// What the user should be told of the settings.
+  [[nodiscard]] std::vector<std::string> notes() const;
+  /// What is probably wrong with the images since `configure`, with their frames. Waits for the GPU.
+  [[nodiscard]] std::vector<std::string> warnings();
 
   /// How many images the frames that the settings select give.
   [[nodiscard]] std::size_t image_count() const { return selection_.image_count(); }
@@ -51,8 +54,9 @@ class Pipeline {
   /// the GPU. Frames that are still on the GPU are not read again, unless `forget_frames` was called.
   std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {});
 
-  /// Images 0 to `count` - 1 in order, in batches where that is faster.
-  void compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
+  /// Images 0 to `count` - 1 in order, in batches where that is faster. Then it has the source verified, so
+  /// the images are good only once it returns true; false if cancelled.
+  bool compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
   /// Gives the engine the plan that `compute_series` would, and computes nothing.
   void plan_series(std::size_t count);
 
@@ -89,8 +93,8 @@ class Pipeline {
   bool prepare(const Progress& progress);
   std::optional<PipelineImage> compute_average(std::size_t index, const Progress& progress);
   EnsembleImages& ensembles(int frames_ahead);
-  void compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress);
-  void compute_ensemble_series(std::size_t count, const ImageSink& sink, const Progress& progress);
+  bool compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress);
+  bool compute_ensemble_series(std::size_t count, const ImageSink& sink, const Progress& progress);
 
   gl::Programs& programs_;
   DeviceLimits limits_;
@@ -109,8 +113,7 @@ class Pipeline {
   std::unique_ptr<EnsembleImages> ensembles_;
   Focus focus_;
   bool is_focused_ = false;
-  /// The check costs a pass, so once an image has passed, the others with its settings are spared it.
-  enum class ImageCheck { no_image, due, passed } image_check_ = ImageCheck::no_image;
+  FrameFaults faults_;
 };
 
 }  // namespace glbeam

@@ -9,7 +9,6 @@ namespace glbeam {
 
 bool Pipeline::prepare(const Progress& progress) {
   if (!autofocus(progress)) return false;
-  if (image_check_ == ImageCheck::no_image) image_check_ = ImageCheck::due;
   if (timing_) beamformer_.start_timing();
   return true;
 }
@@ -49,13 +48,16 @@ std::optional<PipelineImage> Pipeline::compute_average(std::size_t index, const 
   return PipelineImage{count > 1 ? average_.mean() : engine().image()};
 }
 
-void Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
-  if (count == 0 || (progress && !progress(0)) || !prepare(progress)) return;
-  if (doppler_) {
-    compute_ensemble_series(count, sink, progress);
-  } else {
-    compute_frame_series(count, sink, progress);
+bool Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
+  if (count == 0) return true;
+  if ((progress && !progress(0)) || !prepare(progress)) return false;
+  if (!(doppler_ ? compute_ensemble_series(count, sink, progress)
+                 : compute_frame_series(count, sink, progress)))
+    return false;
+  while (!source_->verify(std::chrono::milliseconds(50))) {
+    if (progress && !progress(1)) return false;
   }
+  return true;
 }
 
 void Pipeline::plan_series(std::size_t count) {
@@ -64,7 +66,7 @@ void Pipeline::plan_series(std::size_t count) {
                        beamforming_bytes(recipe_.grid, settings_.beamform.average));
 }
 
-void Pipeline::compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
+bool Pipeline::compute_frame_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
   const std::size_t average = selection_.frames_per_image;
   const std::size_t frames = count + average - 1;
   plan_series(count);
@@ -76,10 +78,10 @@ void Pipeline::compute_frame_series(std::size_t count, const ImageSink& sink, co
         sink(done + i + 1 - average, {average > 1 ? average_.mean() : engine().image(i)});
     }
   };
-  beamformer_.run(selection_.first_frame, frames, hand_on, progress);
+  return beamformer_.run(selection_.first_frame, frames, hand_on, progress);
 }
 
-void Pipeline::compute_ensemble_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
+bool Pipeline::compute_ensemble_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
   const DopplerRecipe recipe = doppler_.value();
   const std::size_t per_ensemble = selection_.images_per_group;
   const bool looks_ahead = recipe.filter == ClutterFilter::svd && count > per_ensemble;
@@ -89,11 +91,12 @@ void Pipeline::compute_ensemble_series(std::size_t count, const ImageSink& sink,
     EnsembleImages::Request request{recipe, frames_of(index).begin, index % per_ensemble};
     if (index + per_ensemble < count) request.next_first_frame = frames_of(index + per_ensemble).begin;
     const Progress part = part_of(progress, static_cast<double>(index), static_cast<double>(count));
-    if (part && !part(0)) return;
+    if (part && !part(0)) return false;
     const std::optional<PipelineImage> image = images.compute(request, part);
-    if (!image) return;
+    if (!image) return false;
     sink(index, *image);
   }
+  return true;
 }
 
 }  // namespace glbeam

@@ -34,9 +34,9 @@ struct RunnerStatus {
   std::string open_error;    ///< Why the latest `open` left the source as it was.
   std::string error;         ///< Why the views do not show the present settings.
   std::string shader_error;  ///< Why the last good shaders are still running.
-  bool met_non_finite = false;
 
   std::vector<std::string> notes;         ///< Such as frames that are left over.
+  std::vector<std::string> warnings;      ///< Of the frames that were shown with the present settings.
   std::vector<double> singular_values;    ///< Of the latest ensemble, under the SVD filter.
   std::optional<FocusCurve> focus_curve;  ///< While the settings ask for autofocus.
 

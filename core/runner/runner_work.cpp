@@ -148,7 +148,7 @@ void RunnerLoop::compute_image() {
     if (!image) return done_.reset();
 
     const std::vector<PassTime> passes = pipeline_.take_pass_times();
-    status_.met_non_finite = pipeline_.engine().met_non_finite();
+    status_.warnings = pipeline_.warnings();
     status_.notes = pipeline_.notes();
     status_.singular_values = pipeline_.singular_values();
     status_.focus_curve.reset();

@@ -55,7 +55,15 @@ void store(Sums sums, int voxel, int frame) {
   }
   if (is_last == 0) carried[index] = vec4(sums.second, sums.weights, 0.0);
 #endif
-  voxels[index] = is_last == 0 ? sums.echo : finish(sums) * power_of_two(-scale_exponent());
+  if (is_last != 0) {
+    FrameFacts known = facts[frame];
+    sums.echo = finish(sums) * power_of_two(-scale_exponent(known.peak));
+    // Only the first few voxels write, so the check of the image costs no pass of its own.
+    float level = abs(sums.echo.x) + abs(sums.echo.y);
+    if (known.lit == 0u && level > 0.0) facts[frame].lit = 1u;
+    if (known.clear == 0u && level > faintest * uintBitsToFloat(known.peak)) facts[frame].clear = 1u;
+  }
+  voxels[index] = sums.echo;
 }
 
 void store(vec2 echo, int voxel, int frame) { store(Sums(echo, vec2(0.0), 0.0), voxel, frame); }

@@ -157,10 +157,10 @@ TEST(FrontEnd, ReportsNonFiniteSamplesAndTakesThemAsZero) {
     trial.data = noise(trial.recipe.raw, 1);
     store_sample(trial.recipe.raw, trial.data, trial.recipe.raw.channel_stride + 9,
                  NAN);  // An unused channel
-    EXPECT_FALSE(run(trial).met_non_finite);
+    EXPECT_EQ(run(trial).faults.at(0), 0);
     store_sample(trial.recipe.raw, trial.data, 40, {NAN, -HUGE_VAL});
     const Outcome outcome = run(trial);
-    EXPECT_TRUE(outcome.met_non_finite);
+    EXPECT_EQ(outcome.faults.at(0), fault_bit(Fault::non_finite));
     EXPECT_LT(outcome.error_db, fast_limit_db);
   }
 }

@@ -121,7 +121,8 @@ Outcome run(Trial trial) {
                        .sampling = recipe.sampling,
                        .pulse = {5e6},
                        .groups = recipe.groups,
-                       .sound_speed = 1540},
+                       .sound_speed = 1540,
+                       .decode_matrix = recipe.decode_matrix},
                       std::span(trial.data));
   Engine engine(gpu().programs, trial.limits);
   engine.configure(recipe, trial.frames, trial.kernel);
@@ -132,7 +133,7 @@ Outcome run(Trial trial) {
     engine.run();
     for (int frame = 0; frame < count; ++frame) outcome.images.push_back(download(engine.image(frame)));
   }
-  outcome.met_non_finite = engine.met_non_finite();
+  for (const FrameCheck& check : engine.checker().take(true)) outcome.faults.push_back(check.faults);
   outcome.error_db = error_against_reference(trial, outcome.images);
   return outcome;
 }

@@ -30,8 +30,8 @@ struct Trial {
 struct Outcome {
   Plan plan;
   std::vector<Image> images;
-  double error_db = 0;  ///< Against the reference, over the voxels that have no term at a jump.
-  bool met_non_finite = false;
+  double error_db = 0;           ///< Against the reference, over the voxels that have no term at a jump.
+  std::vector<unsigned> faults;  ///< Of each frame.
 };
 
 Outcome run(Trial trial);

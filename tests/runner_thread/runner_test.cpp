@@ -335,12 +335,12 @@ TEST(ChannelData, DecodingFindsTheLineThatFiredOnItsMappedChannel) {
   for (int event = 0; event < 12; ++event) {
     store_sample(layout, frame, layout.trace_start(0, event) + 2, 3.0 * hadamard_sign(12, event, 5));
   }
-  const ChannelData line = channel_data(layout, Decode::hadamard, frame, 5);
+  const ChannelData line = channel_data({.raw = layout}, Decode::hadamard, frame, 5);
   EXPECT_EQ(line.recorded[0][2], Complex(3.0 * hadamard_sign(12, 5, 5)));
   EXPECT_NEAR(line.decoded[0][2].real(), 3, 1e-12);
   EXPECT_EQ(line.decoded[1][2], Complex());
-  EXPECT_NEAR(std::abs(channel_data(layout, Decode::hadamard, frame, 4).decoded[0][2]), 0, 1e-12);
-  EXPECT_TRUE(channel_data(layout, Decode::none, frame, 4).decoded.empty());
+  EXPECT_NEAR(std::abs(channel_data({.raw = layout}, Decode::hadamard, frame, 4).decoded[0][2]), 0, 1e-12);
+  EXPECT_TRUE(channel_data({.raw = layout}, Decode::none, frame, 4).decoded.empty());
 }
 
 TEST(ChannelData, TheSpectrumOfAToneHasItsLevelAtItsFrequency) {

@@ -81,8 +81,7 @@ class ChannelPanel {
       worker_ =
           std::jthread([query = asked_, bytes = std::move(bytes), promise = std::move(promise)]() mutable {
             try {
-              ChannelData data =
-                  channel_data(query.source->acquisition().raw, query.decode, bytes, query.event);
+              ChannelData data = channel_data(query.source->acquisition(), query.decode, bytes, query.event);
               promise.set_value(
                   {query.source,
                    {ChannelSheet(std::move(data.recorded)), ChannelSheet(std::move(data.decoded))}});

@@ -14,14 +14,18 @@ void draw_source(Workspace& workspace) {
   const Acquisition& acquisition = source.acquisition();
   const RawLayout& raw = acquisition.raw;
   paragraph(source_name(workspace.status.spec), colours::text);
+  for (const std::string& warning : acquisition.warnings) paragraph(warning, colours::warning);
   for (const std::string& note : acquisition.notes) paragraph(note, colours::warning);
-  form_value("Scheme", acquisition.scheme + (raw.contrast == Contrast::a1s2 ? " (A1S2)" : ""));
+  form_value("Scheme", acquisition.scheme +
+                           std::array{"", " (A1S2)", " (A2)"}.at(static_cast<std::size_t>(raw.contrast)));
   form_value("Traces", counted(raw.channels, "channel") + " × " + counted(raw.events, "event"));
   form_value("Samples",
              fmt::format("{}, {}{}", raw.samples, raw.complex ? "complex " : "", name_of(raw.kind)));
   form_value("Sampling", fmt::format("{:.5g} MHz", acquisition.sampling.rate / 1e6));
   form_value("Pulse", fmt::format("{:.5g} MHz{}", acquisition.pulse.center_frequency / 1e6,
                                   acquisition.pulse.chirp ? ", chirp" : ""));
+  if (acquisition.pulse.is_harmonic())
+    form_value("Sent at", fmt::format("{:.5g} MHz", acquisition.pulse.transmit_frequency.value_or(0) / 1e6));
   if (const double mixing = acquisition.sampling.mixing_frequency; mixing != 0) {
     form_value("Demodulated at", fmt::format("{:.5g} MHz", mixing / 1e6));
   }

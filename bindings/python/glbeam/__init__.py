@@ -1,9 +1,10 @@
 """Ultrasound beamforming on the GPU, from NumPy arrays or the files that `glbeam` opens. All units are SI."""
 
 from . import _native
+from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
 from ._native import InputError
-from ._recording import Recording, demo, from_arrays, load
+from ._recording import Recording, demo, load
 
 __all__ = ["Beamformer", "InputError", "Recording", "demo", "devices", "from_arrays", "load"]
 __version__: str = _native.version

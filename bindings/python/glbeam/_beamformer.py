@@ -78,15 +78,13 @@ class Beamformer:
         """One frame gives an image of shape (z, y, x); several, or a recording, give (frame, z, y, x)."""
         if isinstance(samples, Recording):
             return self._run(samples._source)
-        array = np.asarray(samples)
+        array = self._recording._arranged(samples)
         frames = as_frames(array)
         images = self._run(self._recording._with_frames(frames), (0, len(frames)))
         return images.reshape(self.shape) if array.ndim == 3 else images
 
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:
-        values, met_non_finite, notes = self._native.run(source, frames)
-        if met_non_finite:
-            notes.append("some samples are NaN or infinite, and were taken as 0")
+        values, notes = self._native.run(source, frames)
         for note in notes:
             warnings.warn(note, RuntimeWarning, stacklevel=3)
         return values.view(self.dtype).reshape(-1, *self.shape)

@@ -3,9 +3,11 @@
 import logging
 import operator
 import os
+import warnings
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,14 +19,33 @@ from ._settings import to_text
 log = logging.getLogger("glbeam")
 
 
+@dataclass(frozen=True)
+class TraceOrder:
+    """How frames that were given in another shape become (event, channel, sample)."""
+
+    shape: tuple[int, ...]
+    # By (event, channel, firing), which of a given frame's traces; -1 for none.
+    traces: NDArray[np.intp]
+
+    def fits(self, array: NDArray[Any]) -> bool:
+        return array.ndim <= len(self.shape) + 1 and array.shape[-len(self.shape) :] == self.shape
+
+    def arrange(self, array: NDArray[Any]) -> NDArray[Any]:
+        frames = array.shape[: -len(self.shape)]
+        picked = array.reshape(*frames, -1, self.shape[-1])[..., self.traces, :]
+        picked[..., self.traces < 0, :] = 0
+        return picked.reshape(*frames, *self.traces.shape[:2], -1)
+
+
 class Recording:
     """Frames of channel data, from `load`, `demo` or `from_arrays`.
 
     `recording[i]` reads one frame as an array of shape (event, channel, sample); a slice gives several.
     """
 
-    def __init__(self, open_source: Callable[[], _native.Source]) -> None:
+    def __init__(self, open_source: Callable[[], _native.Source], order: TraceOrder | None = None) -> None:
         self._open_source = open_source
+        self._order = order
         self._source = open_source()
         facts = self._source.facts()
         self.shape: tuple[int, int, int, int] = facts["shape"]
@@ -33,7 +54,8 @@ class Recording:
         self.center_frequency: float = facts["center_frequency"]
         self.sound_speed: float = facts["sound_speed"]
         self.frame_rate: float | None = facts["frame_rate"]
-        self.notes: list[str] = [os.fsdecode(note) for note in facts["notes"]]
+        self._warnings = [os.fsdecode(warning) for warning in facts["warnings"]]
+        self.notes: list[str] = self._warnings + [os.fsdecode(note) for note in facts["notes"]]
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -53,13 +75,22 @@ class Recording:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A file travels as its name, and is opened again where it arrives.
-        return Recording, (self._open_source,)
+        return Recording, (self._open_source, self._order)
 
     def _read(self, frames: range) -> NDArray[Any]:
         traces = np.empty((len(frames), *self.shape[1:]), self.dtype)
         for frame, destination in zip(frames, traces, strict=True):
-            self._source.read(frame, _bytes_of(destination))
+            self._source.read(frame, bytes_of(destination))
+        while not self._source.verify():
+            pass  # Each call waits a little, so that Ctrl-C is heard.
         return traces
+
+    def _arranged(self, samples: ArrayLike) -> NDArray[Any]:
+        """Frames as this recording gives them, from those or from such as `from_arrays` was given."""
+        array = np.asarray(samples)
+        if self._order is None or array.shape[-3:] == self.shape[1:] or not self._order.fits(array):
+            return array
+        return self._order.arrange(array)
 
     def _with_frames(self, samples: NDArray[Any]) -> _native.Source:
         """Other frames of the same acquisition."""
@@ -70,10 +101,10 @@ class Recording:
         if np.iscomplexobj(samples) != (self.dtype.kind == "c"):
             expected = "complex" if self.dtype.kind == "c" else "real"
             raise InputError(f"the samples must be {expected} like the recording's, not {samples.dtype}")
-        return self._source.with_frames(_bytes_of(samples), samples.real.dtype.name)
+        return self._source.with_frames(bytes_of(samples), samples.real.dtype.name)
 
 
-def _bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
+def bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array.reshape(-1).view(np.uint8)
 
 
@@ -94,10 +125,14 @@ def _open(files: list[str], demo: str, keywords: dict[str, str]) -> _native.Sour
     return _native.open_source(files, demo, keywords)
 
 
-def _opened(open_source: Callable[[], _native.Source]) -> Recording:
-    recording = Recording(open_source)
+def opened(open_source: Callable[[], _native.Source], order: TraceOrder | None = None) -> Recording:
+    """The recording, once its notes have been told."""
+    recording = Recording(open_source, order)
     for note in recording.notes:
-        log.warning("%s", note)
+        if note in recording._warnings:
+            warnings.warn(note, RuntimeWarning, stacklevel=3)
+        else:
+            log.warning("%s", note)
     return recording
 
 
@@ -116,75 +151,9 @@ def load(
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})
     if acquisition is not None:
         keywords["acquisition"] = str(acquisition)
-    return _opened(partial(_open, [os.path.abspath(name) for name in (file, *more_files)], "", keywords))
+    return opened(partial(_open, [os.path.abspath(name) for name in (file, *more_files)], "", keywords))
 
 
 def demo(name: str, *, transmits: int | None = None) -> Recording:
     """One of the simulated recordings that `glbeam --help` lists."""
     return Recording(partial(_open, [], name, to_text({"transmits": transmits})))
-
-
-def _array_source(
-    frames: NDArray[Any],
-    elements: NDArray[np.float64],
-    delays: NDArray[np.float64],
-    numbers: dict[str, float | None],
-    hadamard: bool,
-) -> _native.Source:
-    kind, is_complex = frames.real.dtype.name, np.iscomplexobj(frames)
-    return _native.array_source(
-        _bytes_of(frames), kind, is_complex, frames.shape[1:], elements, delays, numbers, hadamard
-    )
-
-
-def from_arrays(
-    samples: ArrayLike,
-    *,
-    elements: ArrayLike,
-    delays: ArrayLike,
-    sampling_frequency: float,
-    center_frequency: float,
-    sound_speed: float,
-    start_time: float = 0.0,
-    demodulation_frequency: float | None = None,
-    bandwidth: float | None = None,
-    frame_rate: float | None = None,
-    code: Literal["none", "hadamard"] = "none",
-) -> Recording:
-    """Describes a probe of point elements, in which element k is channel k.
-
-    samples: shape (event, channel, sample), or several such frames; real RF or complex IQ.
-    elements: shape (channel, 3); x is lateral, y elevation and z depth.
-    delays: shape (event, channel); when the centre of the pulse leaves each element, and NaN where it is off.
-    start_time: when the first sample was taken, on the clock of the delays.
-    demodulation_frequency: required for IQ, which was multiplied by exp(-2j pi f t) on that clock.
-    bandwidth: of the echoes at -6 dB, in Hz.
-    code: "hadamard" if the events fired Hadamard combinations of the transmits that `delays` lists.
-    """
-    frames = as_frames(samples)
-    _, events, channels, _ = frames.shape
-    positions = np.array(elements, dtype=np.float64, order="C")
-    times = np.array(delays, dtype=np.float64, order="C", ndmin=2)
-    if positions.shape != (channels, 3):
-        raise InputError(f"elements must have shape (channel, 3) = {(channels, 3)}, not {positions.shape}")
-    if code not in ("none", "hadamard"):
-        raise InputError(f"code must be 'none' or 'hadamard', not {code!r}")
-    if not np.isfinite(positions).all():
-        raise InputError("elements must all be finite")
-    if times.shape != (events, channels):
-        raise InputError(f"delays must have shape (event, channel) = {(events, channels)}, not {times.shape}")
-    if np.iscomplexobj(frames) != (demodulation_frequency is not None):
-        raise InputError(
-            "give demodulation_frequency for complex samples (0 for analytic RF), and only for them"
-        )
-    _native.check_settings(to_text({"sound_speed": sound_speed, "center_frequency": center_frequency}))
-    numbers = {
-        "sampling_frequency": sampling_frequency,
-        "center_frequency": center_frequency,
-        "sound_speed": sound_speed,
-        "start_time": start_time,
-        "demodulation_frequency": demodulation_frequency or 0.0,
-        "bandwidth": bandwidth,
-        "frame_rate": frame_rate,
-    }
-    return _opened(partial(_array_source, frames, positions, times, numbers, code == "hadamard"))

@@ -1,18 +1,34 @@
 // The [data] table of a description.
+#include <cmath>
+
 #include "core/io/container/container.hpp"
 #include "core/io/description/parts.hpp"
 #include "core/io/read/series.hpp"
+#include "core/io/read/trace_list.hpp"
 
 namespace glbeam::io {
 namespace {
 
+// After the roles, in their order, comes "trace".
+constexpr std::size_t trace_axis = 6;
+
+std::vector<std::size_t> axis_words(Section& data) {
+  return data.words("axes", {"acquisition", "frame", "event", "channel", "sample", "iq", "trace"});
+}
+
+bool lists_traces(Section& data) { return std::ranges::count(axis_words(data), trace_axis) != 0; }
+
+// Until they are arranged, the traces of a list are the channels of one event.
 std::vector<Role> described_axes(Section& data) {
   std::vector<Role> roles;
-  for (const std::size_t index :
-       data.words("axes", {"acquisition", "frame", "event", "channel", "sample", "iq"})) {
-    const auto role = static_cast<Role>(index);
+  const bool listed = lists_traces(data);
+  for (const std::size_t index : axis_words(data)) {
+    const Role role = index == trace_axis ? Role::channel : static_cast<Role>(index);
+    if (listed && index != trace_axis && (role == Role::event || role == Role::channel))
+      throw data.error("axes", "has a \"trace\" axis, which stands for both events and channels");
     if (std::ranges::count(roles, role) != 0)
-      throw data.error("axes", fmt::format("names {} twice", role_name(role)));
+      throw data.error("axes",
+                       fmt::format("names {} twice", index == trace_axis ? "trace" : role_name(role)));
     roles.push_back(role);
   }
   if (std::ranges::count(roles, Role::sample) == 0) throw data.error("axes", "has no \"sample\" axis");
@@ -80,6 +96,43 @@ void unstack_events(Section& data, RawLayout& layout) {
   layout.event_stride = samples;
 }
 
+Frames described_frames(Section& data, const Samples& samples) {
+  const auto contrast = data.has("contrast")
+                            ? static_cast<Contrast>(data.word("contrast", {"none", "a1s2", "a2"}))
+                            : Contrast::none;
+  Frames frames =
+      array_frames(samples, contrast == Contrast::none ? TraceOrder::as_stored : TraceOrder::by_channel);
+  RawLayout& layout = frames.layout;
+  if (data.has("samples_per_event")) unstack_events(data, layout);
+  layout.contrast = contrast;
+  if (layout.events % layout.firings_per_event() != 0) {
+    throw data.error("contrast", fmt::format("needs firings in {}, but there are {}",
+                                             contrast == Contrast::a2 ? "pairs" : "threes", layout.events));
+  }
+  layout.events /= layout.firings_per_event();
+  layout.event_stride *= layout.firings_per_event();
+  if (data.has("channel_map")) {
+    layout.channel_map = data.indices("channel_map", layout.channels);
+    layout.channels = static_cast<int>(layout.channel_map.size());
+  }
+  return frames;
+}
+
+DescribedData described_trace_list(Section& data, const Samples& samples, const ReciprocalSenders& senders) {
+  const auto for_each_trace = [&](std::string_view key) {
+    std::vector<int> values = data.indices(key, max_traces);
+    if (values.size() == samples.length(Role::channel)) return values;
+    throw data.error(key, fmt::format("has {} values, but the data has {} traces", values.size(),
+                                      samples.length(Role::channel)));
+  };
+  const std::vector<int> events = for_each_trace("trace_events");
+  TraceTable table =
+      arrange_traces(events, for_each_trace("trace_elements"), senders(distinct_events(events)));
+  Frames frames = arranged_frames(array_frames(samples), table);
+  return {std::move(frames), std::move(table.receive_elements), std::move(table.events),
+          std::move(table.notes)};
+}
+
 }  // namespace
 
 Samples described_samples(Section& data, const std::filesystem::path& file) {
@@ -106,24 +159,21 @@ Samples described_samples(Section& data, const std::filesystem::path& file) {
   return samples;
 }
 
-Frames described_frames(Section& data, const Samples& samples) {
-  const bool contrast = data.has("contrast") && data.word("contrast", {"none", "a1s2"}) == 1;
-  Frames frames = array_frames(samples, contrast ? TraceOrder::by_channel : TraceOrder::as_stored);
-  RawLayout& layout = frames.layout;
-  if (data.has("samples_per_event")) unstack_events(data, layout);
-  if (contrast) {
-    layout.contrast = Contrast::a1s2;
-    if (layout.events % layout.firings_per_event() != 0) {
-      throw data.error("contrast", fmt::format("needs firings in threes, but there are {}", layout.events));
+DescribedData described_data(Section& data, const Samples& samples, const ReciprocalSenders& senders) {
+  if (lists_traces(data)) return described_trace_list(data, samples, senders);
+  DescribedData described{described_frames(data, samples)};
+  if (!data.has("receive_elements")) return described;
+  const RawLayout& layout = described.frames.layout;
+  validate(layout);
+  for (const std::vector<double>& row : data.table("receive_elements", layout.events, layout.channels)) {
+    for (const double element : row) {
+      if (element >= -1 && element < max_channels && element == std::floor(element)) continue;
+      throw data.error("receive_elements",
+                       fmt::format("holds {}; expected elements from 0, or -1 for none", element));
     }
-    layout.events /= layout.firings_per_event();
-    layout.event_stride *= layout.firings_per_event();
+    described.receive_elements.emplace_back(row.begin(), row.end());
   }
-  if (data.has("channel_map")) {
-    layout.channel_map = data.indices("channel_map", layout.channels);
-    layout.channels = static_cast<int>(layout.channel_map.size());
-  }
-  return frames;
+  return described;
 }
 
 }  // namespace glbeam::io

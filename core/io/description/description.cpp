@@ -2,7 +2,9 @@
 
 #include "core/io/description/parts.hpp"
 #include "core/io/read/series.hpp"
+#include "core/io/read/spectrum.hpp"
 #include "core/model/filter_design.hpp"
+#include "core/model/sequence.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -15,7 +17,8 @@ Stated described_value(Section& section, std::string_view key, double unit) {
 }
 
 Sampling described_sampling(Section& timing, bool complex) {
-  Sampling sampling{timing.positive("sampling_frequency_mhz") * 1e6, timing.number("start_time_us") * 1e-6};
+  Sampling sampling{timing.positive("sampling_frequency_mhz") * 1e6,
+                    timing.list("start_time_us").front() * 1e-6};
   if (complex) {
     if (!timing.has("demodulation_frequency_mhz")) {
       throw timing.error("demodulation_frequency_mhz",
@@ -42,13 +45,47 @@ Recording described_recording(Section& timing, Frames frames, const Settings& se
   Recording recording(std::move(frames), sampling, described_value(timing, "sound_speed_m_per_s", 1),
                       frequency, settings);
   Acquisition& acquisition = recording.acquisition;
-  if (chirp) acquisition.pulse = {acquisition.pulse.center_frequency, chirp->bandwidth, chirp->chirp};
+  acquisition.pulse.transmit_frequency =
+      chirp ? std::nullopt : described_value(timing, "transmit_frequency_mhz", 1e6).value;
+  if (chirp) acquisition.pulse = received_at(*chirp, acquisition.pulse.center_frequency);
   if (const auto fraction = described_value(timing, "bandwidth_percent", 0.01).value) {
     if (*fraction >= 2) throw timing.error("bandwidth_percent", "is 200 or more; expected less");
     recording.set_relative_bandwidth(fraction);
   }
   acquisition.frame_rate = described_value(timing, "frame_rate_hz", 1).value;
   return recording;
+}
+
+// Users often know a pulse-inversion sequence by the frequency that was sent, which its sum cancels.
+void check_harmonic_band(Recording& recording) {
+  Acquisition& acquisition = recording.acquisition;
+  const Sampling& sampling = acquisition.sampling;
+  if (acquisition.raw.contrast != Contrast::a2 || acquisition.raw.complex || sampling.pair_gap != 0) return;
+  std::vector<std::byte> frame(acquisition.raw.frame_bytes());
+  recording.frames.read(0, frame);
+  const double found = estimate_frequency(acquisition.raw, frame).value_or(0) * sampling.rate;
+  if (found < 1.5 * acquisition.pulse.center_frequency) return;
+  acquisition.warnings.push_back(
+      fmt::format("the summed firings have their echoes at {:.3g} MHz, but {:g} MHz is imaged; "
+                  "center_frequency_mhz is the "
+                  "harmonic's, and transmit_frequency_mhz the pulse's",
+                  found / 1e6, acquisition.pulse.center_frequency / 1e6));
+}
+
+void describe_event_times(Section& timing, Acquisition& acquisition) {
+  const bool coded = acquisition.code != Decode::none;
+  const std::vector<double> delays = timing.list_of("pulse_delay_us", acquisition.raw.events, 0);
+  if (coded && std::ranges::min(delays) != std::ranges::max(delays)) {
+    throw timing.error("pulse_delay_us",
+                       "differs between events, which cannot then be decoded; expected one value");
+  }
+  for (Group& group : acquisition.groups) {
+    for (Transmit& wave : group.transmits) wave.time_zero += delays[coded ? 0 : wave.event] * 1e-6;
+  }
+  std::vector<double> starts = timing.list("start_time_us");
+  if (starts.size() > 1) starts = timing.list_of("start_time_us", acquisition.raw.events);
+  for (double& start : starts) start *= 1e-6;
+  set_start_times(acquisition, starts);
 }
 
 std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const Samples& samples,
@@ -68,10 +105,11 @@ std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const 
 std::unique_ptr<Source> open_described(Section& top, Section& data, const std::filesystem::path& file,
                                        const Settings& settings) {
   if (top.has("parameters")) return open_with_parameters(top, data, described_samples(data, file), settings);
-  Section timing = top.section(
-      "timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s", "center_frequency_mhz",
-                 "bandwidth_percent", "demodulation_frequency_mhz", "quadrature_pairs", "pulse_delay_us",
-                 "chirp_duration_us", "chirp_start_mhz", "chirp_end_mhz", "frame_rate_hz"});
+  Section timing =
+      top.section("timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s",
+                             "center_frequency_mhz", "bandwidth_percent", "demodulation_frequency_mhz",
+                             "quadrature_pairs", "pulse_delay_us", "chirp_duration_us", "chirp_start_mhz",
+                             "chirp_end_mhz", "frame_rate_hz", "transmit_frequency_mhz"});
   Section probe = top.section("probe", {"type", "elements", "pitch_mm", "radius_mm", "x_mm", "y_mm", "z_mm",
                                         "azimuth_deg", "elevation_deg"});
   Section transmit = top.section(
@@ -85,16 +123,18 @@ std::unique_ptr<Source> open_described(Section& top, Section& data, const std::f
   const Choice choice(labels, settings);
   samples.narrow(Role::acquisition, choice.index, 1);
 
-  Recording recording = described_recording(timing, described_frames(data, samples), settings);
-  describe_geometry(probe, transmit, recording);
-  const std::vector<double> delays = timing.list_of("pulse_delay_us", recording.acquisition.raw.events, 0);
-  for (Group& group : recording.acquisition.groups) {
-    for (Transmit& wave : group.transmits) wave.time_zero += delays[wave.event] * 1e-6;
-  }
-  if (recording.acquisition.code != Decode::none && std::ranges::min(delays) != std::ranges::max(delays)) {
-    throw timing.error("pulse_delay_us",
-                       "differs between events, which cannot then be decoded; expected one value");
-  }
+  DescribedData described = described_data(data, samples, [&](const std::vector<int>& event_numbers) {
+    const auto varies = [&](std::string_view key) {
+      return timing.has(key) && std::ranges::min(timing.list(key)) != std::ranges::max(timing.list(key));
+    };
+    return varies("start_time_us") || varies("pulse_delay_us") ? std::vector<int>()
+                                                               : described_senders(transmit, event_numbers);
+  });
+  Recording recording = described_recording(timing, std::move(described.frames), settings);
+  for (const std::string& note : described.notes) recording.note("{}", note);
+  describe_geometry(probe, transmit, described, recording);
+  describe_event_times(timing, recording.acquisition);
+  check_harmonic_band(recording);
   for (const Section* section : {&data, &timing, &probe, &transmit}) section->check_all_used();
   choice.report(recording);
   return make_source(std::move(recording), "description");
@@ -118,8 +158,9 @@ std::unique_ptr<Source> open_description(std::string_view text, const std::files
     throw top.error("version", fmt::format("is {}; expected {}. A later one needs a newer glbeam",
                                            top.number("version"), description_version));
   }
-  Section data = top.section("data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes",
-                                      "samples_per_event", "events", "channel_map", "contrast"});
+  Section data = top.section(
+      "data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes", "samples_per_event",
+               "events", "channel_map", "contrast", "receive_elements", "trace_events", "trace_elements"});
   const std::filesystem::path named = data.has("file") || !data_file ? data.path("file") : *data_file;
   const std::filesystem::path file = data_file.value_or(named);
   top.set_default_file(file);

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/io/description/parts.hpp"
-#include "core/io/read/listed_probe.hpp"
+#include "core/model/sequence.hpp"
 #include "core/model/waves.hpp"
 
 namespace glbeam::io {
@@ -11,76 +11,90 @@ namespace {
 enum class ProbeType : std::size_t { linear, phased, convex, matrix, points, row_column };
 enum class TransmitType : std::size_t { plane, focused, diverging, elements, delays, none };
 
-Probe described_points(Section& probe, std::size_t channels) {
-  if (probe.list("x_mm").size() != channels) {
-    throw probe.error("x_mm", fmt::format("has {} values, but the data has {} channels",
-                                          probe.list("x_mm").size(), channels));
-  }
-  std::vector<double> rows;
-  for (const std::string_view key : {"x_mm", "y_mm", "z_mm", "azimuth_deg", "elevation_deg"}) {
-    for (const double value : probe.list_of(key, channels, 0))
-      rows.push_back(value * (key.ends_with("mm") ? 1e-3 : pi / 180));
-  }
-  return probe_from_rows(rows, channels);
+TransmitType described_type(Section& transmit) {
+  return static_cast<TransmitType>(
+      transmit.word("type", {"plane", "focused", "diverging", "elements", "delays", "none"}));
 }
 
-Probe described_probe(Section& probe, ProbeType type, int channels) {
+// `channels` is nothing where they need not be as many as the elements.
+Probe described_points(Section& probe, std::optional<int> channels) {
+  const std::vector<double> x = probe.list("x_mm");
+  if (std::ssize(x) != channels.value_or(x.size()))
+    throw probe.error("x_mm",
+                      fmt::format("has {} values, but the data has {} channels", x.size(), *channels));
+  if (x.size() > max_channels)
+    throw probe.error("x_mm", fmt::format("has more than {} values", max_channels));
+  const std::vector<double> y = probe.list_of("y_mm", x.size(), 0);
+  const std::vector<double> z = probe.list_of("z_mm", x.size(), 0);
+  std::vector<Vec3> positions;
+  for (std::size_t k = 0; k < x.size(); ++k) positions.push_back(Vec3(x[k], y[k], z[k]) * 1e-3);
+  if (!probe.has("azimuth_deg") && !probe.has("elevation_deg")) return probe_from_positions(positions);
+
+  const std::vector<double> azimuth = probe.list_of("azimuth_deg", x.size(), 0);
+  const std::vector<double> elevation = probe.list_of("elevation_deg", x.size(), 0);
+  Probe elements;
+  for (std::size_t k = 0; k < x.size(); ++k)
+    elements.push_back({positions[k], steering(azimuth[k] * pi / 180, elevation[k] * pi / 180)});
+  return elements;
+}
+
+Probe described_probe(Section& probe, ProbeType type, std::optional<int> channels) {
   if (type == ProbeType::points) return described_points(probe, channels);
-  std::vector<int> counts{channels};
+  if (!channels && !probe.has("elements"))
+    throw probe.error("elements", "is missing; the channels do not tell how many there are");
+  std::vector<int> counts{channels.value_or(0)};
   if (type == ProbeType::matrix || probe.has("elements"))
     counts = probe.indices("elements", max_channels + 1);
   if (counts.size() != (type == ProbeType::matrix ? 2 : 1)) {
     throw probe.error("elements",
                       type == ProbeType::matrix ? "must be [along x, along y]" : "must be one number");
   }
-  if (const int count = counts.front() * (type == ProbeType::matrix ? counts.back() : 1); count != channels) {
-    throw probe.error(
-        "elements", fmt::format("gives {}, but the data has {} channels; check data.axes", count, channels));
+  const int count = counts.front() * (type == ProbeType::matrix ? counts.back() : 1);
+  if (count != channels.value_or(count)) {
+    throw probe.error("elements",
+                      fmt::format("gives {}, but the data has {} channels; check data.axes, or give "
+                                  "data.receive_elements",
+                                  count, *channels));
   }
   if (type == ProbeType::matrix) {
     const std::vector<double> pitch = probe.list_of("pitch_mm", 2);
     return matrix_probe(counts[0], counts[1], pitch[0] * 1e-3, pitch[1] * 1e-3);
   }
   const double pitch = probe.positive("pitch_mm") * 1e-3;
-  return type == ProbeType::convex ? convex_probe(channels, pitch, probe.positive("radius_mm") * 1e-3)
-                                   : linear_probe(channels, pitch);
+  return type == ProbeType::convex ? convex_probe(count, pitch, probe.positive("radius_mm") * 1e-3)
+                                   : linear_probe(count, pitch);
 }
 
-// The elements that each event fires.
-std::vector<Probe> described_apertures(Section& transmit, const Probe& probe, std::size_t events) {
-  std::vector<Probe> apertures(transmit.has("apodization") ? 0 : 1, probe);
-  if (!apertures.empty()) return apertures;
-  for (const std::vector<double>& weights : transmit.table("apodization", events, probe.size())) {
-    Probe& active = apertures.emplace_back();
-    for (std::size_t element = 0; element < probe.size(); ++element) {
-      if (std::abs(weights[element]) > 0) active.push_back(probe[element]);
-    }
-    if (active.empty())
-      throw transmit.error("apodization", fmt::format("fires no element in event {}", apertures.size() - 1));
+Probe fired_elements(const Probe& probe, const std::vector<double>& weights) {
+  Probe active;
+  for (std::size_t element = 0; element < probe.size(); ++element) {
+    if (weights.empty() || std::abs(weights[element]) > 0) active.push_back(probe[element]);
   }
-  return apertures;
+  return active;
 }
 
-bool signed_apodization(Section& transmit, std::size_t events, std::size_t elements) {
-  if (!transmit.has("apodization")) return false;
-  return std::ranges::any_of(transmit.table("apodization", events, elements),
-                             [](const std::vector<double>& row) { return std::ranges::min(row) < 0; });
+void describe_weights(Section& transmit, const Probe& probe, std::vector<ListedEvent>& events) {
+  if (!transmit.has("apodization")) return;
+  auto table = transmit.table("apodization", events.size(), probe.size());
+  for (std::size_t event = 0; event < events.size(); ++event) {
+    if (fired_elements(probe, table[event]).empty())
+      throw transmit.error("apodization", fmt::format("fires no element in event {}", event));
+    events[event].weights = std::move(table[event]);
+  }
 }
 
-std::vector<Transmit> described_waves(Section& transmit, TransmitType type, const Probe& probe,
-                                      const Recording& recording) {
-  const std::size_t events = recording.acquisition.raw.events;
+void describe_waves(Section& transmit, TransmitType type, const Probe& probe, const Recording& recording,
+                    std::vector<ListedEvent>& listed) {
+  const std::size_t events = listed.size();
   const bool plane = type == TransmitType::plane;
-  const std::vector<Probe> apertures = described_apertures(transmit, probe, events);
   // Angles, or the place of a focus.
   const std::vector<double> lateral =
       plane ? transmit.angles("angles_deg", events) : transmit.list_of("x_mm", events);
   const std::vector<double> elevation =
       plane ? transmit.angles("elevation_angles_deg", events, 0) : transmit.list_of("y_mm", events, 0);
   const std::vector<double> depth = plane ? std::vector<double>() : transmit.list_of("z_mm", events);
-  std::vector<Transmit> waves;
   for (std::size_t event = 0; event < events; ++event) {
-    const Probe& active = apertures[apertures.size() == 1 ? 0 : event];
+    const Probe active = fired_elements(probe, listed[event].weights);
     const Transmit wave =
         plane ? plane_wave(active, steering(lateral[event], elevation[event]), recording.wavelength())
               : point_wave(active, Vec3(lateral[event], elevation[event], depth[event]) * 1e-3,
@@ -90,53 +104,63 @@ std::vector<Transmit> described_waves(Section& transmit, TransmitType type, cons
                                                "diverging wave's source behind it",
                                                depth[event], event));
     }
-    waves.push_back(described_timing(transmit, wave, active, recording.acquisition.sound_speed));
+    listed[event].wave = described_timing(transmit, wave, active, recording.acquisition.sound_speed);
   }
-  return waves;
 }
 
-std::vector<Transmit> described_element_waves(Section& transmit, const Probe& probe,
-                                              const Recording& recording) {
-  const std::size_t events = recording.acquisition.raw.events;
-  const std::vector<int> listed =
-      transmit.has("elements") ? transmit.indices("elements", probe.size()) : std::vector<int>();
-  if (const std::size_t count = listed.empty() ? probe.size() : listed.size(); count != events) {
-    throw transmit.error(
-        "elements",
-        fmt::format("must list the element of each of the data's {} events; {} fire", events, count));
+void describe_single_elements(Section& transmit, const Probe& probe, const DescribedData& data,
+                              const Recording& recording, std::vector<ListedEvent>& events) {
+  std::vector<int> numbers = data.event_numbers;
+  for (int element = 0; data.event_numbers.empty() && element < std::ssize(probe); ++element)
+    numbers.push_back(element);
+  const std::vector<int> senders =
+      transmit.has("elements") ? transmit.indices("elements", probe.size()) : numbers;
+  if (senders.size() != events.size() || std::ranges::max(senders) >= std::ssize(probe)) {
+    throw transmit.error("elements",
+                         fmt::format("must list the element of each of the data's {} events; {} fire, "
+                                     "up to element {} of {}",
+                                     events.size(), senders.size(), std::ranges::max(senders), probe.size()));
   }
-  std::vector<Transmit> waves;
-  for (std::size_t event = 0; event < events; ++event) {
-    waves.push_back(element_wave(probe[listed.empty() ? event : listed[event]], recording.wavelength()));
-  }
-  return waves;
+  for (std::size_t event = 0; event < events.size(); ++event)
+    events[event].wave = element_wave(probe[senders[event]], recording.wavelength());
 }
 
-std::vector<Transmit> described_delay_waves(Section& transmit, const Probe& probe,
-                                            const Acquisition& acquisition) {
-  const std::size_t events = acquisition.raw.events;
-  auto delays = transmit.table("delays_us", events, probe.size());
-  const auto weights =
-      transmit.has("apodization") ? transmit.table("apodization", events, probe.size()) : decltype(delays)();
-  std::vector<Transmit> waves;
-  for (std::size_t event = 0; event < events; ++event) {
-    for (std::size_t element = 0; element < probe.size(); ++element) {
-      delays[event][element] *= weights.empty() || std::abs(weights[event][element]) > 0 ? 1e-6 : NAN;
-    }
-    waves.push_back(
-        wave_from_delays(probe, delays[event], acquisition.sound_speed, acquisition.pulse.center_frequency));
+void describe_delays(Section& transmit, const Probe& probe, std::vector<ListedEvent>& events) {
+  const auto table = transmit.table("delays_us", events.size(), probe.size());
+  for (std::size_t event = 0; event < events.size(); ++event) {
+    for (const double delay : table[event]) events[event].times.push_back(delay * 1e-6);
   }
-  return waves;
 }
 
-std::vector<Transmit> described_transmits(Section& transmit, const Probe& probe, const Recording& recording) {
-  const auto type = static_cast<TransmitType>(
-      transmit.word("type", {"plane", "focused", "diverging", "elements", "delays", "none"}));
-  if (type == TransmitType::elements) return described_element_waves(transmit, probe, recording);
-  if (type == TransmitType::delays) return described_delay_waves(transmit, probe, recording.acquisition);
-  if (type != TransmitType::none) return described_waves(transmit, type, probe, recording);
-  std::vector<Transmit> flashes(recording.acquisition.raw.events, light_pulse(0));
-  return flashes;
+std::vector<ListedEvent> described_sequence(Section& transmit, const Probe& probe, const DescribedData& data,
+                                            const Recording& recording) {
+  std::vector<ListedEvent> events(recording.acquisition.raw.events);
+  for (std::size_t event = 0; event < data.receive_elements.size(); ++event)
+    events[event].receive_elements = data.receive_elements[event];
+  const TransmitType type = described_type(transmit);
+  if (type == TransmitType::none) {
+    for (ListedEvent& event : events) event.wave = light_pulse(0);
+  } else if (type == TransmitType::elements) {
+    describe_single_elements(transmit, probe, data, recording, events);
+  } else {
+    describe_weights(transmit, probe, events);
+    type == TransmitType::delays ? describe_delays(transmit, probe, events)
+                                 : describe_waves(transmit, type, probe, recording, events);
+  }
+  return events;
+}
+
+// Nothing if the weights are to tell. With signs they are the code itself, whichever Hadamard matrix it is.
+std::optional<Decode> described_code(Section& transmit, const std::vector<ListedEvent>& events) {
+  if (!transmit.has("code")) return std::nullopt;
+  const auto code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
+  const auto has_both_signs = [](const ListedEvent& event) {
+    return !event.weights.empty() && std::ranges::min(event.weights) < 0 &&
+           std::ranges::max(event.weights) > 0;
+  };
+  const bool weights_tell =
+      code == Decode::hadamard && 2 * std::ranges::count_if(events, has_both_signs) >= std::ssize(events);
+  return weights_tell ? std::nullopt : std::optional(code);
 }
 
 }  // namespace
@@ -153,18 +177,25 @@ Transmit described_timing(Section& transmit, Transmit wave, std::span<const Elem
   return transmit.word("time_zero", {"first-firing", "origin"}) == 0 ? fired : crossing;
 }
 
-void describe_geometry(Section& probe, Section& transmit, Recording& recording) {
+std::vector<int> described_senders(Section& transmit, const std::vector<int>& event_numbers) {
+  if (!transmit.has("type") || transmit.text("type") != "elements" || transmit.has("code")) return {};
+  return transmit.has("elements") ? transmit.indices("elements", max_channels) : event_numbers;
+}
+
+void describe_geometry(Section& probe, Section& transmit, const DescribedData& data, Recording& recording) {
   const auto type = static_cast<ProbeType>(
       probe.word("type", {"linear", "phased", "convex", "matrix", "points", "row-column"}));
-  if (type == ProbeType::row_column) return describe_row_column(probe, transmit, recording);
-  const Probe elements = described_probe(probe, type, recording.acquisition.raw.channels);
-  recording.acquisition.groups = probe_groups(elements, described_transmits(transmit, elements, recording));
-  if (transmit.has("code")) {
-    recording.acquisition.code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
-  } else if (signed_apodization(transmit, recording.acquisition.raw.events, elements.size())) {
-    throw transmit.error("apodization",
-                         "has negative weights, as a code does; set code to \"hadamard\" or \"none\"");
+  const bool receivers_move = !data.receive_elements.empty();
+  if (type == ProbeType::row_column) {
+    if (receivers_move)
+      throw probe.error("type", "is row-column, which takes neither receive_elements nor a list of traces");
+    return describe_row_column(probe, transmit, recording);
   }
+  const Probe elements = described_probe(
+      probe, type, receivers_move ? std::nullopt : std::optional(recording.acquisition.raw.channels));
+  std::vector<ListedEvent> events = described_sequence(transmit, elements, data, recording);
+  const std::optional<Decode> code = described_code(transmit, events);
+  set_sequence(recording.acquisition, elements, std::move(events), code);
 }
 
 }  // namespace glbeam::io

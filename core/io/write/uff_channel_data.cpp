@@ -6,7 +6,6 @@
 #include "core/io/write/uff_file.hpp"
 #include "core/model/aperture.hpp"
 #include "core/model/error.hpp"
-#include "core/model/hadamard.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -150,14 +149,11 @@ std::vector<std::complex<float>> uff_traces(const Acquisition& acquisition,
   for (const Transmit& transmit : acquisition.groups.front().transmits) {
     for (const Receiver& receiver : acquisition.groups.front().receivers) {
       traces.resize(traces.size() + samples);
-      const int decoded = transmit.event + receiver.event;
-      const double weight = transmit.weight * receiver.weight;
-      if (acquisition.code == Decode::none) {
-        add_to_last(receiver.channel, decoded, weight);
-        continue;
-      }
+      const std::vector<double> weights = decoding_weights(acquisition.code, acquisition.decode_matrix,
+                                                           raw.events, transmit.event + receiver.event);
       for (int event = 0; event < raw.events; ++event) {
-        add_to_last(receiver.channel, event, weight * hadamard_sign(raw.events, event, decoded) / raw.events);
+        if (weights[event] != 0)
+          add_to_last(receiver.channel, event, transmit.weight * receiver.weight * weights[event]);
       }
     }
   }
