@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <list>
 
 #include "core/io/settings_file.hpp"
