@@ -16,6 +16,8 @@ struct DeviceLimits {
   bool half_arithmetic = 0;
   bool subgroups = 0;
   bool hoards_registers = 0;
+  bool few_registers = 0;
+  bool emulated_doubles = 0;
   bool software = 0;
   bool operator==(const DeviceLimits&) const = default;
 };

@@ -1,13 +1,13 @@
-// What a device can do, with every workaround for a driver.
+// Asks the current context what it is. driver.cpp draws the conclusions.
 #include <fmt/core.h>
 #include <glad/gl.h>
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <mutex>
 
 #include "core/gl/context.hpp"
+#include "core/gl/driver.hpp"
 #include "core/gl/error.hpp"
 
 namespace glbeam::gl {
@@ -28,41 +28,30 @@ bool has_extension(std::string_view name) {
   return false;
 }
 
-// Core OpenGL cannot tell, so a device without either extension is taken to have 4 GiB.
-std::size_t memory_bytes() {
-  std::array<GLint, 4> kibibytes{};
-  if (has_extension("GL_NVX_gpu_memory_info")) {
-    glGetIntegerv(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX, kibibytes.data());
-  } else if (has_extension("GL_ATI_meminfo")) {
-    glGetIntegerv(GL_VBO_FREE_MEMORY_ATI, kibibytes.data());
-  }
-  return kibibytes[0] > 0 ? static_cast<std::size_t>(kibibytes[0]) << 10 : std::size_t{4} << 30;
+std::size_t kibibytes_as_bytes(GLenum name) {
+  std::array<GLint, 4> values{};  // ATI's queries give four.
+  glGetIntegerv(name, values.data());
+  return static_cast<std::size_t>(std::max(values[0], 0)) << 10;
 }
 
-DeviceLimits read_limits(const std::string& renderer) {
-  DeviceLimits limits;
-  // Shaders index with int.
-  limits.storage_block_bytes = std::min<std::size_t>(limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE), 0x7fffffff);
-  limits.shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE);
-  limits.memory_bytes = memory_bytes() / 4 * 3;
-  limits.texture_3d_side = static_cast<int>(limit(GL_MAX_3D_TEXTURE_SIZE));
-  limits.half_arithmetic = has_extension("GL_NV_gpu_shader5") && has_extension("GL_NV_shader_buffer_load");
+DriverReport ask_driver() {
   constexpr std::size_t needed = GL_SUBGROUP_FEATURE_BASIC_BIT_KHR | GL_SUBGROUP_FEATURE_ARITHMETIC_BIT_KHR;
-  limits.subgroups = has_extension("GL_KHR_shader_subgroup") &&
-                     (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & needed) == needed;
-  // NVIDIA's compiler aims at as many warps as may be, but a multiprocessor gives OpenGL only about 64 KiB of
-  // shared memory to spill to: kernels that spilled ran up to eight times slower.
-  limits.hoards_registers = text_of(GL_VENDOR).starts_with("NVIDIA");
-  limits.software = renderer.starts_with("llvmpipe") || renderer.starts_with("softpipe");
-  // llvmpipe silently ends an invocation's loops after 65,535 iterations in all, so it keeps the defaults.
-  if (!limits.software) {
-    limits.loop_iterations = std::numeric_limits<int>::max();
-    // Desktop drivers reset a GPU that spends about two seconds on one submission. Memory is the only
-    // hint of speed that OpenGL gives, and integrated GPUs are some fifty times slower than large cards.
-    limits.submission_terms = limits.half_arithmetic ? limits.memory_bytes / 2 : 1'000'000'000;
-    limits.running_invocations = std::clamp<std::size_t>(limits.memory_bytes >> 19, 1 << 10, 1 << 16);
+  DriverReport driver{
+      .vendor = text_of(GL_VENDOR),
+      .renderer = text_of(GL_RENDERER),
+      .storage_block_bytes = limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
+      .shared_bytes = limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE),
+      .texture_3d_side = static_cast<int>(limit(GL_MAX_3D_TEXTURE_SIZE)),
+      .half_arithmetic = has_extension("GL_NV_gpu_shader5") && has_extension("GL_NV_shader_buffer_load"),
+      .subgroups = has_extension("GL_KHR_shader_subgroup") &&
+                   (limit(GL_SUBGROUP_SUPPORTED_FEATURES_KHR) & needed) == needed};
+  if (has_extension("GL_NVX_gpu_memory_info")) {
+    driver.dedicated_bytes = kibibytes_as_bytes(GL_GPU_MEMORY_INFO_DEDICATED_VIDMEM_NVX);
+    driver.total_bytes = kibibytes_as_bytes(GL_GPU_MEMORY_INFO_TOTAL_AVAILABLE_MEMORY_NVX);
+  } else if (has_extension("GL_ATI_meminfo")) {
+    driver.dedicated_bytes = kibibytes_as_bytes(GL_VBO_FREE_MEMORY_ATI);
   }
-  return limits;
+  return driver;
 }
 
 }  // namespace
@@ -79,7 +68,7 @@ DeviceInfo adopt_current_context(ProcAddress (*get_proc_address)(const char*)) {
   if (limit(GL_MAJOR_VERSION) * 10 + limit(GL_MINOR_VERSION) < 45) {
     throw Error(fmt::format("{} has OpenGL {}; glbeam needs 4.5", device.renderer, device.version));
   }
-  device.limits = read_limits(device.renderer);
+  device.limits = limits_of(ask_driver());
   check("reading the device's limits");
   return device;
 }
