@@ -5,3 +5,8 @@
 #define DOPPLER_PARTS 8
 #define DOPPLER_BLOCK 8
 #define SHARPNESS_RUN 64
+struct SplitSum {
+  vec2 high;
+  vec2 low;
+  int exponent;
+};

@@ -11,6 +11,13 @@ inline constexpr int doppler_parts = 8;
 inline constexpr int doppler_block = 8;
 inline constexpr int sharpness_run = 64;
 
+struct SplitSum {
+  alignas(8) glm::vec2 high{};
+  alignas(8) glm::vec2 low{};
+  alignas(4) int exponent{};
+  bool operator==(const SplitSum&) const = default;
+};
+
 struct StoreFramesShader {
   static constexpr int images_binding = 0;
   static constexpr int samples_binding = 1;
@@ -62,6 +69,7 @@ struct GramShader {
 };
 
 struct FoldGramShader {
+  bool floats_only{};
   static constexpr int partials_binding = 0;
   static constexpr int peaks_binding = 1;
   static constexpr int gram_binding = 2;
@@ -80,6 +88,7 @@ struct FoldGramShader {
     return {"doppler/fold.comp",
             "fold_gram.header.glsl",
             {
+                {"FLOATS_ONLY", static_cast<int>(floats_only), ""},
             },
             {32, 8, 1},
             std::size_t{0}};
@@ -115,6 +124,7 @@ struct ProjectShader {
 };
 
 struct DopplerSumsShader {
+  bool floats_only{};
   static constexpr int samples_binding = 0;
   static constexpr int peaks_binding = 1;
   static constexpr int vectors_binding = 2;
@@ -141,6 +151,7 @@ struct DopplerSumsShader {
     return {"doppler/sums.comp",
             "doppler_sums.header.glsl",
             {
+                {"FLOATS_ONLY", static_cast<int>(floats_only), ""},
             },
             {int{doppler_lanes}, int{doppler_parts}, 1},
             std::size_t{0} + std::size_t{16} * (int{doppler_lanes} * int{doppler_parts})};
@@ -148,6 +159,7 @@ struct DopplerSumsShader {
 };
 
 struct SharpnessShader {
+  bool floats_only{};
   static constexpr int voxels_binding = 0;
   static constexpr int sums_binding = 1;
   struct Uniforms {
@@ -163,6 +175,7 @@ struct SharpnessShader {
     return {"doppler/sharpness.comp",
             "sharpness.header.glsl",
             {
+                {"FLOATS_ONLY", static_cast<int>(floats_only), ""},
             },
             {64, 1, 1},
             std::size_t{0}};

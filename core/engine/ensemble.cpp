@@ -1,6 +1,7 @@
 #include "core/engine/ensemble.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/gl/error.hpp"
 #include "core/plan/arithmetic.hpp"
@@ -14,7 +15,7 @@ Ensemble::Ensemble(gl::Programs& programs, const DeviceLimits& limits, EnsembleP
       plan_(std::move(plan)),
       peaks_("the pages' peaks", plan_.pages(plan_.tiles.front()) * sizeof(float)),
       scratch_("partial sums", plan_.scratch_bytes()),
-      gram_("the Gram matrix", sizeof(Complex) * plan_.frames * plan_.frames),
+      gram_("the Gram matrix", plan_.gram_bytes),
       vectors_("the clutter filter", sizeof(glm::vec2) * plan_.frames * plan_.frames),
       echo_("the ensemble's echo", plan_.grid.voxels() * sizeof(glm::vec2)),
       power_("Doppler power", plan_.grid.voxels() * sizeof(float)),
@@ -88,8 +89,19 @@ bool Ensemble::add_to_gram(const Place& place, const Progress& progress) {
 
     scratch_.view().bind(FoldGramShader::partials_binding);
     gram_.view().bind(FoldGramShader::gram_binding);
-    launch("fold", FoldGramShader{}, page, {.runs = runs}, {divide_up(frames, 32), divide_up(frames, 8), 1});
+    launch("fold", FoldGramShader{limits_.emulated_doubles}, page, {.runs = runs},
+           {divide_up(frames, 32), divide_up(frames, 8), 1});
   });
+}
+
+std::vector<Complex> Ensemble::gram() const {
+  if (!limits_.emulated_doubles) return gram_.view().read<Complex>();
+  std::vector<Complex> entries;
+  for (const SplitSum& sum : gram_.view().read<SplitSum>()) {
+    entries.push_back((Complex(sum.high.x, sum.high.y) + Complex(sum.low.x, sum.low.y)) *
+                      std::ldexp(1.0, 2 * (sum.exponent - 127)));
+  }
+  return entries;
 }
 
 void Ensemble::set_vectors(const std::vector<Complex>& vectors) {
@@ -129,7 +141,7 @@ bool Ensemble::sum(const Place& place, double velocity_per_radian, const Progres
     part_of(echo_, sizeof(glm::vec2)).bind(DopplerSumsShader::echo_binding);
     part_of(power_, sizeof(float)).bind(DopplerSumsShader::power_binding);
     part_of(velocity_, sizeof(float)).bind(DopplerSumsShader::velocity_binding);
-    launch("sums", DopplerSumsShader{}, page,
+    launch("sums", DopplerSumsShader{limits_.emulated_doubles}, page,
            {.vector_count = vector_count_,
             .first_output = static_cast<int>(skipped),
             .velocity_per_radian = static_cast<float>(velocity_per_radian)},

@@ -33,7 +33,7 @@ class Ensemble {
   void clear_gram();
   bool add_to_gram(const Place& place, const Progress& progress = {});
   /// Its lower triangle, row by row in a square. Waits for the GPU.
-  [[nodiscard]] std::vector<Complex> gram() const { return gram_.view().read<Complex>(); }
+  [[nodiscard]] std::vector<Complex> gram() const;
 
   /// Each has a value for every frame, and there are no more of them than frames.
   void set_vectors(const std::vector<Complex>& vectors);

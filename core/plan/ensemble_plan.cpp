@@ -14,9 +14,9 @@ constexpr std::size_t complex_bytes = sizeof(glm::vec2);
 constexpr std::size_t most_page_bytes = 32 << 20;
 constexpr std::size_t least_run_voxels = 256;
 
-/// The echo, power and velocity images, the Gram matrix in double precision, and the filter's vectors.
-std::size_t ensemble_result_bytes(const Grid& grid, std::size_t frames) {
-  return grid.voxels() * 2 * complex_bytes + frames * frames * 3 * complex_bytes;
+/// The echo, power and velocity images, the filter's vectors and the Gram matrix.
+std::size_t ensemble_result_bytes(const Grid& grid, std::size_t frames, std::size_t gram_bytes) {
+  return (grid.voxels() * 2 + frames * frames) * complex_bytes + gram_bytes;
 }
 
 std::size_t least_beamforming_bytes(const Recipe& recipe, const DeviceLimits& limits) {
@@ -48,7 +48,8 @@ std::size_t EnsemblePlan::scratch_bytes() const {
 }
 
 std::size_t EnsemblePlan::bytes() const {
-  return ensemble_result_bytes(grid, frames) + scratch_bytes() + pages(tiles.front()) * page_bytes();
+  return ensemble_result_bytes(grid, frames, gram_bytes) + scratch_bytes() +
+         pages(tiles.front()) * page_bytes();
 }
 
 std::vector<GridTile> cut_into_tiles(const Grid& grid, std::size_t most_voxels) {
@@ -76,13 +77,17 @@ std::vector<GridTile> cut_into_tiles(const Grid& grid, std::size_t most_voxels) 
 
 EnsemblePlan plan_ensemble(const Recipe& recipe, const DeviceLimits& limits, int frames, int ahead) {
   const Grid& grid = recipe.grid;
-  const std::size_t fixed = least_beamforming_bytes(recipe, limits) + ensemble_result_bytes(grid, frames);
+  const std::size_t gram_bytes =
+      (limits.emulated_doubles ? sizeof(SplitSum) : sizeof(Complex)) * frames * frames;
+  const std::size_t fixed =
+      least_beamforming_bytes(recipe, limits) + ensemble_result_bytes(grid, frames, gram_bytes);
   const std::size_t spare = limits.memory_bytes - std::min(fixed, limits.memory_bytes);
   EnsemblePlan plan{.grid = grid,
                     .frames = frames,
                     .rows = frames,
                     .page_voxels = chosen_page_voxels(grid, limits, frames, spare),
-                    .run_voxels = round_up(std::max<int>(frames, least_run_voxels), gram_stage)};
+                    .run_voxels = round_up(std::max<int>(frames, least_run_voxels), gram_stage),
+                    .gram_bytes = gram_bytes};
   if (plan.scratch_bytes() + plan.page_bytes() > spare) {
     throw InputError("an ensemble of {} frames needs at least {} MiB of GPU memory, and the limit is {} MiB",
                      frames,

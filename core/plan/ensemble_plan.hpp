@@ -22,7 +22,8 @@ struct EnsemblePlan {
   int frames = 0;
   int rows = 0;  ///< Frames that a page has room for.
   int page_voxels = 0;
-  int run_voxels = 0;                 ///< Of one float32 part of the Gram matrix.
+  int run_voxels = 0;  ///< Of one float32 part of the Gram matrix.
+  std::size_t gram_bytes = 0;
   std::size_t beamforming_bytes = 0;  ///< The memory that is left for beamforming.
 
   [[nodiscard]] int pages(const GridTile& tile) const;

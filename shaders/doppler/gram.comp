@@ -3,7 +3,7 @@
 // keeps 4 x 4 entries in registers.
 //
 // Blood 60 dB under tissue lies in the sixth digit of these sums. So no float sum has more than a few dozen terms,
-// and fold.comp adds the runs in double precision.
+// and fold.comp adds the runs with twice the digits.
 
 #include "doppler/page.glsl"
 

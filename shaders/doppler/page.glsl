@@ -19,9 +19,12 @@ int row_start(int frame) {
   return (row < ROWS ? row : row - ROWS) * ROW_LENGTH;
 }
 
+// The biased exponent of the page's peak.
+int page_exponent() { return clamp(int(peaks[PAGE_INDEX] >> 23), 1, 253); }
+
 // A power of two, so exact, that brings the page's peak near 1. Products of samples then neither overflow nor
 // vanish, whatever the unit of the data.
-float page_scale() { return intBitsToFloat((254 - clamp(int(peaks[PAGE_INDEX] >> 23), 1, 253)) << 23); }
+float page_scale() { return intBitsToFloat((254 - page_exponent()) << 23); }
 
 // a times the conjugate of b.
 vec2 conjugate_product(vec2 a, vec2 b) { return vec2(a.x * b.x + a.y * b.y, a.y * b.x - a.x * b.y); }

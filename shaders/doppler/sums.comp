@@ -39,8 +39,13 @@ void main() {
 
   for (int other = 1; other < DOPPLER_PARTS; ++other) sums += part_sums[other * DOPPLER_LANES + gl_LocalInvocationID.x].xyz;
   float size = max(abs(sums.x), abs(sums.y));
-  // In double precision, since the square of the scale may be beyond a float.
+  // The square of the scale may be beyond a float.
+#if FLOATS_ONLY
+  float unscale = intBitsToFloat(page_exponent() << 23);
+  precise float mean = sums.z / float(FRAMES) * unscale * unscale;
+#else
   float mean = float(double(sums.z) / (double(FRAMES) * double(scale) * double(scale)));
+#endif
   echo[first_output + voxel] = samples[row_start(0) + voxel];
   power[first_output + voxel] = mean;
   velocity[first_output + voxel] = size > 1e-36 ? velocity_per_radian * atan(sums.y / size, sums.x / size) : 0.0;

@@ -1,0 +1,114 @@
+// The passes that other devices do with doubles, as they run where doubles are emulated.
+#include "core/engine/ensemble.hpp"
+#include "generated/doppler.hpp"
+#include "tests/flow_gpu/support.hpp"
+
+namespace glbeam::test {
+namespace {
+
+constexpr int floats_only_frames = 37;
+
+DeviceLimits with_emulated_doubles(bool emulated = true) {
+  DeviceLimits limits = gpu().limits();
+  limits.emulated_doubles = emulated;
+  limits.submission_terms = 15'000;  // Several pages.
+  return limits;
+}
+
+// The mean of the layer of blood over that of the tissue beside it.
+template <class Number>
+double layer_contrast_db(const Grid& grid, const std::vector<Number>& power) {
+  const auto mean_between = [&](double nearest, double farthest) {
+    double sum = 0;
+    int count = 0;
+    for (std::size_t voxel = 0; voxel < power.size(); ++voxel) {
+      const double distance = std::abs(grid.position(voxel).z - 10 * mm);
+      if (distance < nearest || distance > farthest) continue;
+      sum += power[voxel];
+      ++count;
+    }
+    return sum / count;
+  };
+  return 10 * std::log10(mean_between(0, 0.9 * mm) / mean_between(2 * mm, 1));
+}
+
+TEST(FloatsOnly, PowerAgreesWithTheReferenceWithBloodFarUnderTissue) {
+  const Settings settings{
+      .doppler = {.mode = Mode::power, .clutter_filter = ClutterFilter::svd, .clutter_cutoff = 3}};
+  for (const auto& [blood_db, limit_db] : {std::pair(30, -70), std::pair(60, -40)}) {
+    const auto source = tissue_and_blood(floats_only_frames, blood_db);
+    const Recipe recipe = resolve(source->acquisition(), {});
+    const std::vector<double> expected = reference::doppler_power(
+        reference::filter_clutter({Mode::power, floats_only_frames, ClutterFilter::svd, 3},
+                                  reference_frames(recipe, *source, {0, floats_only_frames})));
+    const std::vector<float> found = images_of(source, settings, with_emulated_doubles()).at(0).values;
+    RecordProperty("error_" + std::to_string(blood_db), std::to_string(difference_db(found, expected)));
+    RecordProperty("contrast_" + std::to_string(blood_db),
+                   std::to_string(layer_contrast_db(recipe.grid, found)) + " against " +
+                       std::to_string(layer_contrast_db(recipe.grid, expected)));
+    EXPECT_LT(difference_db(found, expected), limit_db) << blood_db;
+    EXPECT_GT(layer_contrast_db(recipe.grid, expected), 20);
+    EXPECT_NEAR(layer_contrast_db(recipe.grid, found), layer_contrast_db(recipe.grid, expected), 1);
+  }
+}
+
+// The echoes fade with depth, so the pages differ in scale; their squares lie beyond a float either way.
+TEST(FloatsOnly, TheGramMatrixEqualsThatOfDoublesAtAnyScale) {
+  for (const double scale : {0x1p-80, 1.0, 0x1p80}) {
+    const auto source = tissue_and_blood(5, 20, scale);
+    const Recipe recipe =
+        resolve(source->acquisition(), {.z = Axis{1 * mm, 20 * mm, 1500}, .precision = Precision::full});
+    Engine engine(gpu().programs, gpu().limits());
+    engine.configure(recipe, 5);
+    engine.upload(*source, 0, 5);
+    engine.run();
+    const auto gram_of = [&](bool emulated) {
+      const DeviceLimits limits = with_emulated_doubles(emulated);
+      Ensemble ensemble(gpu().programs, limits, plan_ensemble(recipe, limits, 5));
+      EXPECT_GT(ensemble.plan().pages({recipe.grid}), 5);
+      EXPECT_GT(ensemble.plan().page_voxels, 5 * ensemble.plan().run_voxels);
+      ensemble.store(engine, 5, {});
+      ensemble.clear_gram();
+      ensemble.add_to_gram({});
+      return ensemble.gram();
+    };
+    const std::vector<Complex> expected = gram_of(false);
+    const std::vector<Complex> found = gram_of(true);
+    ASSERT_EQ(found.size(), expected.size());
+    for (std::size_t entry = 0; entry < found.size(); ++entry)
+      EXPECT_LT(std::abs(found[entry] - expected[entry]), 1e-11 * expected[0].real())
+          << scale << " " << entry;
+  }
+}
+
+TEST(FloatsOnly, PowerIsRightWhereTheSquareOfTheScaleIsBeyondAFloat) {
+  const Settings settings{.doppler = {.mode = Mode::power, .clutter_cutoff = 3}};
+  const auto source = tissue_and_blood(6, 60, 0x1p60);
+  const Image expected = images_of(source, settings, with_emulated_doubles(false)).at(0);
+  EXPECT_LT(difference_db(images_of(source, settings, with_emulated_doubles()).at(0), expected), -80);
+}
+
+double floats_only_sharpness(const std::vector<glm::vec2>& voxels) {
+  const gl::Buffer values("voxels", voxels.size() * sizeof(glm::vec2));
+  values.view().write(std::as_bytes(std::span(voxels)));
+  values.view().bind(SharpnessShader::voxels_binding);
+  const gl::Buffer sum("sum", sizeof(double));
+  sum.view().bind(SharpnessShader::sums_binding);
+  gpu().programs.dispatch(SharpnessShader{true}, {.count = static_cast<int>(voxels.size()), .runs = 1},
+                          {1, 1, 1});
+  return sum.view().read<double>().at(0);
+}
+
+TEST(FloatsOnly, SharpnessHasTheRangeOfADouble) {
+  for (const float scale : {0x1p-120F, 1.0F, 0x1p125F}) {
+    const double found =
+        floats_only_sharpness({{3 * scale, -4 * scale}, {0, 0}, {-0.1F * scale, 0}, {0, scale}});
+    EXPECT_NEAR(found / std::pow(static_cast<double>(scale), 4), 626.0001, 1e-4) << scale;
+  }
+  EXPECT_EQ(floats_only_sharpness({{0, 0}}), 0);
+  EXPECT_TRUE(std::isinf(floats_only_sharpness({{1, 1}, {INFINITY, 0}})));
+  EXPECT_TRUE(std::isnan(floats_only_sharpness({{1, 1}, {NAN, 0}})));
+}
+
+}  // namespace
+}  // namespace glbeam::test
