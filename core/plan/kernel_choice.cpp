@@ -10,9 +10,12 @@ namespace {
 
 constexpr int receiver_block = 8;
 
+// Other GPUs than NVIDIA's keep half as many terms in registers; see docs/gpus.md.
+int block_for(const DeviceLimits& limits, int tuned) { return limits.few_registers ? tuned / 2 : tuned; }
+
 // As even as may be, and no more than keeps 128 bytes of entries in registers.
 int ensemble_block(const PlanRequest& request) {
-  const int most = 128 / request.format.entry_bytes;
+  const int most = block_for(request.limits, 128 / request.format.entry_bytes);
   return round_up(even_share(request.frames, most), 2);
 }
 
@@ -73,7 +76,7 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
   const int entry_bytes = request.format.entry_bytes;
   const int dimensions = request.recipe.grid.dimensions();
   glm::ivec2 tile(8, 8);
-  shader.block = entry_bytes > 16 ? receiver_block / 2 : receiver_block;
+  shader.block = block_for(request.limits, entry_bytes > 16 ? receiver_block / 2 : receiver_block);
   shader.flush = 16;
   shader.interleave = 1;
   switch (shader.kernel) {

@@ -28,6 +28,27 @@ TEST_P(EachKernel, AgreesAtEveryInterpolation) {
   }
 }
 
+// Those of AMD's and Intel's GPUs. Their size follows from that of an entry, which nearest shares with
+// linear.
+TEST_P(EachKernel, AgreesWithSmallBlocks) {
+  for (const auto interpolation : {Interpolation::linear, Interpolation::cubic}) {
+    SCOPED_TRACE(name_of(interpolation));
+    Trial trial = trial_for(GetParam());
+    if (GetParam() == Kernel::ensemble) trial.frames = 15;
+    trial.recipe.interpolation = interpolation;
+    const auto block_with = [&](bool few_registers) {
+      trial.limits.few_registers = few_registers;
+      return make_plan(trial.recipe, trial.limits, trial.frames, trial.kernel)
+          .chunks[0]
+          .slices[0]
+          .shader.block;
+    };
+    const int tuned = block_with(false);
+    EXPECT_LT(block_with(true), tuned);
+    expect_agreement(trial);
+  }
+}
+
 TEST_P(EachKernel, AgreesWithEveryWindow) {
   for (const auto window : {Window::uniform, Window::hamming, Window::tukey}) {
     Trial trial = trial_for(GetParam());
@@ -164,6 +185,15 @@ TEST(Kernels, CoherenceBeamformersAgreeWholeAndSplit) {
     EXPECT_GT(split.plan.sizes.carried, 0U);
     EXPECT_LT(split.error_db, fast_limit_db);
     EXPECT_EQ(split.images[0].echo(trial.recipe.grid.voxels() - 1), std::complex<float>());
+  }
+}
+
+TEST(Kernels, CoherenceBeamformersAgreeWithSmallBlocks) {
+  for (const auto beamformer : {Beamformer::coherency, Beamformer::cf, Beamformer::pcf, Beamformer::dmas}) {
+    Trial trial{plane_waves(5, 27)};
+    trial.recipe.beamformer = beamformer;
+    trial.limits.few_registers = true;
+    EXPECT_LT(run(trial).error_db, fast_limit_db) << name_of(beamformer);
   }
 }
 
