@@ -6,7 +6,7 @@
 
 namespace glbeam {
 
-/// Covers what was recorded: a plane or a volume under the probe, or the box round a sector.
+/// Covers what was insonified and recorded: a plane or a volume under the probe, or inside it.
 Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse);
 
 double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse);

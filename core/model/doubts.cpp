@@ -29,7 +29,8 @@ std::vector<std::string> unit_doubts(const Acquisition& acquisition) {
   const auto tiny = [&](const Transmit& transmit) {
     return has_tiny_delays(transmit, 1 / acquisition.pulse.center_frequency);
   };
-  if (std::ranges::any_of(acquisition.groups.front().transmits, tiny))
+  const auto has_tiny = [&](const Group& group) { return std::ranges::any_of(group.transmits, tiny); };
+  if (std::ranges::any_of(acquisition.groups, has_tiny))
     notes.emplace_back("a transmit's delays differ by under a thousandth of a period; check their unit");
   return notes;
 }

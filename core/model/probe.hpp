@@ -24,8 +24,8 @@ Probe convex_probe(int elements, double pitch, double radius);
 /// Centred on the origin; x runs fastest.
 Probe matrix_probe(int elements_x, int elements_y, double pitch_x, double pitch_y);
 
-/// For lists that state no normals: away from the centre of curvature if the elements lie on a convex arc in
-/// the x-z plane, otherwise +z.
+/// For lists that state no normals: towards the inside of a concave arc, ring, bowl or panels, outwards on a
+/// convex probe, and otherwise the +z side. Throws an InputError if the positions do not tell.
 Probe probe_from_positions(std::span<const Vec3> positions);
 
 /// Element k on channel k.

@@ -52,9 +52,10 @@ double widest_cone_cosine(const Transmit& transmit, std::span<const Element> act
 
 Transmit source_wave(std::span<const Element> active, const Vec3& source, const Vec3& axis,
                      double wavelength) {
-  const Aperture aperture(active);
+  if (active.empty()) throw InputError("a transmit has no active element");
   const bool line = axis != Vec3(0);
   const Element& nearest = nearest_element(active, source);
+  const Aperture aperture(active, nearest.normal);
   const double height = glm::dot(source - nearest.position, nearest.normal);
   if (std::abs(height) < Aperture::length_tolerance) {
     Transmit transmit = element_wave({source, nearest.normal}, wavelength);
@@ -98,7 +99,7 @@ Vec3 steering(double azimuth, double elevation) {
 }
 
 Transmit plane_wave(std::span<const Element> active, const Vec3& direction, double wavelength) {
-  const Aperture aperture(active);
+  const Aperture aperture(active, glm::normalize(direction));
   Transmit transmit{.wave = Wave::plane, .origin = aperture.center, .direction = glm::normalize(direction)};
   transmit.beam_margin = margin_wavelengths * wavelength;
   for (int tangent = 0; tangent < 2; ++tangent) {

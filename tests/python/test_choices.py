@@ -78,14 +78,15 @@ def test_a_ring_of_bare_points_faces_inwards(capture, tmp_path, first, last):
     assert 6 < np.abs(image.z).max() < 8
 
 
-@pytest.mark.parametrize(("pitch", "angle", "sector"), [(0.15, 40, True), (0.24, 40, True), (0.3, 12, False)])
-def test_steering_gives_a_sector_in_a_shallow_recording(cli, tmp_path, pitch, angle, sector):
+@pytest.mark.parametrize(("pitch", "angle"), [(0.15, 40), (0.24, 40), (0.3, 12), (0.3, 0)])
+def test_the_region_reaches_the_last_echo_from_a_steered_beam_s_side(cli, tmp_path, pitch, angle):
     probe = f'type = "phased"\npitch_mm = {pitch}'
     transmit = f'type = "plane"\nangles_deg = [-{angle}, {angle}]\ntime_zero = "origin"'
     path = describe(tmp_path, np.ones((2, 128, 1000)), probe, transmit)
     x = json.loads(cli("info", path, "--json").stdout)["settings"]["x"]
     depth = 1000 / FS * C / 2 * 1e3
-    assert x["last"] == pytest.approx(depth * np.sin(np.radians(angle)) if sector else 63.5 * pitch, abs=0.01)
+    edge, sine = 63.5 * pitch, np.sin(np.radians(angle))
+    assert x["last"] == pytest.approx(edge + (depth - edge * sine / 2) * sine, abs=0.01)
 
 
 def flash(folder, added=0, **options):

@@ -1,8 +1,13 @@
 // Fitting waves to delays, the automatic choices, and the settings that select traces.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <numeric>
+
+#include "core/model/doubts.hpp"
 #include "core/model/error.hpp"
 #include "core/model/filter_design.hpp"
+#include "core/model/sequence.hpp"
 #include "core/model/trace_selection.hpp"
 #include "core/model/waves.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
@@ -94,13 +99,20 @@ TEST(Automatic, TheGridHasTheAxesThatAreResolved) {
   const Acquisition linear = experiment_named("plane_waves").acquisition;
   const Axis depths{5 * mm, 6 * mm, 11};
   const auto [x, y, z] = resolve(linear, {.z = depths}).grid.axes().value();
-  EXPECT_NEAR(x.last, 31.5 * 0.3 * mm, 1e-6);
+  EXPECT_EQ(x, resolve(linear, {}).grid.axes().value()[0]);
   EXPECT_EQ(z.count, 11);
   EXPECT_EQ(resolve(linear, {.sound_speed = 1400}).grid, resolve(linear, {}).grid);
 }
 
 TEST(Automatic, AperturesSuitTheProbeAndTheBeams) {
   EXPECT_EQ(default_recipe("plane_waves").f_number, 1);
+  EXPECT_EQ(default_recipe("vls").f_number, 1) << "it spreads along the lines that receive";
+  const Probe coarse = linear_probe(64, 0.3 * mm);
+  const auto f_number_for = [&](const Vec3& source) {
+    return resolve(probe_experiment(coarse, {source_firing(coarse, source)}, {}).acquisition, {}).f_number;
+  };
+  EXPECT_EQ(f_number_for({0, 0, -10 * mm}), 0.35);
+  EXPECT_EQ(f_number_for({0, 0, 20 * mm}), 1) << "the beam stays under the probe";
   EXPECT_LE(default_recipe("phased_focused").f_number, 0.5);
   for (const char* name : {"focused", "phased_focused", "phased_diverging"})
     EXPECT_TRUE(default_recipe(name).transmit_apodization) << name;
@@ -108,6 +120,92 @@ TEST(Automatic, AperturesSuitTheProbeAndTheBeams) {
        {"plane_waves", "forces", "hercules_converging", "tpw", "vls", "single_elements_hadamard"}) {
     EXPECT_FALSE(default_recipe(name).transmit_apodization) << name;
   }
+}
+
+// Element `senders[k]` fires event k, and those that `hearing` names for it receive.
+Acquisition element_scan(const Probe& probe, const std::vector<int>& senders,
+                         const std::function<std::vector<int>(int sender)>& hearing) {
+  std::vector<ListedEvent> events;
+  for (const int sender : senders) {
+    events.push_back({.times = element_firing(probe, sender).times, .receive_elements = hearing(sender)});
+  }
+  Acquisition acquisition = experiment_named("plane_waves").acquisition;
+  acquisition.raw = RawLayout::by_event(SampleKind::float32, false, static_cast<int>(senders.size()),
+                                        static_cast<int>(hearing(senders[0]).size()), 832);
+  set_sequence(acquisition, probe, std::move(events));
+  validate(acquisition);
+  return acquisition;
+}
+
+std::vector<int> counting(int first, int count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), first);
+  return numbers;
+}
+
+TEST(Automatic, ReceiversThatMoveGiveTheChoicesOfTheWholeProbe) {
+  for (const Probe& probe :
+       {linear_probe(48, 0.3 * mm), linear_probe(48, 0.07 * mm), convex_probe(48, 0.4 * mm, 20 * mm)}) {
+    const Recipe whole =
+        resolve(element_scan(probe, counting(0, 48), [](int) { return counting(0, 48); }), {});
+    for (const int window : {1, 8}) {
+      const auto walking = [&](int sender) {
+        return counting(std::clamp(sender - window / 2, 0, 48 - window), window);
+      };
+      const Acquisition acquisition = element_scan(probe, counting(0, 48), walking);
+      ASSERT_GT(acquisition.groups.size(), 40);
+      const Recipe recipe = resolve(acquisition, {});
+      EXPECT_EQ(recipe.grid, whole.grid);
+      EXPECT_EQ(recipe.f_number, whole.f_number);
+      EXPECT_EQ(recipe.transmit_apodization, whole.transmit_apodization);
+      EXPECT_TRUE(unit_doubts(acquisition).empty());
+    }
+  }
+}
+
+TEST(Automatic, TheRegionReachesSendersThatDoNotReceive) {
+  const auto second_half = [](int) { return counting(32, 32); };
+  const auto [x, y, z] =
+      resolve(element_scan(linear_probe(64, 0.3 * mm), counting(0, 32), second_half), {}).grid.axes().value();
+  EXPECT_NEAR(x.first, -9.45 * mm, 1e-6);
+
+  // The recording's 64 mm of path reach past the gap, but only 32 mm there and back.
+  Probe opposite = linear_probe(32, 0.3 * mm);
+  for (const Element& element : linear_probe(32, 0.3 * mm))
+    opposite.push_back({element.position + Vec3(0, 0, 40 * mm), {0, 0, -1}});
+  const Axis depths =
+      resolve(element_scan(opposite, counting(0, 32), second_half), {}).grid.axes().value()[2];
+  EXPECT_NEAR(depths.first, 4 * wavelength, 1e-6);
+  EXPECT_NEAR(depths.last, 40 * mm - 4 * wavelength, 1e-6);
+}
+
+TEST(Automatic, ATiltedRingIsImagedInItsOwnPlane) {
+  const Vec3 one = glm::normalize(Vec3(3, 1, 1));
+  const Vec3 other = glm::normalize(glm::cross(one, Vec3(0, 1, -2)));
+  const Vec3 center = Vec3(2, -3, 9) * mm;
+  std::vector<Vec3> positions;
+  for (int k = 0; k < 32; ++k)
+    positions.push_back(center + (one * std::cos(k * pi / 16) + other * std::sin(k * pi / 16)) * (10 * mm));
+  const Grid grid =
+      resolve(element_scan(probe_from_positions(positions), {0, 9}, [](int) { return counting(0, 32); }), {})
+          .grid;
+  ASSERT_EQ(grid.dimensions(), 2);
+  EXPECT_LT(glm::distance(grid.origin + (grid.edges[0] + grid.edges[2]) / 2.0, center), 2e-6);
+  for (const int index : {0, 2}) {
+    EXPECT_NEAR(glm::dot(grid.edges[index], glm::cross(one, other)), 0, 1e-9);
+    EXPECT_NEAR(glm::length(grid.edges[index]), 20 * mm - 8 * wavelength, 0.1 * mm);
+  }
+}
+
+TEST(Automatic, AFlatProbeThatFacesAlongAnAxisGetsTheWorldsAxes) {
+  Probe probe;
+  for (const Element& element : linear_probe(32, 0.3 * mm))
+    probe.push_back({{0, 0, element.position.x}, {-1, 0, 0}});
+  const auto axes = resolve(element_scan(probe, {3}, [](int) { return counting(0, 32); }), {}).grid.axes();
+  ASSERT_TRUE(axes);
+  EXPECT_NEAR((*axes)[0].first, -832 / 8.0 * wavelength, 1e-6);
+  EXPECT_EQ((*axes)[1].count, 1);
+  EXPECT_NEAR((*axes)[2].last, 4.65 * mm, 1e-6);
 }
 
 TEST(Automatic, ResolvedSettingsGiveTheSameRecipe) {
