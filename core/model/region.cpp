@@ -40,8 +40,9 @@ std::vector<Vec3> ends_of_normals(const Survey& survey) {
   const auto [nearest, farthest] = survey.ranges;
   std::vector<Vec3> ends;
   for (const Element& element : survey.elements) {
-    const double far_side =
-        survey.enclosing ? 2 * glm::dot(focus - element.position, element.normal) - nearest : farthest;
+    const double to_focus = glm::dot(focus - element.position, element.normal);
+    const double margin = std::min({nearest, nearest_wavelengths * survey.wavelength, to_focus / 4});
+    const double far_side = survey.enclosing ? 2 * to_focus - margin : farthest;
     for (const double range : {nearest, std::max(std::min(farthest, far_side), nearest)})
       ends.push_back(element.position + element.normal * range);
   }
@@ -97,7 +98,7 @@ void add_transmit_axes(const Survey& survey, const glm::dmat3& frame, Extent& ex
 // Beams widen the region, and bring it nearer where they are steered and the recording starts late.
 Extent with_beams(const Survey& survey, const glm::dmat3& frame, Extent extent) {
   const auto [nearest, farthest] = survey.ranges;
-  const double least_depth = std::min(nearest, 4 * survey.wavelength);
+  const double least_depth = std::min(nearest, nearest_wavelengths * survey.wavelength);
   for (const Ray& ray : survey.beam_rays()) {
     const double cosine = glm::dot(ray.direction, survey.aperture.normal);
     const double first = std::max({ray.ranges.nearest, nearest, least_depth / cosine});

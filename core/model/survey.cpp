@@ -7,8 +7,6 @@ namespace glbeam {
 namespace {
 
 constexpr double one_degree = pi / 180;
-// Nearer than this, the image is mostly the transmit's own ringing.
-constexpr double nearest_wavelengths = 4;
 // So many focused beams scan lines, and their sides beyond the focus belong to their neighbours.
 constexpr std::size_t fewest_scan_lines = 16;
 

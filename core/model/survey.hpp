@@ -9,6 +9,9 @@
 
 namespace glbeam {
 
+/// Nearer than this, an image is mostly the transmit's own ringing.
+inline constexpr double nearest_wavelengths = 4;
+
 /// The distances from a point whose echoes the first and the last sample hold.
 struct Ranges {
   double nearest = HUGE_VAL;

@@ -135,6 +135,7 @@ SCENES = {
     "sideways_arc": Scene(level(turned(arc(96, 150, 20), 90)), LEVEL, 45, "xy"),
     "level_ring": Scene(level(RING), LEVEL, 60, "xy", bounds={"x": 15, "y": 15}),
     "calibrated_level_ring": Scene(jittered(level(RING)), LEVEL, 60, "xy", bounds={"x": 15, "y": 15}),
+    "level_ring_late_start": Scene(level(RING), LEVEL[1:], 60, "xy", start=15, bounds={"x": 15}),
     "upright_ring": Scene(RING[:, [1, 0, 2]], [(0, 0, 0), (0, -6, 4)], 40, "yz"),
     "level_ellipse": Scene(level(RING * [1.5, 1, 1]), [*LEVEL, (17, 0, 0)], 60, "xy", bounds={"y": 15}),
     "level_ring_planes": Scene(

@@ -106,7 +106,7 @@ TEST(Automatic, TheGridHasTheAxesThatAreResolved) {
 
 TEST(Automatic, AperturesSuitTheProbeAndTheBeams) {
   EXPECT_EQ(default_recipe("plane_waves").f_number, 1);
-  EXPECT_EQ(default_recipe("vls").f_number, 1) << "it spreads along the lines that receive";
+  EXPECT_EQ(default_recipe("vls").f_number, 0.75) << "it spreads along the lines that receive";
   const Probe coarse = linear_probe(64, 0.3 * mm);
   const auto f_number_for = [&](const Vec3& source) {
     return resolve(probe_experiment(coarse, {source_firing(coarse, source)}, {}).acquisition, {}).f_number;
