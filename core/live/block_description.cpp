@@ -20,7 +20,7 @@ bool is_forces(RowColumnScheme scheme) {
   return scheme == RowColumnScheme::forces || scheme == RowColumnScheme::uforces;
 }
 
-// Scripts may leave anything here, since it has no part in the image.
+// Scripts may leave anything here, since their own filters make the image.
 Pulse emitted_pulse(const BeamformerEmissionParameters& emission) {
   const auto all_positive = [](auto... values) { return ((std::isnormal(values) && values > 0) && ...); };
   if (emission.kind == BeamformerEmissionKind_Sine &&
@@ -105,6 +105,13 @@ RawLayout block_layout(const BeamformerSimpleParameters& parameters) {
                        raw.channel_map[line], stored_channels);
     }
   }
+  for (auto entry = raw.channel_map.begin(); entry != raw.channel_map.end(); ++entry) {
+    if (const auto first = std::find(raw.channel_map.begin(), entry, *entry); first != entry) {
+      throw InputError(
+          "channel_mapping[{}] and [{}] are both {}; it has no default, and each line needs its own channel",
+          first - raw.channel_map.begin(), entry - raw.channel_map.begin(), *entry);
+    }
+  }
   return raw;
 }
 
@@ -114,6 +121,9 @@ RowColumn block_description(const BeamformerSimpleParameters& parameters, const 
   }
   if (parameters.acquisition_kind == BeamformerAcquisitionKind_ULM) {
     throw InputError("ULM is only a name: no description of what it fires is published");
+  }
+  if (parameters.acquisition_kind >= BeamformerAcquisitionKind_Count) {
+    throw InputError("acquisition kind {} is unknown", +parameters.acquisition_kind);
   }
   const bool decodes = parameters.decode_mode == BeamformerDecodeMode_Hadamard &&
                        has_stage(parameters, BeamformerShaderKind_Decode);

@@ -4,14 +4,15 @@
 #include <fmt/core.h>
 
 #include "core/model/error.hpp"
+#include "core/model/filter_design.hpp"
 #include "core/model/row_column_groups.hpp"
 
 namespace glbeam {
 namespace {
 
-constexpr std::array<std::string_view, 12> row_column_scheme_names{
-    "FORCES",      "uFORCES",      "HERCULES",       "VLS",   "TPW",    "uHERCULES", "RACES",
-    "EPIC-FORCES", "EPIC-uFORCES", "EPIC-uHERCULES", "Flash", "HERO-PA"};
+constexpr std::array<std::string_view, 14> row_column_scheme_names{
+    "FORCES",      "uFORCES",      "HERCULES",       "VLS",   "TPW",     "uHERCULES",  "RACES",
+    "EPIC-FORCES", "EPIC-uFORCES", "EPIC-uHERCULES", "Flash", "HERO-PA", "HEXDoppler", "XDoppler"};
 
 Sampling row_column_sampling(const RowColumn& description) {
   const double frequency = description.demodulation_frequency;
@@ -26,10 +27,27 @@ Sampling row_column_sampling(const RowColumn& description) {
   return sampling;
 }
 
+// A chirp may be demodulated anywhere in its sweep, and scripts may leave any number in an emission.
+bool listens_to_harmonic(const RowColumn& description) {
+  const Pulse& sent = description.pulse;
+  const double frequency = description.demodulation_frequency;
+  if (description.scheme == RowColumnScheme::hero_pa) return false;
+  if (!(frequency > sent.center_frequency / 4 && frequency < 6 * sent.center_frequency)) return false;
+  if (sent.chirp && (frequency - sent.chirp->start_frequency) * (frequency - sent.chirp->end_frequency) <= 0)
+    return false;
+  return received_at(sent, frequency).is_harmonic();
+}
+
 // The demodulation frequency is where the operator expects the echoes, as in harmonic imaging.
 Pulse expected_echo(const RowColumn& description, std::vector<std::string>& notes) {
   Pulse pulse = description.pulse;
   const double frequency = description.demodulation_frequency;
+  if (listens_to_harmonic(description)) {
+    notes.push_back(
+        fmt::format("a harmonic is imaged: the emission is at {:.3g} MHz, and the demodulation at {:.3g} MHz",
+                    pulse.center_frequency / 1e6, frequency / 1e6));
+    return received_at(pulse, frequency);
+  }
   if (pulse.chirp) return pulse;
   if (frequency > 0) {
     const double detuning = std::abs(pulse.center_frequency - frequency);
@@ -111,7 +129,6 @@ Acquisition row_column_acquisition(const RowColumn& description) {
   Acquisition acquisition{.scheme = std::string(scheme_name(description.scheme)),
                           .raw = description.raw,
                           .sampling = row_column_sampling(description),
-                          .code = description.code,
                           .sound_speed = description.sound_speed,
                           .frame_rate = description.frame_rate};
   if (description.readi_groups > 1) {
@@ -121,6 +138,7 @@ Acquisition row_column_acquisition(const RowColumn& description) {
   acquisition.pulse = expected_echo(description, acquisition.notes);
   acquisition.groups =
       row_column_groups(description, description.sound_speed / acquisition.pulse.center_frequency);
+  set_row_column_code(description, acquisition);
   validate(acquisition);
   return acquisition;
 }

@@ -12,7 +12,8 @@
 
 namespace glbeam {
 
-/// Numbered as in `.bp` files and the client library. RACES and the EPIC kinds have no known physics.
+/// Numbered as in `.bp` files, and up to HERO-PA as in the client library. RACES and the EPIC kinds have no
+/// known physics.
 enum class RowColumnScheme {
   forces,
   uforces,
@@ -25,7 +26,9 @@ enum class RowColumnScheme {
   epic_uforces,
   epic_uhercules,
   flash,
-  hero_pa
+  hero_pa,
+  hexdoppler,
+  xdoppler
 };
 
 /// Throws an InputError for a number that names no scheme.
@@ -54,10 +57,16 @@ struct RowColumnEvent {
   void set_polar_focus(double degrees, double distance);
 };
 
+/// The columns or the rows of an array.
+struct Side {
+  int lines = 0;
+  int first_channel = 0;  ///< Of line 0; the others follow.
+};
+
 struct RowColumn {
   RowColumnScheme scheme = RowColumnScheme::forces;
-  RawLayout raw;  ///< `row_column_layout` gives the scanners' own.
-  Decode code = Decode::hadamard;
+  RawLayout raw;                   ///< `row_column_layout` gives the scanners' own.
+  Decode code = Decode::hadamard;  ///< Each half of HEXDoppler has a code of its own.
   double sampling_frequency = 0;
   double demodulation_frequency = 0;  ///< Complex samples are analytic RF if this is 0.
   /// 2X sampling: real samples come in pairs a quarter of a demodulation period apart.
@@ -72,11 +81,15 @@ struct RowColumn {
   /// From world to transducer coordinates, in which element 0 is at the origin; see `centered_transform`.
   glm::dmat4 transform{1};
   std::array<double, 2> pitch{};  ///< Along x and y.
+  /// The columns and the rows. Without this, the channels are the lines that receive, whichever those are.
+  std::optional<std::array<Side, 2>> sides;
 
   std::vector<RowColumnEvent> events{1};  ///< One for each event, or one for all.
   std::vector<int> sparse_elements;       ///< Entry k is the line of decoded event k + 1.
   int readi_groups = 1;                   ///< FORCES sent as this many frames,
   int readi_group = 0;                    ///< of which this is one.
+  /// HEXDoppler: how many adjacent columns, and rows, share a bias. With 0, the bins cover the side.
+  std::array<int, 2> bin_lines{};
 };
 
 /// Each of `stored_channels` holds its events back to back, then padding up to `channel_samples`.

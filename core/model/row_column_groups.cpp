@@ -1,11 +1,10 @@
 #include "core/model/row_column_groups.hpp"
 
 #include <algorithm>
-#include <glm/mat3x3.hpp>
-#include <glm/matrix.hpp>
 
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
+#include "core/model/row_column_face.hpp"
 #include "core/model/waves.hpp"
 
 namespace glbeam {
@@ -16,55 +15,9 @@ int spacing_axis(Lines lines) { return lines == Lines::rows ? 1 : 0; }
 
 Vec3 world_axis(int index) { return index == 0 ? Vec3(1, 0, 0) : Vec3(0, 1, 0); }
 
-// The face of the array in world coordinates.
-struct ArrayFace {
-  explicit ArrayFace(const RowColumn& description) : pitch(description.pitch) {
-    const glm::dmat3 rotation(description.transform);
-    const glm::dmat3 product = rotation * glm::transpose(rotation);
-    for (int column = 0; column < 3; ++column) {
-      if (!(glm::distance(product[column], glm::dmat3(1)[column]) < 2e-3) ||
-          !std::isfinite(description.transform[3][column])) {
-        throw InputError("the transducer transform must only turn, mirror and move the array");
-      }
-    }
-    const glm::dmat3 inverse = glm::inverse(rotation);
-    corner = inverse * -Vec3(description.transform[3]);
-    axes = {glm::normalize(inverse[0]), glm::normalize(inverse[1])};
-    normal = glm::normalize(inverse[2]);
-  }
-
-  [[nodiscard]] Vec3 step(int axis) const {
-    if (!std::isfinite(pitch[axis]) || pitch[axis] <= 0) {
-      throw InputError("the pitch along {} must be positive, not {:g} m", axis == 0 ? 'x' : 'y', pitch[axis]);
-    }
-    return axes[axis] * pitch[axis];
-  }
-
-  // The point of a line that is level with `point`.
-  [[nodiscard]] Vec3 on_line(int axis, int line, const Vec3& point) const {
-    const Vec3& along = axes[1 - axis];
-    return across(corner + step(axis) * static_cast<double>(line), along) + along * glm::dot(point, along);
-  }
-
-  // Only the receiving lines are counted in a description. If those are centred on the world's origin, the
-  // others are taken to be so too; if not, there are taken to be `other_lines` of them.
-  [[nodiscard]] Probe corners(int receive_axis, int channels, int other_lines) const {
-    const Vec3 one = step(receive_axis) * (channels - 1.0);
-    const Vec3& other_axis = axes[1 - receive_axis];
-    const bool centered = std::abs(glm::dot(corner + one / 2.0, axes[receive_axis])) < pitch[receive_axis];
-    const double to_origin = -glm::dot(corner, other_axis);
-    const Vec3 other =
-        other_axis *
-        (centered && to_origin >= 0 ? 2 * to_origin : pitch[1 - receive_axis] * (other_lines - 1));
-    return {
-        {corner, normal}, {corner + one, normal}, {corner + other, normal}, {corner + one + other, normal}};
-  }
-
-  std::array<double, 2> pitch;
-  Vec3 corner{0};
-  std::array<Vec3, 2> axes{};
-  Vec3 normal{0};
-};
+Side side_of(const RowColumn& description, int axis) {
+  return description.sides ? description.sides->at(axis) : Side{description.raw.channels};
+}
 
 struct CodedLine {
   int line = 0;
@@ -98,13 +51,28 @@ std::vector<CodedLine> coded_lines(const RowColumn& description) {
   return lines;
 }
 
-std::vector<Receiver> line_receivers(const ArrayFace& face, int axis, int channels, const Vec3& level) {
+std::vector<Receiver> line_receivers(const ArrayFace& face, int axis, const Side& side, const Vec3& level) {
   std::vector<Receiver> receivers;
-  receivers.reserve(channels);
-  for (int channel = 0; channel < channels; ++channel) {
-    receivers.push_back({face.on_line(axis, channel, level), face.normal, face.axes[1 - axis], channel});
+  receivers.reserve(side.lines);
+  for (int line = 0; line < side.lines; ++line) {
+    receivers.push_back(
+        {face.on_line(axis, line, level), face.normal, face.axes[1 - axis], side.first_channel + line});
   }
   return receivers;
+}
+
+// Where the lines that receive cross the `place`th of the others.
+void add_patches(Group& group, const RowColumn& description, const ArrayFace& face, int axis, double place,
+                 int event) {
+  const Side side = side_of(description, axis);
+  const Vec3 first = face.corner + face.step(1 - axis) * place;
+  for (int line = 0; line < side.lines; ++line) {
+    group.receivers.push_back({.position = first + face.step(axis) * static_cast<double>(line),
+                               .normal = face.normal,
+                               .channel = side.first_channel + line,
+                               .event = event,
+                               .weight = event == 0 ? 1 / std::sqrt(description.raw.events) : 1});
+  }
 }
 
 Transmit event_wave(const RowColumn& description, const RowColumnEvent& event, const Probe& corners,
@@ -132,7 +100,7 @@ Group forces_group(const RowColumn& description, double wavelength) {
   const Vec3 elevation = face.axes[1 - axis];
   const bool focused = std::isfinite(event.depth) && event.depth != 0;
   const Vec3 slice = world_axis(1 - axis) * event.offset;
-  Group group{.receivers = line_receivers(face, axis, description.raw.channels, slice)};
+  Group group{.receivers = line_receivers(face, axis, side_of(description, axis), slice)};
   for (const CodedLine& coded : coded_lines(description)) {
     const Element line{face.on_line(axis, coded.line, slice), face.normal};
     Transmit transmit = line_wave({&line, 1}, line.position, elevation, wavelength);
@@ -148,40 +116,75 @@ Group forces_group(const RowColumn& description, double wavelength) {
 Group hercules_group(const RowColumn& description, double wavelength) {
   const RowColumnEvent& event = description.events.front();
   const ArrayFace face(description);
-  const RawLayout& raw = description.raw;
   const int axis = spacing_axis(event.receive);
-  const int other_lines = description.scheme == RowColumnScheme::uhercules ? raw.channels : raw.events;
-  Group group{{event_wave(description, event, face.corners(axis, raw.channels, other_lines), wavelength)}};
-  for (const CodedLine& coded : coded_lines(description)) {
-    const Vec3 first = face.corner + face.step(1 - axis) * static_cast<double>(coded.line);
-    for (int channel = 0; channel < raw.channels; ++channel) {
-      group.receivers.push_back({.position = first + face.step(axis) * static_cast<double>(channel),
-                                 .normal = face.normal,
-                                 .channel = channel,
-                                 .event = coded.event,
-                                 .weight = coded.event == 0 ? 1 / std::sqrt(raw.events) : 1});
-    }
+  const int other_lines = description.scheme == RowColumnScheme::uhercules
+                              ? side_of(description, 1 - axis).lines
+                              : description.raw.events;
+  const Probe corners = face.corners(axis, side_of(description, axis).lines, other_lines);
+  Group group{{event_wave(description, event, corners, wavelength)}};
+  for (const CodedLine& coded : coded_lines(description))
+    add_patches(group, description, face, axis, coded.line, coded.event);
+  return group;
+}
+
+// The successive events of HEXDoppler in which the same lines receive: one for each bin of the other lines.
+struct Half {
+  int first = 0;
+  int bins = 0;
+};
+
+std::vector<Half> hexdoppler_halves(const RowColumn& description) {
+  const std::vector<RowColumnEvent>& events = description.events;
+  std::vector<Half> halves(1);
+  for (int index = 0; index < description.raw.events; ++index) {
+    if (events.size() > 1 && events[index].receive != events[halves.back().first].receive)
+      halves.push_back({index});
+    ++halves.back().bins;
   }
+  if (halves.size() > 2)
+    throw InputError("HEXDoppler changes the lines that receive once, not {} times", halves.size() - 1);
+  return halves;
+}
+
+// HERCULES with patches as long as a bin.
+Group hexdoppler_group(const RowColumn& description, const Half& half, double wavelength) {
+  const RowColumnEvent& event = description.events[half.first];
+  const ArrayFace face(description);
+  const int axis = spacing_axis(event.receive);
+  const int lines = side_of(description, 1 - axis).lines;
+  const int stated = description.bin_lines.at(1 - axis);
+  const std::string_view coded = axis == 0 ? "rows" : "columns";
+  if (stated == 0 && lines % half.bins != 0)
+    throw InputError("HEXDoppler cannot share {} {} evenly among {} bins", lines, coded, half.bins);
+  const int width = stated == 0 ? lines / half.bins : stated;
+  if (width < 1 || width > lines / half.bins)
+    throw InputError("HEXDoppler has {} bins of {} {}, but the array has {}", half.bins, width, coded, lines);
+  const Probe corners = face.corners(axis, side_of(description, axis).lines, lines);
+  Group group{{event_wave(description, event, corners, wavelength)}};
+  group.transmits.front().event = half.first;
+  for (int bin = 0; bin < half.bins; ++bin)
+    add_patches(group, description, face, axis, bin * width + (width - 1) / 2.0, bin);
   return group;
 }
 
 // Plane waves and virtual line sources: one group for each kind of line that receives.
 std::vector<Group> compounding_groups(const RowColumn& description, double wavelength) {
   const ArrayFace face(description);
-  const int channels = description.raw.channels;
   std::vector<Group> groups;
   for (const Lines receive : {Lines::columns, Lines::rows}) {
     const int axis = spacing_axis(receive);
+    const Side side = side_of(description, axis);
     Group group;
     for (int index = 0; index < description.raw.events; ++index) {
       const RowColumnEvent& event = description.events[description.events.size() == 1 ? 0 : index];
       if (event.receive != receive) continue;
       group.transmits.push_back(
-          event_wave(description, event, face.corners(axis, channels, channels), wavelength));
+          event_wave(description, event, face.corners(axis, side.lines, side_of(description, 1 - axis).lines),
+                     wavelength));
       group.transmits.back().event = index;
     }
     if (group.transmits.empty()) continue;
-    group.receivers = line_receivers(face, axis, channels, Vec3(0));
+    group.receivers = line_receivers(face, axis, side, Vec3(0));
     groups.push_back(std::move(group));
   }
   return groups;
@@ -226,12 +229,34 @@ std::vector<Group> row_column_groups(const RowColumn& description, double wavele
     case RowColumnScheme::vls:
     case RowColumnScheme::tpw:
     case RowColumnScheme::flash:
+    case RowColumnScheme::xdoppler:
       check_row_column_events(description);
       return compounding_groups(description, wavelength);
+    case RowColumnScheme::hexdoppler: {
+      check_row_column_events(description);
+      std::vector<Group> groups;
+      for (const Half& half : hexdoppler_halves(description))
+        groups.push_back(hexdoppler_group(description, half, wavelength));
+      return groups;
+    }
     default:
       throw InputError(
           "{} is only a name: no description of what it fires is published, so it cannot be beamformed",
           scheme_name(description.scheme));
+  }
+}
+
+void set_row_column_code(const RowColumn& description, Acquisition& acquisition) {
+  acquisition.code = description.code;
+  if (description.scheme != RowColumnScheme::hexdoppler || description.code == Decode::none) return;
+  acquisition.code = Decode::matrix;
+  for (const auto& [first, bins] : hexdoppler_halves(description)) {
+    if (!is_hadamard_order(bins))
+      throw InputError("a half of HEXDoppler has {} bins, and there is no Hadamard code of that order", bins);
+    for (int bin = 0; bin < bins; ++bin) {
+      std::vector<double>& weights = acquisition.decode_matrix.emplace_back(description.raw.events);
+      std::ranges::copy(decoding_weights(Decode::hadamard, {}, bins, bin), weights.begin() + first);
+    }
   }
 }
 

@@ -1,24 +1,14 @@
-#include <gtest/gtest.h>
+#include <random>
 
-#include "core/io/bp/reader.hpp"
-#include "core/io/bp/writer.hpp"
-#include "core/model/error.hpp"
 #include "core/model/filter_design.hpp"
 #include "core/model/memory_source.hpp"
-#include "tests/bp/drafts.hpp"
+#include "tests/bp/fixture.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
-#include "tests/support/files.hpp"
 
 namespace glbeam::test {
 namespace {
 
 using Scheme = RowColumnScheme;
-
-std::vector<std::byte> frame_of(Source& source, std::size_t index) {
-  std::vector<std::byte> frame(source.acquisition().raw.frame_bytes());
-  source.read(index, frame);
-  return frame;
-}
 
 struct SampleFile {
   std::string name;
@@ -53,45 +43,6 @@ INSTANTIATE_TEST_SUITE_P(Bp, SampleFiles,
                                          SampleFile{"forces_32_chirp", {{-3, 0, 12}, {2, 0, 20}}},
                                          SampleFile{"notch_forces_48", {{-2.1, 0, 20.05}}, 0.5}),
                          [](const auto& test) { return test.param.name; });
-
-class BpFiles : public testing::Test {
- protected:
-  std::unique_ptr<Source> open(const Draft& draft, int acquisition = 0) {
-    write_file(path, draft.bytes);
-    return io::open_bp(path, {.source = {.acquisition = acquisition}});
-  }
-
-  Draft written(const RowColumn& description, Source& source) {
-    io::PendingFile file(folder / "written.bp");
-    io::write_bp(file, description, source, 0, source.frame_count());
-    file.commit();
-    return {read_file(folder / "written.bp")};
-  }
-
-  // The message of the InputError from opening the file and reading all of it.
-  std::string refusal(const Draft& draft, int acquisition = 0) {
-    try {
-      const auto source = open(draft, acquisition);
-      resolve(source->acquisition(), {});
-      for (std::size_t index = 0; index < source->frame_count(); ++index) frame_of(*source, index);
-    } catch (const InputError& error) {
-      return error.what();
-    }
-    return "";
-  }
-
-  void expect_refusal(const Draft& draft, const std::string& cause, int acquisition = 0) {
-    const std::string message = refusal(draft, acquisition);
-    EXPECT_NE(message.find(cause), std::string::npos) << "'" << message << "' lacks '" << cause << "'";
-  }
-
-  static int value_of(Source& source, std::size_t index) {
-    return static_cast<int>(load_sample(source.acquisition().raw, frame_of(source, index), 399).real());
-  }
-
-  TemporaryFolder folder;
-  std::filesystem::path path = folder / "scan.bp";
-};
 
 TEST_F(BpFiles, AreKnownByTheirFirstBytes) {
   const std::string bytes = version_2_draft().bytes;
@@ -134,6 +85,60 @@ TEST_F(BpFiles, ContrastIsCombinedOnlyOnce) {
   EXPECT_EQ(open(version_2_draft().put(172, 1))->acquisition().raw.event_stride, 96);
   EXPECT_EQ(open(version_3_draft().put(120, 1))->acquisition().raw.contrast, Contrast::a1s2);
   EXPECT_EQ(open(version_3_draft().put(120, 1, 1))->acquisition().raw.contrast, Contrast::none);
+  EXPECT_EQ(open(version_2_draft().put(172, 2))->acquisition().raw.event_stride, 64);
+  EXPECT_EQ(open(version_3_draft().put(120, 2))->acquisition().raw.contrast, Contrast::a2);
+  EXPECT_EQ(open(version_3_draft().put(120, 2, 1))->acquisition().raw.event_stride, 32);
+}
+
+TEST_F(BpFiles, ContrastAndTheEmissionOfAHarmonicSurviveWriting) {
+  for (const Contrast contrast : {Contrast::none, Contrast::a1s2, Contrast::a2}) {
+    RowColumn description = array_of(Scheme::forces, 4, 4);
+    description.raw = row_column_layout(SampleKind::int16, false, 4, 4, 64, 800, 4, contrast);
+    description.pulse = sine_pulse(2.5e6, 3);
+    MemorySource original(row_column_acquisition(description),
+                          std::vector<std::byte>(description.raw.frame_bytes()));
+    const auto source = open(written(description, original));
+    EXPECT_EQ(source->acquisition().raw, description.raw);
+    EXPECT_EQ(source->acquisition().pulse.center_frequency, 5e6);
+    EXPECT_EQ(source->acquisition().pulse.transmit_frequency, 2.5e6);
+  }
+}
+
+TEST_F(BpFiles, OnlyADemodulationFarFromTheEmissionMeansAHarmonic) {
+  const auto pulse = [&](const Draft& draft) { return open(draft)->acquisition().pulse; };
+  EXPECT_TRUE(pulse(version_2_draft().put(196, 2.5e6F)).is_harmonic());
+  EXPECT_TRUE(pulse(version_2_draft().put(192, 0.0F, 2.5e6F)).is_harmonic()) << "no cycles are stated";
+  EXPECT_FALSE(pulse(version_2_draft().put(196, 4e6F)).is_harmonic());
+  EXPECT_FALSE(pulse(version_2_draft().put(196, 5.0F)).is_harmonic());
+  const auto chirp = [](float start, float end) {
+    return version_2_draft().put(184, 1, 240).put(240, 4e-6F, start, end);
+  };
+  EXPECT_EQ(pulse(chirp(2e6F, 3e6F)).chirp.value().end_frequency, 6e6);
+  EXPECT_EQ(pulse(chirp(5.2e6F, 0.4e6F)).chirp.value().end_frequency, 0.4e6);
+  EXPECT_EQ(pulse(version_2_draft().put(56, 0.0F).put(172, 2).put(196, 2e6F)).center_frequency, 4e6);
+}
+
+TEST_F(BpFiles, WhatIsGuessedOrLeftOutIsTold) {
+  EXPECT_EQ(remarks(version_2_draft()), "");
+  EXPECT_EQ(remarks(version_3_draft()), "");
+  const Draft unpaused = version_2_draft().put(24, 1).put(160, 0.0F);
+  EXPECT_NEAR(open(unpaused)->acquisition().frame_rate.value(), 100, 1e-4);
+  EXPECT_FALSE(open(version_2_draft().put(160, 0.0F))->acquisition().frame_rate);
+  for (const auto& [draft, remark] : std::vector<std::pair<Draft, std::string>>{
+           {unpaused, "note: no ensemble interval"},
+           {version_2_draft().put(196, 2.5e6F), "note: a harmonic is imaged"},
+           {version_2_draft().put(172, 2), "--center-frequency 10 shows"},
+           {version_2_draft().put(172, 1, 300), "note: the file has contrast parameters"},
+           {version_3_draft().put(124, 2), "note: of the contrast flags 0x2"},
+           {version_2_draft().put(204, 5.0F, 1e-3F), "angle of 5 degrees is not used"},
+           {version_2_draft().put(200, HUGE_VALF, 5.0F), "warning: the slice is steered by 5"},
+           {version_2_draft().put(48, 1).put(56, 0.0F), "warning: band-pass sampling"},
+           {version_2_draft().put(92, 1e-3F), "warning: the transducer transform"},
+           {version_2_draft().put(164, 13).put(200, 1, 1, 240), "warning: the file states a Hadamard code"},
+           {version_2_draft().put(164, 12).put(200, 1, 1, 0, 0),
+            "warning: nothing tells whether the 2 channels"}}) {
+    EXPECT_THAT(remarks(draft), HasSubstr(remark));
+  }
 }
 
 TEST_F(BpFiles, SideFilesFollowOneAnotherAndAreNeverOverwritten) {
@@ -206,11 +211,40 @@ TEST_F(BpFiles, CompressedFramesAreReadInAnyOrderAndDamageIsFound) {
   expect_refusal({draft.bytes.substr(0, size / 2)}, "truncated");
 }
 
+TEST_F(BpFiles, AChecksumIsVerifiedThoughOnlyTheFirstFrameIsRead) {
+  const RowColumn description = array_of(Scheme::forces, 8, 8, 1000);
+  std::vector<std::byte> frames(3 * description.raw.frame_bytes());
+  std::ranges::generate(frames,
+                        [random = std::mt19937()]() mutable { return static_cast<std::byte>(random()); });
+  MemorySource original(row_column_acquisition(description), std::move(frames));
+  Draft draft = written(description, original);
+  constexpr std::chrono::minutes patience(5);
+  const auto sound = open(draft);
+  frame_of(*sound, 0);
+  EXPECT_TRUE(sound->verify(patience));
+
+  // Noise is stored as it is, so only the checksum tells of this.
+  draft.bytes[5000] ^= 1;
+  const auto damaged = open(draft);
+  EXPECT_FALSE(frame_of(*damaged, 0) == frame_of(original, 0));
+  EXPECT_THAT([&] { damaged->verify(patience); }, testing::ThrowsMessage<InputError>(HasSubstr("checksum")));
+}
+
 TEST_F(BpFiles, RefusalsNameTheirCause) {
-  expect_refusal(version_2_draft().put(8, 4), "version 4");
+  expect_refusal(version_2_draft().put(8, 5), "version 5");
+  expect_refusal(version_2_draft().put(172, 3), "contrast mode 3");
+  expect_refusal(version_2_draft().put(172, 2).put(68, 51), "4 traces of 51 samples do not fit");
+  expect_refusal(version_2_draft().put(184, 2), "emission kind 2");
+  expect_refusal(version_2_draft().put(64, 300), "stored channel 0 more than once");
   expect_refusal(version_2_draft().put(44, 2), "Walsh");
   expect_refusal(version_2_draft().put(164, 6), "RACES is only a name");
-  expect_refusal(version_2_draft().put(164, 12), "HEXDoppler");
+  expect_refusal(version_2_draft().put(164, 14), "kind 14");
+  expect_refusal(version_2_draft().put(164, 13).put(200, 2, 1, 240), "halves of XDoppler have 2 and 1");
+  expect_refusal(version_2_draft().put(164, 12).put(200, 1, 1, 3, 1), "1 bins of 3 rows");
+  expect_refusal(version_2_draft().put(164, 12).put(76, 5).put(200, 4, 1, 0, 0),
+                 "share 2 rows evenly among 4");
+  expect_refusal(version_2_draft().put(164, 12).put(16, 100, 4).put(72, 3, 3).put(200, 3, 0, 0, 0),
+                 "has 3 bins");
   expect_refusal(version_2_draft().put(76, 3), "order 3");
   expect_refusal(version_2_draft().put(68, 101), "do not fit");
   expect_refusal(version_2_draft().put(72, 3), "stored channels");
@@ -218,12 +252,13 @@ TEST_F(BpFiles, RefusalsNameTheirCause) {
   expect_refusal(version_2_draft().put(168, -1), "acquisition parameters is missing");
   expect_refusal(version_2_draft().put(28, 4), "truncated");
   expect_refusal(version_3_draft().put(88, 2), "tiles");
-  expect_refusal(version_3_draft().put(52, 1), "layout");
+  expect_refusal(version_3_draft().put(52, 280), "layout record");
   expect_refusal(version_3_draft().put(32, 4798), "4800 bytes");
 }
 
 TEST_F(BpFiles, NoCutOrWildFieldGivesAnythingButARefusal) {
-  for (const Draft& draft : {version_2_draft(), version_3_draft()}) {
+  for (const Draft& draft :
+       {version_2_draft(), version_3_draft(), version_4_draft(), stack_draft(), hexdoppler_draft()}) {
     ASSERT_EQ(refusal(draft), "");
     for (std::size_t offset = 0; offset < 404; offset += 4) {
       EXPECT_NE(refusal({draft.bytes.substr(0, offset)}), "") << offset;

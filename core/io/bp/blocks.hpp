@@ -1,4 +1,4 @@
-// The blocks that the headers of versions 2 and 3 point to.
+// The blocks that the headers of versions 2 to 4 point to.
 #pragma once
 
 #include <string_view>
@@ -37,7 +37,8 @@ struct Emitted {
 Emitted read_emission(Bytes& file, std::int32_t offset, std::size_t index);
 
 /// Fills in the events and sparse elements of `parameters`, whose scheme and layout are known. Version 2 has
-/// one block for all acquisitions of the schemes that have no focus block.
+/// one block for all acquisitions of the schemes that have no focus block; all versions have of the Doppler
+/// schemes.
 void read_sequence(Bytes& file, std::int32_t offset, std::size_t acquisition, int version,
                    Parameters& parameters);
 

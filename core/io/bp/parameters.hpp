@@ -4,12 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "core/io/bp/trace_places.hpp"
 #include "core/io/container/bytes.hpp"
 #include "core/model/row_column.hpp"
 
 namespace glbeam::io::bp {
 
-/// One acquisition of a file, and how the data of all of them is stored: ensemble by ensemble.
+/// One acquisition of a file, and how the data of all of them is stored.
 struct Parameters {
   RowColumn description;
   std::size_t acquisitions = 1;
@@ -17,7 +18,10 @@ struct Parameters {
   bool compressed = true;
   std::optional<std::uint64_t> data_offset;  ///< Nothing for side files.
   std::optional<std::uint64_t> data_bytes;   ///< As stored, if stated.
+  /// Without these, the data is whole frames: the acquisitions of one ensemble, then of the next.
+  std::optional<TracePlaces> places;
   std::vector<std::string> notes;
+  std::vector<std::string> warnings;
 };
 
 Parameters read_parameters(Bytes& file, std::size_t acquisition);

@@ -1,4 +1,4 @@
-// The `.bp` files of the Zemp lab's row-column scanners, versions 1 to 3.
+// The `.bp` files of the Zemp lab's row-column scanners, versions 1 to 4.
 #pragma once
 
 #include <filesystem>

@@ -92,6 +92,8 @@ std::int32_t add_sequence(BpBlocks& blocks, const RowColumn& description, RowCol
 bp::HeaderV2 header_for(const RowColumn& description, std::size_t ensembles, BpBlocks& blocks) {
   const RawLayout& raw = description.raw;
   if (description.readi_groups > 1) throw InputError("a .bp file cannot hold READI groups");
+  if (description.scheme > RowColumnScheme::hero_pa || description.sides)
+    throw InputError("Doppler schemes, and rows and columns on separate channels, cannot be written to .bp");
   if (raw.event_stride != static_cast<std::size_t>(raw.samples) * raw.firings_per_event() ||
       raw.frame_samples % raw.channel_stride != 0) {
     throw InputError("a .bp file holds the events of each channel back to back, and these frames do not");
@@ -119,7 +121,9 @@ bp::HeaderV2 header_for(const RowColumn& description, std::size_t ensembles, BpB
                       .ensemble_interval = description.frame_rate ? to_float(1 / *description.frame_rate) : 0,
                       .acquisition_kind = static_cast<int>(scheme),
                       .acquisition_offset = add_sequence(blocks, description, scheme),
-                      .contrast_mode = raw.contrast == Contrast::a1s2 ? 1 : 0,
+                      .contrast_mode = raw.contrast == Contrast::none   ? 0
+                                       : raw.contrast == Contrast::a1s2 ? 1
+                                                                        : 2,
                       .contrast_offset = bp::absent,
                       .emissions_offset = add_emission(blocks, description.pulse)};
   std::ranges::transform(std::span(glm::value_ptr(description.transform), 16), header.transform.begin(),

@@ -100,4 +100,9 @@ BytesPtr zstd_bytes(BytesPtr compressed, std::uint64_t offset, std::uint64_t cou
   return std::make_shared<ZstdBytes>(std::move(compressed), offset, count, size);
 }
 
+bool has_zstd_checksum(Bytes& compressed, std::uint64_t offset) {
+  const std::string descriptor = compressed.peek(offset + 4, 1);
+  return !descriptor.empty() && (descriptor[0] & 4) != 0;
+}
+
 }  // namespace glbeam::io

@@ -10,16 +10,19 @@ namespace {
 using Scheme = RowColumnScheme;
 
 Scheme described_scheme(Section& transmit) {
-  constexpr std::array schemes{Scheme::forces,  Scheme::uforces, Scheme::hercules, Scheme::uhercules,
-                               Scheme::hero_pa, Scheme::tpw,     Scheme::vls,      Scheme::flash};
-  return schemes.at(transmit.word(
-      "type", {"forces", "uforces", "hercules", "uhercules", "hero-pa", "tpw", "vls", "flash"}));
+  constexpr std::array schemes{Scheme::forces,     Scheme::uforces, Scheme::hercules, Scheme::uhercules,
+                               Scheme::hero_pa,    Scheme::tpw,     Scheme::vls,      Scheme::flash,
+                               Scheme::hexdoppler, Scheme::xdoppler};
+  return schemes.at(transmit.word("type", {"forces", "uforces", "hercules", "uhercules", "hero-pa", "tpw",
+                                           "vls", "flash", "hexdoppler", "xdoppler"}));
 }
 
 bool is_forces(Scheme scheme) { return scheme == Scheme::forces || scheme == Scheme::uforces; }
 bool is_compounding(Scheme scheme) {
-  return scheme == Scheme::tpw || scheme == Scheme::vls || scheme == Scheme::flash;
+  return scheme == Scheme::tpw || scheme == Scheme::vls || scheme == Scheme::flash ||
+         scheme == Scheme::xdoppler;
 }
+bool has_halves(Scheme scheme) { return scheme == Scheme::hexdoppler || scheme == Scheme::xdoppler; }
 
 std::vector<Lines> described_lines(Section& transmit, std::string_view key, std::size_t count) {
   std::vector<Lines> lines;
@@ -32,9 +35,17 @@ std::vector<Lines> described_lines(Section& transmit, std::string_view key, std:
   return lines;
 }
 
+std::vector<Lines> receiving_lines(Section& transmit, Scheme scheme, std::size_t count) {
+  if (!has_halves(scheme) || count % 2 != 0 || transmit.has("receive_on"))
+    return described_lines(transmit, "receive_on", count);
+  std::vector<Lines> lines(count / 2, Lines::columns);
+  lines.resize(count, Lines::rows);
+  return lines;
+}
+
 std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, std::size_t count) {
   std::vector<RowColumnEvent> events;
-  for (const Lines lines : described_lines(transmit, "receive_on", count)) {
+  for (const Lines lines : receiving_lines(transmit, scheme, count)) {
     events.push_back({.transmit = lines == Lines::rows ? Lines::columns : Lines::rows, .receive = lines});
   }
   if (scheme == Scheme::hero_pa) {
@@ -45,7 +56,9 @@ std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, s
     const std::vector<Lines> lines = described_lines(transmit, "transmit_on", count);
     for (std::size_t index = 0; index < count; ++index) events[index].transmit = lines[index];
   }
-  if (scheme == Scheme::vls || (scheme != Scheme::tpw && transmit.has("focus_depth_mm"))) {
+  if (scheme == Scheme::hexdoppler) return events;
+  const bool tilts = scheme == Scheme::tpw || scheme == Scheme::xdoppler;
+  if (scheme == Scheme::vls || (!tilts && transmit.has("focus_depth_mm"))) {
     const std::vector<double> depths = transmit.list_of("focus_depth_mm", count);
     const std::vector<double> offsets = transmit.list_of("focus_offset_mm", count, 0);
     for (std::size_t index = 0; index < count; ++index) {
@@ -53,8 +66,7 @@ std::vector<RowColumnEvent> described_events(Section& transmit, Scheme scheme, s
       events[index].offset = offsets[index] * 1e-3;
     }
   } else if (!is_forces(scheme)) {
-    const auto angles =
-        transmit.angles("angles_deg", count, scheme == Scheme::tpw ? std::nullopt : std::optional(0.0));
+    const auto angles = transmit.angles("angles_deg", count, tilts ? std::nullopt : std::optional(0.0));
     for (std::size_t index = 0; index < count; ++index) events[index].angle = angles[index];
   }
   return events;
@@ -94,7 +106,12 @@ void describe_row_column(Section& probe, Section& transmit, Recording& recording
       .raw = acquisition.raw,
       .sound_speed = acquisition.sound_speed,
       .pitch = {pitch[0] * 1e-3, pitch[1] * 1e-3},
-      .events = described_events(transmit, scheme, is_compounding(scheme) ? acquisition.raw.events : 1)};
+      .events = described_events(transmit, scheme,
+                                 is_compounding(scheme) || has_halves(scheme) ? acquisition.raw.events : 1)};
+  if (has_halves(scheme) && !transmit.has("receive_on")) {
+    acquisition.notes.emplace_back(
+        "receive_on is not stated; the columns are taken to receive the first half of the events");
+  }
   if (scheme == Scheme::uforces || scheme == Scheme::uhercules) {
     description.sparse_elements = transmit.indices("sparse_elements", max_channels);
     if (static_cast<int>(description.sparse_elements.size()) != acquisition.raw.events - 1) {
@@ -112,10 +129,10 @@ void describe_row_column(Section& probe, Section& transmit, Recording& recording
   description.transform = centered_transform(counts[0], counts[1], description.pitch);
   // The channels are the lines that receive, or all columns and then all rows.
   const bool all_lines = acquisition.raw.channels == counts[0] + counts[1];
+  description.sides = {Side{counts[0]}, Side{counts[1], all_lines ? counts[0] : 0}};
   for (const RowColumnEvent& event : description.events) {
     const int lines = counts.at(event.receive == Lines::rows ? 1 : 0);
-    if (&event == description.events.data() && all_lines) description.raw.channels = lines;
-    if (lines != description.raw.channels) {
+    if (!all_lines && lines != description.raw.channels) {
       throw probe.error("elements", fmt::format("gives {} lines that receive; expected {}", lines,
                                                 description.raw.channels));
     }
@@ -124,18 +141,15 @@ void describe_row_column(Section& probe, Section& transmit, Recording& recording
 
   const Probe middles = line_middles(counts, description.pitch);
   for (Group& group : acquisition.groups) {
-    const RowColumnEvent& event =
-        description.events[is_compounding(scheme) ? group.transmits.front().event : 0];
-    for (Receiver& receiver : group.receivers)
-      receiver.channel += all_lines && event.receive == Lines::rows ? counts[0] : 0;
     if (is_forces(scheme) || scheme == Scheme::hero_pa) continue;
     for (Transmit& wave : group.transmits)
       wave = described_timing(transmit, wave, middles, acquisition.sound_speed);
   }
   acquisition.scheme = scheme_name(scheme);
-  acquisition.code = is_compounding(scheme) ? Decode::none : Decode::hadamard;
+  description.code = is_compounding(scheme) ? Decode::none : Decode::hadamard;
   if (transmit.has("code"))
-    acquisition.code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
+    description.code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
+  set_row_column_code(description, acquisition);
 }
 
 }  // namespace glbeam::io
