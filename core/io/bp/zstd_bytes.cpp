@@ -6,15 +6,20 @@
 #include <cstring>
 #include <vector>
 
+#include "core/io/container/checksummed_bytes.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
 namespace {
 
-class ZstdBytes : public Bytes {
+class ZstdBytes : public ChecksummedBytes {
  public:
   ZstdBytes(BytesPtr compressed, std::uint64_t offset, std::uint64_t count, std::uint64_t size)
-      : compressed_(std::move(compressed)), begin_(offset), end_(offset + count), size_(size) {
+      : ChecksummedBytes(compressed->file_name()),
+        compressed_(std::move(compressed)),
+        begin_(offset),
+        end_(offset + count),
+        size_(size) {
     compressed_->require(offset, count);
     const std::string header = compressed_->peek(offset, std::min<std::uint64_t>(count, longest_header));
     const std::uint64_t stated = ZSTD_getFrameContentSize(header.data(), header.size());
@@ -26,6 +31,7 @@ class ZstdBytes : public Bytes {
     }
     if (size / best_ratio > count)
       throw InputError("truncated: {} bytes of zstd cannot hold {} bytes", count, size);
+    if ((header.at(4) & has_checksum_bit) == 0) set_verified();
     rewind();
   }
 
@@ -34,6 +40,16 @@ class ZstdBytes : public Bytes {
  private:
   static constexpr std::uint64_t longest_header = 18;
   static constexpr std::uint64_t best_ratio = ZSTD_BLOCKSIZE_MAX / 4;
+  static constexpr int has_checksum_bit = 4;
+  static constexpr std::uint64_t checked_piece = 16 << 20;
+
+  // zstd's state cannot be copied, so this starts again.
+  Step check_of_rest() override {
+    return [again = std::make_shared<ZstdBytes>(compressed_, begin_, end_ - begin_, size_)] {
+      again->peek(std::min(again->position_ + checked_piece, again->size_ - 1), 1);
+      return again->verified();
+    };
+  }
 
   // zstd reads what it has written, so it is not given `out`, which may be GPU memory.
   void read_within(std::uint64_t offset, std::span<std::byte> out) override {
@@ -51,6 +67,7 @@ class ZstdBytes : public Bytes {
       if (decompress(1) > 0)
         fail(fmt::format("it holds more than the {} bytes that the dimensions call for", size_));
     }
+    if (position_ == size_) set_verified();
   }
 
   std::size_t decompress(std::size_t most) {
@@ -98,11 +115,6 @@ class ZstdBytes : public Bytes {
 
 BytesPtr zstd_bytes(BytesPtr compressed, std::uint64_t offset, std::uint64_t count, std::uint64_t size) {
   return std::make_shared<ZstdBytes>(std::move(compressed), offset, count, size);
-}
-
-bool has_zstd_checksum(Bytes& compressed, std::uint64_t offset) {
-  const std::string descriptor = compressed.peek(offset + 4, 1);
-  return !descriptor.empty() && (descriptor[0] & 4) != 0;
 }
 
 }  // namespace glbeam::io

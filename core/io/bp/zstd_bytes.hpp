@@ -8,7 +8,4 @@ namespace glbeam::io {
 /// linear time; reading backwards starts again.
 BytesPtr zstd_bytes(BytesPtr compressed, std::uint64_t offset, std::uint64_t count, std::uint64_t size);
 
-/// Whether the stream at `offset` ends with a checksum, which reading its last byte verifies.
-bool has_zstd_checksum(Bytes& compressed, std::uint64_t offset);
-
 }  // namespace glbeam::io
