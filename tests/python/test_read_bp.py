@@ -156,9 +156,9 @@ BUBBLE = e.TARGETS[1:]
 SWEEP = (10e-6, 2e6, 3e6)
 
 
-def burst(order):
-    """Four cycles were sent. A harmonic is that power of the analytic pulse."""
-    return lambda times: np.exp(-((times * SENT / 2.2) ** 2) + 2j * np.pi * SENT * times) ** order
+def burst(order, cycles=4):
+    """A harmonic is that power of the analytic pulse."""
+    return lambda times: np.exp(-((times * SENT / (0.55 * cycles)) ** 2) + 2j * np.pi * SENT * times) ** order
 
 
 def chirp(order):
@@ -199,6 +199,19 @@ def test_a_harmonic_is_in_place_and_its_fundamental_25_db_down(
     assert "harmonic" in in_place(file(2), traces=32, targets=BUBBLE).stderr
     assert brightest(capture, file(1)) < 32 * 10 ** (-25 / 20)
     in_place(file(1), "--center-frequency=2.5", traces=32, targets=BUBBLE)
+
+
+def test_the_fundamental_of_a_short_pulse_is_25_db_down_too(capture, tmp_path):
+    fundamental, harmonic = (
+        brightest(
+            capture,
+            plane_wave_file(
+                tmp_path / "scan.bp", plane_echoes(BUBBLE, burst(order, 2)).real, emission=(2, SENT)
+            ),
+        )
+        for order in (1, 2)
+    )
+    assert 20 * np.log10(fundamental / harmonic) < -25
 
 
 @pytest.mark.parametrize(
