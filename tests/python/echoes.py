@@ -105,3 +105,9 @@ def in_place(cli, tmp_path):
 def reported_frequency(result):
     """The estimate in MHz that a run of glbeam reported."""
     return float(re.search(r"estimated from the spectrum as ([0-9.]+) MHz", result.stderr)[1])
+
+
+def told(cli, *source):
+    """All that `glbeam info` says of a source."""
+    result = cli("info", *source)
+    return result.stdout + result.stderr

@@ -68,6 +68,21 @@ def test_delays_in_a_variable_of_their_own(cli, in_place, tmp_path):
     assert "520 x 32 x 16 float64" in result.stdout
 
 
+def test_iq_with_a_start_time_for_each_event(in_place, tmp_path):
+    waves, starts = [e.fired(e.plane(angle), e.line()) for angle in (-6, 0, 6)], [2.03e-6, 4.11e-6, 1.27e-6]
+    times = e.clock() + np.c_[starts]
+    iq = (e.analytic(waves, e.line(), times) * np.exp(-2j * np.pi * FC * times)[:, None]).T
+    param = PARAM | {"TXangle": np.radians([-6, 0, 6]), "t0": starts}
+    in_place(save(tmp_path / "starts.mat", IQ=iq, param=param), traces=3 * 32)
+
+
+@pytest.mark.parametrize("field", ["RXangle", "fnumber", "TXfreqsweep", "f0"])
+def test_unused_fields_are_named(cli, tmp_path, field):
+    for value in (0, 1):
+        path = save(tmp_path / "fields.mat", RF=np.ones((64, 32)), param=PARAM | {"TXangle": 0, field: value})
+        assert (f"param/{field}" in e.told(cli, path)) == value
+
+
 def test_matrix_probe(in_place, tmp_path):
     wave = e.fired(e.plane(4, 9), e.matrix())
     rf = e.analytic([wave], e.matrix(), e.clock(2e-6), e.VOLUME_TARGET).real[0].T
@@ -99,21 +114,49 @@ def test_missing_and_inconsistent_fields_are_named(refusal, tmp_path):
     assert "give --center-frequency" in message(TXangle=0, fc=None)
 
 
-@pytest.mark.parametrize("half", [False, True])
-def test_brain_full_and_half_matrix(in_place, tmp_path, half):
-    elements, times = e.line(16, 0.6e-3), e.clock(3e-6)
-    traces = e.analytic(map(e.single, elements), elements, times).real
-    tx, rx = np.triu_indices(16) if half else np.random.default_rng(0).permutation(list(np.ndindex(16, 16))).T
-    array = dict(zip(["el_xc", "el_yc", "el_zc"], elements.T, strict=True)) | {"centre_freq": FC}
-    data = {
-        "time_data": traces[tx, rx].T,
+BRAIN_ELEMENTS = e.line(16, 0.6e-3)
+
+
+def brain(waves, tx, rx, **more):
+    times = e.clock(3e-6)
+    array = dict(zip(["el_xc", "el_yc", "el_zc"], BRAIN_ELEMENTS.T, strict=True)) | {"centre_freq": FC}
+    traces = e.analytic(waves, BRAIN_ELEMENTS, times).real[tx, rx].T
+    return {
+        "time_data": traces,
         "tx": tx + 1,
         "rx": rx + 1,
         "time": times,
         "array": array,
         "ph_velocity": C,
-    }
-    in_place(save(tmp_path / "fmc.mat", exp_data=data), traces=16 * 16)
+    } | more
+
+
+@pytest.mark.parametrize("half", [False, True])
+def test_brain_full_and_half_matrix(in_place, tmp_path, half):
+    tx, rx = np.triu_indices(16) if half else np.random.default_rng(0).permutation(list(np.ndindex(16, 16))).T
+    in_place(
+        save(tmp_path / "fmc.mat", exp_data=brain(map(e.single, BRAIN_ELEMENTS), tx, rx)), traces=16 * 16
+    )
+
+
+def test_brain_common_source(in_place, tmp_path):
+    data = brain([e.plane(0)], np.zeros(16, int), np.arange(16))
+    assert (
+        "all elements fire at once" in in_place(save(tmp_path / "csm.mat", exp_data=data), traces=16).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"location": {"standoff": 0.01}}, "location/standoff states a wedge or a water path"),
+        ({"vel_elipse": [3000, 2500]}, "vel_elipse makes the speed depend on direction"),
+        ({"material": {"vel_spherical_harmonic_coeffs": [6000, 0, 9j, 0]}}, "coeffs makes the speed depend"),
+    ],
+)
+def test_brain_media_that_are_not_modelled_are_named(cli, tmp_path, fields, message):
+    data = brain(map(e.single, BRAIN_ELEMENTS), *np.triu_indices(16), **fields)
+    assert message in e.told(cli, save(tmp_path / "medium.mat", exp_data=data))
 
 
 def test_disc_is_like_its_authors_picture(cli, sample, tmp_path):

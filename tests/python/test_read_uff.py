@@ -70,6 +70,63 @@ def test_scan_lines_add_nothing_where_they_never_went(cli, tmp_path):
     assert "f-number 2" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("foci", "window", "f_number"),
+    [
+        ([-3, 0, 3], uff.Window.tukey50, 5),
+        ([-3, 0, 3], uff.Window.none, 5),
+        ([0, 1], uff.Window.boxcar, 1.25),
+    ],
+)
+def test_a_stated_f_number_is_the_aperture_that_it_spans(capture, tmp_path, foci, window, f_number):
+    foci = e.line()[np.int32(foci) * 3 + 16] + [0, 0, 10e-3]
+    data = np.random.default_rng(0).normal(size=(len(foci), 32, 520))
+
+    def image(name, apodization):
+        sequence = [wave(point(*focus)) for focus in foci]
+        for each, focus in zip(sequence, foci, strict=True):
+            each.apodization = apodization(focus)
+        return capture(write(tmp_path / name, data, sequence), "--x=-4:4:21", "--z=2:16:21").values
+
+    def listed(width):
+        return lambda focus: uff.Apodization(
+            apodization_vector=1.0 * (abs(e.line() - focus)[:, 0] <= width / 2)
+        )
+
+    stated = image("stated", lambda _: uff.Apodization(window=window, f_number=np.full(2, f_number)))
+    np.testing.assert_array_equal(stated, image("listed", listed(10e-3 / f_number)))
+    assert abs(stated - image("guessed", listed(10e-3 / 2))).max() > 0.1 * abs(stated).max()
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [
+        ("sequence/sequence_0002/sound_speed", 1480, "sound_speed of 1480 m/s is not used"),
+        ("sequence/sequence_0002/event", 1, "event numbers are not in order"),
+        ("probe/origin/distance", 0.01, "probe/origin is not 0"),
+        ("pulse/waveform", np.cos(np.arange(200) ** 2 / 200), "not compressed"),
+    ],
+)
+def test_unused_fields_are_named(cli, tmp_path, field, value, message):
+    sequence = [plane_wave(0), plane_wave(1)]
+    sequence[0].event, sequence[1].event = 1, 2
+    path = write(tmp_path / "fields.uff", np.ones((2, 32, 64)), sequence)
+    assert message not in e.told(cli, path)
+    with h5py.File(path, "a") as file:
+        file["channel_data"].pop(field, None)
+        file["channel_data"][field] = value
+    assert message in e.told(cli, path)
+
+
+def test_a_wave_with_a_probe_of_its_own_lights_only_what_is_under_that(capture, tmp_path):
+    sent = plane_wave(0)
+    sent.probe = uff.LinearArray(N=4, pitch=0.3e-3)
+    data = e.analytic([e.plane(0)], e.line(), e.clock(), np.array([[0, 0, 9], [4, 0, 9]]) * 1e-3).real
+    options = ["--x=0:4:2", "--z=9:9:1", "--f-number=0", "--transmit-apodization=true"]
+    under, beside = abs(capture(write(tmp_path / "own.uff", data, sent), *options).values.ravel())
+    assert (under, beside) == pytest.approx((32, 0), abs=4)
+
+
 def test_synthetic_aperture_with_rounded_angles(in_place, tmp_path):
     elements = e.line()[[0, 9, 20, 31]]
     data = e.analytic(map(e.single, elements), e.line(), e.clock()).real

@@ -169,12 +169,20 @@ def test_sample_modes(in_place, tmp_path, mode):
     in_place(save_v7(tmp_path / "mode.mat", saved), "--interpolation=cubic", traces=AMPLITUDE * 2 * 32)
 
 
-@pytest.mark.parametrize("short_lists", [False, True])
-def test_multiplexer(in_place, tmp_path, short_lists):
+def test_columns_follow_the_connector_and_not_the_signals_before_the_adapter(in_place, tmp_path):
+    saved = workspace(SHOTS[:1])
+    saved["Trans"] |= {"Connector": saved["Trans"]["ConnectorES"], "ConnectorES": ALL + 1}
+    in_place(save_v7(tmp_path / "adapter.mat", saved), traces=AMPLITUDE * 32)
+
+
+@pytest.mark.parametrize(("short_lists", "adapter"), [(False, False), (True, False), (True, True)])
+def test_multiplexer(in_place, tmp_path, short_lists, adapter):
     apertures = [ALL[:24], ALL[8:]]
     saved = workspace([(e.plane(4), active, active) for active in apertures], connector=ALL % 24)
     table = np.stack([np.where(np.isin(ALL, active), ALL % 24 + 1, 0) for active in apertures], 1)
     saved["Trans"] |= {"HVMux": {"ApertureES": table}, "ConnectorES": ALL + 1}
+    if adapter:
+        saved["Trans"]["HVMux"] = {"Aperture": table, "ApertureES": np.where(table, 25 - table, 0)}
     for number, active in enumerate(apertures):
         for struct in (saved["TX"][1 - number], saved["Receive"][number]):
             struct["aperture"] = number + 1
@@ -232,6 +240,30 @@ def test_photoacoustic_and_accumulating_events(in_place, tmp_path):
         in in_place(path, traces=AMPLITUDE * 2 * 32).stderr
     )
     in_place(path, "--acquisition=1", traces=AMPLITUDE * 32)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda w: w["Receive"][1].update(w["Receive"][0], mode=1), "transmits with different delays"),
+        (lambda w: w["Receive"][1].update(Apod=(-1.0) ** ALL), "some elements the opposite sign"),
+        (lambda w: w["Receive"][1].update(Apod=np.full(32, -1)), "that sign is left in"),
+        (lambda w: w.update(RcvData=(w["RcvData"][0][:, :32],)), "taken to be in the elements' order"),
+    ],
+)
+def test_doubtful_fields_are_named(cli, tmp_path, change, message):
+    saved = workspace(SHOTS)
+    assert message not in e.told(cli, save_v7(tmp_path / "plain.mat", saved))
+    change(saved)
+    assert message in e.told(cli, save_v7(tmp_path / "odd.mat", saved))
+
+
+def test_a_flat_ring_faces_as_its_angles_say(capture, tmp_path):
+    angles = ALL * np.pi / 16
+    ring = 2e-3 * np.stack([np.cos(angles), np.sin(angles), 0 * angles], 1)
+    path = save_v7(tmp_path / "ring.mat", workspace([(e.plane(0), ALL, ALL)], ring, targets=e.VOLUME_TARGET))
+    image = capture(path, "--x=0.8:0.8:1", "--y=-0.6:-0.6:1", "--z=8:8:1", "--f-number=1", "--window=uniform")
+    assert abs(image.values.item()) == pytest.approx(AMPLITUDE * 32, rel=0.15)
 
 
 def test_parameters_from_a_workspace_and_samples_from_a_raw_file(refusal, in_place, tmp_path):

@@ -81,3 +81,46 @@ def test_missing_values_are_asked_for_or_reported(refusal, in_place, tmp_path):
     assert "scan/sound_speed is missing" in refusal("info", tmp_path / "bare.hdf5")
     result = in_place(tmp_path / "bare.hdf5", "--sound-speed=1540", traces=1000 * 3 * 32)
     assert "waveforms_two_way is missing" in result.stderr
+
+
+def write(path, data, more):
+    with h5py.File(path, "w") as file:
+        put(file, {"data/raw_data": data, "probe/probe_geometry": e.line()})
+        put(file, {f"scan/{name}": value for name, value in scan().items()} | more)
+    return path
+
+
+@pytest.mark.parametrize("channels", [32, 20])
+def test_receive_aperture_indices(refusal, in_place, tmp_path, channels):
+    indices = np.stack([np.roll(np.arange(32), -5 * event - 1)[:channels] for event in range(3)])
+    data = np.take_along_axis(raw_data(0), indices[None, :, None, :, None], 3)
+    indices[1, :4], data[:, 1, :, :4] = -1, 9999
+    path = write(tmp_path / "walking.hdf5", data, {"scan/rx_aperture_indices": indices})
+    in_place(path, traces=1000 * (3 * channels - 4))
+    indices[0, 0] = 32
+    path = write(path, data, {"scan/rx_aperture_indices": indices})
+    assert "rx_aperture_indices holds 32; expected an element from 0 to 31" in refusal("info", path)
+    assert "no rx_aperture_indices" in refusal("info", write(path, data[..., :9, :], {}))
+
+
+@pytest.mark.parametrize(
+    ("value", "delay"), [(4.1, 4.1 / 5.4e6), (0.887, 0.887e-3 / C)], ids=["periods", "mm"]
+)
+def test_the_lens_of_a_converted_workspace(in_place, tmp_path, value, delay):
+    converted = {
+        "custom/lens_correction": value,
+        "probe/probe_center_frequency": 5.4e6,
+        "probe/lens_thickness": value * 1000 / 5.4e6,
+        "probe/lens_sound_speed": 1000,
+    }
+    in_place(write(tmp_path / "converted.hdf5", raw_data(2 * delay), converted), traces=1000 * 3 * 32)
+
+
+@pytest.mark.parametrize("demodulated", [False, True])
+def test_complex_samples_with_a_demodulation_frequency_of_0(in_place, tmp_path, demodulated):
+    signal = raw_data(0, iq=True) @ [1, 1j] * np.exp(2j * np.pi * FC * (not demodulated) * e.clock())[:, None]
+    data = np.stack([signal.real, signal.imag], -1)
+    result = in_place(
+        write(tmp_path / "iq.hdf5", data, {"scan/demodulation_frequency": 0}), traces=1000 * 3 * 32
+    )
+    assert ("not demodulated" in result.stderr) != demodulated

@@ -22,14 +22,37 @@ std::vector<NodePtr> find_brain_structs(const NodePtr& root) {
   return found;
 }
 
-Probe brain_probe(const NodePtr& data) {
-  std::vector<double> rows = data->numbers("array/el_xc");
-  const std::size_t elements = rows.size();
-  for (const char* path : {"array/el_yc", "array/el_zc"}) {
-    const std::vector<double> row = data->numbers(path, elements);
-    rows.insert(rows.end(), row.begin(), row.end());
+// The centres of the elements are el_xc and so on; the middles of two edges are el_x1 and el_x2.
+std::vector<Vec3> brain_points(const NodePtr& array, char suffix) {
+  const std::size_t elements = array->numbers("el_xc").size();
+  if (elements > max_channels)
+    throw InputError("the probe has {} elements; the limit is {}", elements, max_channels);
+  std::vector<Vec3> points(elements);
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string name = fmt::format("el_{}{}", "xyz"[axis], suffix);
+    const std::vector<double> values = array->numbers(name, elements);
+    for (std::size_t element = 0; element < elements; ++element) {
+      if (suffix == 'c' && !std::isfinite(values[element]))
+        throw InputError("{} holds {}; expected finite numbers", array->path_to(name), values[element]);
+      points[element][axis] = values[element];
+    }
   }
-  return probe_from_rows(rows, elements);
+  return points;
+}
+
+Probe brain_probe(const NodePtr& array) {
+  const std::vector<Vec3> centres = brain_points(array, 'c');
+  for (const char* name : {"el_x1", "el_y1", "el_z1", "el_x2", "el_y2", "el_z2"}) {
+    if (!array->find(name) || array->numbers(name).size() != centres.size())
+      return probe_from_positions(centres);
+  }
+  std::vector<Vec3> one = brain_points(array, '1');
+  std::vector<Vec3> other = brain_points(array, '2');
+  for (std::size_t element = 0; element < centres.size(); ++element) {
+    one[element] -= centres[element];
+    other[element] -= centres[element];
+  }
+  return probe_from_faces(centres, one, other);
 }
 
 // The element, from 0, of each trace.
@@ -60,8 +83,35 @@ Sampling brain_sampling(const NodePtr& data, std::size_t samples) {
 Stated brain_sound_speed(const NodePtr& data) {
   // More than one coefficient describes a speed that depends on direction.
   const NodePtr harmonics = data->find("material/vel_spherical_harmonic_coeffs");
-  if (harmonics && harmonics->numbers("").size() == 1) return Stated::in(harmonics, "");
+  if (harmonics && count_of(harmonics->require_array("")->shape()) == 1) return Stated::in(harmonics, "");
   return Stated::in(data, "ph_velocity");
+}
+
+void report_brain_medium(const NodePtr& data, Recording& recording) {
+  const auto values = [&](const char* path) {
+    return data->find(path) ? data->numbers(path) : std::vector<double>{0};
+  };
+  const auto varies = [&](const char* path) {
+    recording.warn("{} makes the speed depend on direction, which is not modelled; {:g} m/s is used for all",
+                   data->path_to(path), recording.acquisition.sound_speed);
+  };
+  // BRAIN's own order of preference.
+  if (const NodePtr harmonics = data->find("material/vel_spherical_harmonic_coeffs")) {
+    if (count_of(harmonics->require_array("")->shape()) > 1) varies("material/vel_spherical_harmonic_coeffs");
+  } else if (data->find("vel_elipse")) {
+    if (values("vel_elipse").front() != values("vel_elipse").back()) varies("vel_elipse");
+  } else if (data->find("vel_poly")) {
+    varies("vel_poly");
+  }
+  std::string layer = std::abs(values("location/standoff").front()) > 0 ? "location/standoff" : "";
+  for (const std::string& name : data->names()) {
+    if ((name.starts_with("wedge") || name.starts_with("couplant")) && data->find(name)) layer = name;
+  }
+  if (layer.empty()) return;
+  recording.warn(
+      "{} states a wedge or a water path, which is not modelled: all paths are straight and at one speed, so "
+      "echoes are misplaced and out of focus",
+      data->path_to(layer));
 }
 
 }  // namespace
@@ -73,7 +123,7 @@ std::optional<Recording> read_brain(const Request& request) {
   const NodePtr& data = structs[choice.index];
   const Samples samples = request.samples_or(data, "time_data", {Role::frame, Role::channel, Role::sample});
   samples.expect(Role::event, 1, "a list of traces");
-  const Probe probe = brain_probe(data);
+  const Probe probe = brain_probe(data->require("array"));
   const std::size_t traces = samples.length(Role::channel);
   const std::vector<std::size_t> fired = brain_elements(data, "tx", traces, probe.size());
   const std::vector<std::size_t> heard = brain_elements(data, "rx", traces, probe.size());
@@ -98,14 +148,24 @@ std::optional<Recording> read_brain(const Request& request) {
   }
 
   Recording recording(picked_frames(std::move(stored), static_cast<int>(events),
-                                    static_cast<int>(probe.size()), layout.samples, std::move(starts)),
+                                    static_cast<int>(probe.size()), layout.samples, starts),
                       brain_sampling(data, layout.samples), brain_sound_speed(data),
                       Stated::in(data, "array/centre_freq"), request.settings);
-  std::vector<Transmit> transmits;
-  transmits.reserve(events);
-  for (const auto& entry : event_of)
-    transmits.push_back(element_wave(probe[entry.first], recording.wavelength()));
-  recording.acquisition.groups = probe_groups(probe, std::move(transmits));
+  const bool common_source = events == 1 && fired.front() == 0 && traces > 1;
+  if (common_source)
+    recording.note("{} is always 1, by which BRAIN means that all elements fire at once",
+                   data->path_to("tx"));
+  std::vector<ListedEvent> sequence;
+  for (const auto& [element, row] : event_of) {
+    ListedEvent event{.times = std::vector<double>(probe.size(), common_source ? 0 : NAN)};
+    event.times[element] = 0;
+    if (!common_source) event.wave = element_wave(probe[element], recording.wavelength());
+    for (int channel = 0; channel < std::ssize(probe); ++channel)
+      event.receive_elements.push_back(starts[row * probe.size() + channel] ? channel : unused_channel);
+    sequence.push_back(std::move(event));
+  }
+  set_sequence(recording.acquisition, probe, std::move(sequence));
+  report_brain_medium(data, recording);
   choice.report(recording);
   return recording;
 }

@@ -1,6 +1,7 @@
 #include "core/io/read/listed_probe.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/model/aperture.hpp"
 #include "core/model/waves.hpp"
@@ -33,17 +34,20 @@ std::vector<Vec3> crossed_line_axes(const Probe& probe) {
   return {};
 }
 
-void note_opposite_signs(std::span<const double> weights, Recording& recording) {
-  double sum = 0;
-  double magnitude = 0;
-  for (const double weight : weights) {
-    sum += weight;
-    magnitude += std::abs(weight);
+Probe listed_elements(std::span<const double> rows, std::size_t elements, double metres_per_unit) {
+  if (elements > max_channels)
+    throw InputError("the probe has {} elements; the limit is {}", elements, max_channels);
+  const auto value = [&](std::size_t row, std::size_t element) {
+    const double number = row * elements < rows.size() ? rows[row * elements + element] : 0;
+    if (!std::isfinite(number)) throw InputError("element {} has a position or angle of {}", element, number);
+    return number;
+  };
+  Probe probe;
+  for (std::size_t element = 0; element < elements; ++element) {
+    probe.push_back({Vec3(value(0, element), value(1, element), value(2, element)) * metres_per_unit,
+                     steering(value(3, element), value(4, element))});
   }
-  if (!(std::abs(sum) < 0.25 * magnitude)) return;
-  recording.note(
-      "some transmits drive elements with opposite signs, as a code does, but are beamformed as single "
-      "waves; a TOML description can state a Hadamard code");
+  return probe;
 }
 
 }  // namespace
@@ -67,22 +71,51 @@ std::vector<double> position_rows(const NodePtr& node, std::string_view path, st
 }
 
 Probe probe_from_rows(std::span<const double> rows, std::size_t elements, double metres_per_unit) {
-  if (elements > max_channels)
-    throw InputError("the probe has {} elements; the limit is {}", elements, max_channels);
-  const auto value = [&](std::size_t row, std::size_t element) {
-    const double number = row * elements < rows.size() ? rows[row * elements + element] : 0;
-    if (!std::isfinite(number)) throw InputError("element {} has a position or angle of {}", element, number);
-    return number;
-  };
-  std::vector<Vec3> positions;
+  const Probe probe = listed_elements(rows, elements, metres_per_unit);
+  if (std::ranges::any_of(probe, [](const Element& element) { return element.normal != Vec3(0, 0, 1); }))
+    return probe;
+  std::vector<Vec3> positions(probe.size());
+  std::ranges::transform(probe, positions.begin(), &Element::position);
+  return probe_from_positions(positions);
+}
+
+Probe oriented_probe(std::span<const double> rows, std::size_t elements, double metres_per_unit) {
+  const Probe probe = listed_elements(rows, elements, metres_per_unit);
+  const bool flat = std::ranges::all_of(probe, [&](const Element& element) {
+    return std::abs(element.position.z - probe.front().position.z) < Aperture::length_tolerance;
+  });
+  return flat && rows.size() > 3 * elements ? probe : probe_from_rows(rows, elements, metres_per_unit);
+}
+
+Probe probe_from_faces(std::span<const Vec3> positions, std::span<const Vec3> long_axes,
+                       std::span<const Vec3> short_axes) {
   Probe probe;
-  for (std::size_t element = 0; element < elements; ++element) {
-    positions.push_back(Vec3(value(0, element), value(1, element), value(2, element)) * metres_per_unit);
-    probe.push_back({positions.back(), steering(value(3, element), value(4, element))});
+  const Vec3 middle =
+      std::accumulate(positions.begin(), positions.end(), Vec3(0)) / static_cast<double>(positions.size());
+  double forward = 0;
+  double inward = 0;
+  for (std::size_t element = 0; element < positions.size(); ++element) {
+    const Vec3 along = glm::normalize(long_axes[element]);
+    const Vec3 aside = glm::normalize(short_axes[element]);
+    if (!(std::abs(glm::dot(along, aside)) < 0.05)) return probe_from_positions(positions);
+    const Vec3 normal = glm::normalize(glm::cross(along, aside));
+    probe.push_back({positions[element], normal});
+    forward += normal.z / static_cast<double>(positions.size());
+    inward += glm::dot(normal, middle - positions[element]);
   }
-  const bool turned =
-      std::ranges::any_of(probe, [](const Element& element) { return element.normal != Vec3(0, 0, 1); });
-  return turned ? probe : probe_from_positions(positions);
+  // Writers differ in the order of the axes. A probe faces +z, and a ring its middle.
+  if (std::abs(forward) > 0.1 ? forward < 0 : inward < -Aperture::length_tolerance) {
+    for (Element& element : probe) element.normal = Vec3(0) - element.normal;
+  }
+  return probe;
+}
+
+Probe active_elements(const Probe& probe, std::span<const double> weights) {
+  Probe active;
+  for (std::size_t element = 0; element < probe.size(); ++element) {
+    if (weights.empty() || weights[element] != 0) active.push_back(probe[element]);
+  }
+  return active;
 }
 
 ListedProbe::ListedProbe(Probe probe) : probe_(std::move(probe)), axes_(crossed_line_axes(probe_)) {}
@@ -93,12 +126,9 @@ std::vector<Receiver> ListedProbe::receivers() const {
   return receivers;
 }
 
-Transmit ListedProbe::wave(std::vector<double> times, std::span<const double> weights,
-                           Recording& recording) const {
-  note_opposite_signs(weights, recording);
+Transmit ListedProbe::fitted_wave(std::span<const double> times, const Acquisition& acquisition) const {
   std::optional<Vec3> axis;
   for (std::size_t element = 0; element < times.size(); ++element) {
-    if (!weights.empty() && weights[element] == 0) times[element] = NAN;
     if (!row_column() || std::isnan(times[element])) continue;
     if (axis && axis != axes_[element]) {
       throw InputError(
@@ -106,7 +136,6 @@ Transmit ListedProbe::wave(std::vector<double> times, std::span<const double> we
     }
     axis = axes_[element];
   }
-  const Acquisition& acquisition = recording.acquisition;
   Transmit transmit =
       wave_from_delays(probe_, times, acquisition.sound_speed, acquisition.pulse.center_frequency);
   if (!axis || transmit.wave == Wave::plane) return transmit;
@@ -124,16 +153,9 @@ Transmit ListedProbe::wave(std::vector<double> times, std::span<const double> we
 }
 
 void ListedProbe::set_sequence(std::vector<ListedEvent> events, Recording& recording) const {
-  glbeam::set_sequence(recording.acquisition, receivers(), std::move(events),
-                       [&](std::span<const double> times) {
-                         return wave({times.begin(), times.end()}, {}, recording);
-                       });
-}
-
-std::vector<Group> ListedProbe::groups(std::vector<Transmit> transmits) const {
-  std::vector<Group> groups = probe_groups(probe_, std::move(transmits));
-  groups.front().receivers = receivers();
-  return groups;
+  glbeam::set_sequence(
+      recording.acquisition, receivers(), std::move(events),
+      [&](std::span<const double> times) { return fitted_wave(times, recording.acquisition); });
 }
 
 }  // namespace glbeam::io

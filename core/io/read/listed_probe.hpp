@@ -15,6 +15,17 @@ std::vector<double> position_rows(const NodePtr& node, std::string_view path, st
 /// Normals follow the positions unless some angle is not 0.
 Probe probe_from_rows(std::span<const double> rows, std::size_t elements, double metres_per_unit = 1);
 
+/// The same for a format that always lists angles: a flat probe whose angles are 0 faces +z, even a ring.
+Probe oriented_probe(std::span<const double> rows, std::size_t elements, double metres_per_unit = 1);
+
+/// From the two axes of each element's face. Unless all are at right angles, the normals follow the
+/// positions.
+Probe probe_from_faces(std::span<const Vec3> positions, std::span<const Vec3> long_axes,
+                       std::span<const Vec3> short_axes);
+
+/// Those whose weight is not 0; all if `weights` is empty.
+Probe active_elements(const Probe& probe, std::span<const double> weights);
+
 /// A probe that a file lists element by element. Files list a row-column array as the centres of its lines:
 /// one run along x and one along y. Those become lines again.
 class ListedProbe {
@@ -26,18 +37,13 @@ class ListedProbe {
   /// Element k on channel k.
   [[nodiscard]] std::vector<Receiver> receivers() const;
 
-  /// The wave of elements that fire at `times`, but for those whose time is NaN or whose weight is 0.
-  /// `weights` may be empty.
-  [[nodiscard]] Transmit wave(std::vector<double> times, std::span<const double> weights,
-                              Recording& recording) const;
-
   /// Sets the recording's groups and code; see `glbeam::set_sequence`.
   void set_sequence(std::vector<ListedEvent> events, Recording& recording) const;
 
-  /// Every element hears every transmit, and transmit k is event k.
-  [[nodiscard]] std::vector<Group> groups(std::vector<Transmit> transmits) const;
-
  private:
+  /// The wave of elements that fire at `times`, but for those whose time is NaN.
+  [[nodiscard]] Transmit fitted_wave(std::span<const double> times, const Acquisition& acquisition) const;
+
   Probe probe_;
   std::vector<Vec3> axes_;  ///< Along each line; empty for points.
 };

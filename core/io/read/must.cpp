@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/io/read/listed_probe.hpp"
+#include "core/io/read/receive_frequency.hpp"
 #include "core/model/waves.hpp"
 
 namespace glbeam::io {
@@ -117,13 +118,13 @@ Probe must_probe(const MustFields& param, std::size_t elements) {
     // The second row is z for a single file of elements, and y for a matrix.
     const auto rows = must_rows(param.node->require(param("elements")), elements);
     std::vector<double> values = rows.front();
-    values.resize(3 * elements);
+    values.resize(5 * elements);  // With angles of 0, since a flat probe of MUST's faces +z.
     const bool single_file =
         std::ranges::adjacent_find(rows.front(), std::greater_equal()) == rows.front().end();
     for (std::size_t row = 1; row < std::min<std::size_t>(rows.size(), 3); ++row) {
       std::ranges::copy(rows[row], &values[(single_file && rows.size() == 2 ? 2 : row) * elements]);
     }
-    return probe_from_rows(values, elements);
+    return oriented_probe(values, elements);
   }
   const double pitch = param.node->positive(param("pitch"));
   if (!param.has("radius") || std::isinf(param.node->numbers(param("radius"), 1).front())) {
@@ -138,34 +139,51 @@ Probe must_probe(const MustFields& param, std::size_t elements) {
   return probe;
 }
 
-std::vector<Transmit> must_transmits(const NodePtr& root, const MustFields& param, const ListedProbe& probe,
-                                     Recording& recording) {
-  if (must_passive(param)) return {light_pulse(0)};
-  const Probe& elements = probe.elements();
-  std::vector<Transmit> transmits;
-  if (const NodePtr delays = must_delays(root, param)) {
-    std::vector<double> weights;
-    if (param.has("TXapodization"))
-      weights = param.node->numbers_or_one(param("TXapodization"), elements.size());
-    for (auto& row : must_rows(delays, elements.size()))
-      transmits.push_back(probe.wave(std::move(row), weights, recording));
-    return transmits;
-  }
-  for (const double angle : param.node->numbers(param("TXangle"))) {
-    if (!(std::abs(angle) < pi / 2)) {
-      throw InputError("{} is {}; expected radians between -pi/2 and pi/2", param.node->path_to("TXangle"),
-                       angle);
-    }
-    transmits.push_back(first_firing_at(plane_wave(elements, steering(angle), recording.wavelength()),
-                                        elements, 0, recording.acquisition.sound_speed));
-  }
-  return transmits;
+// A row for each event, or one for all; an empty row if there are no weights.
+std::vector<std::vector<double>> must_weights(const MustFields& param, std::size_t elements) {
+  const NodePtr weights = param.node->find(param("TXapodization"));
+  if (!weights) return {{}};
+  if (count_of(weights->require_array("")->shape()) == 1) return {weights->numbers_or_one("", elements)};
+  return must_rows(weights, elements);
 }
 
 std::size_t must_event_count(const NodePtr& root, const MustFields& param, std::size_t elements) {
   if (must_passive(param)) return 1;
   const NodePtr delays = must_delays(root, param);
-  return delays ? must_rows(delays, elements).size() : param.node->numbers(param("TXangle")).size();
+  const std::size_t waves =
+      delays ? must_rows(delays, elements).size() : param.node->numbers(param("TXangle")).size();
+  const std::size_t weights = must_weights(param, elements).size();
+  if (waves != weights && std::min(waves, weights) != 1) {
+    throw InputError("{} has {} rows; expected one, or one for each of {} transmits",
+                     param.node->path_to("TXapodization"), weights, waves);
+  }
+  return std::max(waves, weights);
+}
+
+std::vector<ListedEvent> must_events(const NodePtr& root, const MustFields& param, const Probe& probe,
+                                     const Recording& recording) {
+  if (must_passive(param)) return {{.wave = light_pulse(0)}};
+  const auto weights = must_weights(param, probe.size());
+  std::vector<ListedEvent> events(recording.acquisition.raw.events);
+  for (std::size_t event = 0; event < events.size(); ++event)
+    events[event].weights = weights[event % weights.size()];
+  if (const NodePtr delays = must_delays(root, param)) {
+    const auto rows = must_rows(delays, probe.size());
+    for (std::size_t event = 0; event < events.size(); ++event)
+      events[event].times = rows[event % rows.size()];
+    return events;
+  }
+  const std::vector<double> angles = param.node->numbers_or_one(param("TXangle"), events.size());
+  for (std::size_t event = 0; event < events.size(); ++event) {
+    if (!(std::abs(angles[event]) < pi / 2)) {
+      throw InputError("{} is {}; expected radians between -pi/2 and pi/2", param.node->path_to("TXangle"),
+                       angles[event]);
+    }
+    const Transmit wave = plane_wave(active_elements(probe, events[event].weights), steering(angles[event]),
+                                     recording.wavelength());
+    events[event].wave = first_firing_at(wave, probe, 0, recording.acquisition.sound_speed);
+  }
+  return events;
 }
 
 Samples must_samples(const Request& request, const MustFields& param, const std::string& name) {
@@ -178,11 +196,28 @@ Samples must_samples(const Request& request, const MustFields& param, const std:
   return {array, name, array->format().reordered(roles)};
 }
 
-void set_must_pulse(const MustFields& param, Recording& recording) {
-  if (const auto percent = param.number("bandwidth")) recording.set_relative_bandwidth(*percent / 100);
-  if (param.number("TXfreqsweep").value_or(0) != 0) {
-    recording.note("{} is set, but the chirp is not compressed; a TOML description can state it",
+void report_unused_must_fields(const MustFields& param, Recording& recording) {
+  const auto is_set = [&](const char* name) {
+    const NodePtr field = param.node->find(param(name));
+    return field && field->array() &&
+           std::ranges::any_of(field->numbers(""), [](double value) { return value != 0; });
+  };
+  if (is_set("RXdelay"))
+    throw InputError("{} is not all 0; receive delays are not supported", param.node->path_to("RXdelay"));
+  if (is_set("TXfreqsweep")) {
+    recording.warn("{} is set, but the chirp is not compressed; a TOML description can state it",
                    param.node->path_to("TXfreqsweep"));
+  }
+  if (is_set("RXangle"))
+    recording.note("{} is not used: the receive aperture is not steered", param.node->path_to("RXangle"));
+  if (is_set("fnumber")) {
+    recording.note("{} is not used; for MUST's receive aperture, give --f-number {:g} --window uniform",
+                   param.node->path_to("fnumber"), param.node->numbers(param("fnumber")).front());
+  }
+  if (is_set("fc") && is_set("f0") && param.number("fc") != param.number("f0")) {
+    recording.note(
+        "{} differs from fc, which is taken as the echoes' frequency; --center-frequency changes that",
+        param.node->path_to("f0"));
   }
 }
 
@@ -192,10 +227,6 @@ std::optional<Recording> read_must(const Request& request) {
   const auto found = find_must_parameters(request.root);
   if (!found) return std::nullopt;
   const MustFields& param = *found;
-  if (param.has("RXdelay") &&
-      std::ranges::any_of(param.node->numbers(param("RXdelay")), [](double delay) { return delay != 0; })) {
-    throw InputError("{} is not all 0; receive delays are not supported", param.node->path_to("RXdelay"));
-  }
   const std::vector<std::string> names =
       request.samples ? std::vector{request.samples->name()} : must_data_names(request.root, param);
   const Choice choice(names, request.settings);
@@ -214,15 +245,25 @@ std::optional<Recording> read_must(const Request& request) {
   Stated speed = Stated::in(param.node, param("c"));
   const bool default_speed = !speed.value && !request.settings.beamform.sound_speed;
   if (default_speed) speed.value = must_default_sound_speed;
-  const Sampling sampling{param.node->positive(param("fs")), param.number("t0").value_or(0),
-                          mixing.value_or(0)};
+  const Sampling sampling{param.node->positive(param("fs")), 0, mixing.value_or(0)};
   Recording recording(std::move(frames), sampling, speed, frequency, request.settings);
   if (default_speed)
     recording.note("{} is missing; MUST's default of {} m/s is used", speed.field, must_default_sound_speed);
-  set_must_pulse(param, recording);
+  if (const auto percent = param.number("bandwidth")) recording.set_relative_bandwidth(*percent / 100);
+  report_unused_must_fields(param, recording);
 
   const ListedProbe probe(must_probe(param, elements));
-  recording.acquisition.groups = probe.groups(must_transmits(request.root, param, probe, recording));
+  std::vector<ListedEvent> events = must_events(request.root, param, probe.elements(), recording);
+  if (has_both_polarities(events)) {
+    const double sent = frequency.value.value_or(0);
+    set_frequencies({.receive = sent, .transmit = sent, .inversion = Inversion::apart}, request.settings,
+                    recording);
+  }
+  probe.set_sequence(std::move(events), recording);
+  if (param.has("t0")) {
+    set_start_times(recording.acquisition,
+                    param.node->numbers_or_one(param("t0"), recording.acquisition.raw.events));
+  }
   const double period = param.number("PRP").value_or(0);
   if (const double rate = param.number("PRF").value_or(period > 0 ? 1 / period : 0); rate > 0) {
     recording.acquisition.frame_rate = rate / recording.acquisition.raw.events;

@@ -129,6 +129,10 @@ Recording::Recording(Frames stored, const Sampling& sampling, const Stated& soun
       frequency ? *frequency : estimated_center_frequency(*this, center_frequency.field);
 }
 
+void Recording::add_once(std::vector<std::string>& texts, std::string text) {
+  if (std::ranges::count(texts, text) == 0) texts.push_back(std::move(text));
+}
+
 void Recording::set_relative_bandwidth(std::optional<double> fraction) {
   if (fraction > 0 && fraction < 2)
     acquisition.pulse.bandwidth = fraction.value_or(0) * acquisition.pulse.center_frequency;

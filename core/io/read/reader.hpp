@@ -45,17 +45,23 @@ struct Recording {
   [[nodiscard]] double wavelength() const {
     return acquisition.sound_speed / acquisition.pulse.center_frequency;
   }
-  /// Each text is kept once.
   template <class... Args>
   void note(fmt::format_string<Args...> format, Args&&... args) {
-    std::string text = fmt::format(format, std::forward<Args>(args)...);
-    if (std::ranges::count(acquisition.notes, text) == 0) acquisition.notes.push_back(std::move(text));
+    add_once(acquisition.notes, fmt::format(format, std::forward<Args>(args)...));
+  }
+  /// Of what probably makes the images wrong.
+  template <class... Args>
+  void warn(fmt::format_string<Args...> format, Args&&... args) {
+    add_once(acquisition.warnings, fmt::format(format, std::forward<Args>(args)...));
   }
   /// From the echoes' bandwidth over their centre frequency; a value outside 0 to 2 is left out.
   void set_relative_bandwidth(std::optional<double> fraction);
 
   Acquisition acquisition;
   Frames frames;
+
+ private:
+  static void add_once(std::vector<std::string>& texts, std::string text);
 };
 
 /// One of the acquisitions of a file, as the settings pick it.
@@ -85,5 +91,6 @@ std::optional<Recording> read_zea(const Request& request);
 std::optional<Recording> read_verasonics(const Request& request);
 std::optional<Recording> read_brain(const Request& request);
 std::optional<Recording> read_must(const Request& request);
+std::optional<Recording> read_mfmc(const Request& request);
 
 }  // namespace glbeam::io

@@ -11,8 +11,19 @@ namespace {
 constexpr std::size_t spectrum_longest_segment = 256;
 constexpr std::size_t spectrum_shortest_segment = 16;
 constexpr std::size_t spectrum_most_segments = 512;
+constexpr std::size_t spectrum_longest_pulse = 16384;
 // The window spreads an offset or a slow drift over this many bins on each side of 0 Hz.
 constexpr std::size_t spectrum_drift_bins = 2;
+
+// The firings of a contrast sequence, added as they will be for the image.
+Complex combined_sample(const RawLayout& layout, std::span<const std::byte> frame, std::size_t index) {
+  Complex sum;
+  for (int firing = 0; firing < layout.firings_per_event(); ++firing) {
+    sum += layout.firing_sign(firing) *
+           load_sample(layout, frame, index + static_cast<std::size_t>(firing) * layout.samples);
+  }
+  return sum;
+}
 
 void add_segment_power(std::vector<Complex> segment, const std::vector<Complex>& turns,
                        std::vector<double>& power) {
@@ -54,6 +65,22 @@ bool rises_above_noise(std::vector<double> power) {
   return power.back() > 10 * power[power.size() / 4];
 }
 
+// How many samples share a signal's energy.
+double effective_length(std::span<const double> signal) {
+  double squares = 0;
+  double fourth_powers = 0;
+  for (const double value : signal) {
+    squares += value * value;
+    fourth_powers += value * value * value * value;
+  }
+  return squares * squares / fourth_powers;
+}
+
+double product_sum(std::span<const double> one, std::span<const double> other) {
+  return std::inner_product(one.begin(), one.begin() + std::min(std::ssize(one), std::ssize(other)),
+                            other.begin(), 0.0);
+}
+
 }  // namespace
 
 std::optional<double> estimate_frequency(const RawLayout& layout, std::span<const std::byte> frame) {
@@ -78,7 +105,7 @@ std::optional<double> estimate_frequency(const RawLayout& layout, std::span<cons
     for (std::size_t hop = 0; hop <= hops; ++hop) {
       const std::size_t start = trace + spare * hop / std::max<std::size_t>(hops, 1);
       for (std::size_t index = 0; index < length; ++index)
-        segment[index] = load_sample(layout, frame, start + index);
+        segment[index] = combined_sample(layout, frame, start + index);
       add_segment_power(segment, turns, hop == 0 ? power : later_power);
     }
   }
@@ -89,6 +116,29 @@ std::optional<double> estimate_frequency(const RawLayout& layout, std::span<cons
   const std::optional<double> later = middle_of_band(later_power);
   if (bin && later && std::abs(*bin - *later) > 0.25 * *later && rises_above_noise(later_power)) bin = later;
   return bin ? std::optional(*bin / static_cast<double>(length)) : std::nullopt;
+}
+
+double mean_frequency(const RawLayout& layout, std::span<const std::byte> frame) {
+  Complex sum;
+  for (int channel = 0; channel < layout.channels; ++channel) {
+    const std::size_t start = layout.trace_start(channel, channel % layout.events);
+    for (std::size_t index = start + 1; index < start + layout.samples; ++index)
+      sum += load_sample(layout, frame, index) * std::conj(load_sample(layout, frame, index - 1));
+  }
+  return std::arg(sum) / (2 * pi);
+}
+
+bool is_inverted(std::span<const double> pulse, std::span<const double> other) {
+  return product_sum(pulse, other) < -0.7 * std::sqrt(product_sum(pulse, pulse) * product_sum(other, other));
+}
+
+bool is_coded(std::span<const double> pulse) {
+  // The matched filter shortens a code, and lengthens any other pulse.
+  pulse = pulse.first(std::min(pulse.size(), spectrum_longest_pulse));
+  std::vector<double> compressed;
+  for (std::size_t lag = 0; lag < pulse.size(); ++lag)
+    compressed.push_back(product_sum(pulse, pulse.subspan(lag)));
+  return 2 * effective_length(compressed) < 0.6 * effective_length(pulse);
 }
 
 double envelope_peak(std::span<const double> pulse, double frequency) {

@@ -1,11 +1,6 @@
 // Verasonics workspaces. Time zero is the zero of TX.Delay; a trace starts at twice Receive.startDepth, and
 // an echo is late by TW.peak and twice the lens correction. All of those count periods of Trans.frequency.
-#include <cmath>
-#include <map>
-
-#include "core/io/read/verasonics_sequence.hpp"
-#include "core/io/read/verasonics_transducer.hpp"
-#include "core/model/waves.hpp"
+#include "core/io/read/verasonics_events.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -28,15 +23,6 @@ Sampling verasonics_sampling(const Kind& kind) {
   }
   throw InputError("Receive/sampleMode is '{}'; expected NS200BW, BS100BW, BS67BW, BS50BW or custom",
                    kind.sample_mode);
-}
-
-// The demodulation frequency follows the sampling rate, so oversampling puts it where the probe hears
-// nothing.
-double verasonics_echo_frequency(const Kind& kind, double probe_frequency) {
-  const double ratio = kind.demodulation_frequency / probe_frequency;
-  if (kind.sample_mode.starts_with("BS") ? ratio > 0 : ratio > 0.5 && ratio < 1.5)
-    return kind.demodulation_frequency;
-  return kind.transmit_frequency > 0 ? kind.transmit_frequency : probe_frequency;
 }
 
 std::string verasonics_label(const Sequence& sequence) {
@@ -71,9 +57,8 @@ void unwind_verasonics_ring(const NodePtr& root, std::size_t buffer_number, Fram
   };
 }
 
-Frames verasonics_frames(const Request& request, const Sequence& sequence, const Transducer& probe,
-                         std::vector<std::vector<bool>>& listening) {
-  Samples samples = verasonics_buffer(request, sequence.kind.buffer);
+Frames verasonics_frames(const NodePtr& root, Samples samples, const Sequence& sequence,
+                         const Transducer& probe) {
   std::size_t first_row = sequence.shots.front().first_row;
   const std::size_t end_row = sequence.shots.back().first_row + sequence.kind.samples;
   if (samples.length(Role::event) == 1) {
@@ -86,15 +71,12 @@ Frames verasonics_frames(const Request& request, const Sequence& sequence, const
   Frames stored = array_frames(samples, TraceOrder::by_channel);
   if (stored.layout.complex)
     throw InputError("{} is complex; expected the real samples that the scanner stores", samples.name());
-  unwind_verasonics_ring(request.root, sequence.kind.buffer, stored);
+  unwind_verasonics_ring(root, sequence.kind.buffer, stored);
 
   check_frame_size({sequence.shots.size(), probe.size()}, sizeof(TraceStart));
   std::vector<std::vector<std::optional<std::size_t>>> columns;
-  for (const Shot& shot : std::span(sequence.shots).first(sequence.period)) {
-    columns.push_back(probe.columns(shot.weights, shot.aperture, stored.layout.channels));
-    listening.emplace_back();
-    for (const auto& column : columns.back()) listening.back().push_back(column.has_value());
-  }
+  for (const Shot& shot : std::span(sequence.shots).first(sequence.period))
+    columns.push_back(probe.columns(shot.listeners(), shot.aperture, stored.layout.channels));
   std::vector<TraceStart> starts;
   for (std::size_t shot = 0; shot < sequence.shots.size(); ++shot) {
     const std::size_t row = sequence.shots[shot].first_row - first_row;
@@ -106,41 +88,10 @@ Frames verasonics_frames(const Request& request, const Sequence& sequence, const
                        static_cast<int>(sequence.kind.samples), std::move(starts));
 }
 
-Transmit verasonics_transmit(const Shot& shot, const Transducer& probe, Recording& recording) {
-  // Shots may start at different depths, but share one clock.
-  const double shift = recording.acquisition.sampling.start_time - 2 * shot.start_depth / probe.frequency();
-  if (!shot.emission) return light_pulse(probe.lens_delay() + shift);
-  const std::size_t aperture = shot.emission->aperture;
-  std::vector<double> times = probe.spread(shot.emission->delays, aperture, "TX/Delay");
-  for (double& time : times)
-    time = (time + shot.emission->peak.value_or(0)) / probe.frequency() + 2 * probe.lens_delay() + shift;
-  return probe.listed().wave(std::move(times), probe.spread(shot.emission->weights, aperture, "TX/Apod"),
-                             recording);
-}
-
-// One group for each set of elements that listen.
-std::vector<Group> verasonics_groups(const Sequence& sequence, const Transducer& probe,
-                                     const std::vector<std::vector<bool>>& listening, Recording& recording) {
-  std::vector<Group> groups;
-  std::map<std::vector<bool>, std::size_t> group_of;
-  for (std::size_t event = 0; event < listening.size(); ++event) {
-    if (std::ranges::count(listening[event], true) == 0) continue;
-    const auto [entry, is_new] = group_of.try_emplace(listening[event], groups.size());
-    if (is_new) {
-      groups.push_back({.receivers = probe.listed().receivers()});
-      std::erase_if(groups.back().receivers,
-                    [&](const Receiver& receiver) { return !listening[event][receiver.channel]; });
-    }
-    groups[entry->second].transmits.push_back(verasonics_transmit(sequence.shots[event], probe, recording));
-    groups[entry->second].transmits.back().event = static_cast<int>(event);
-  }
-  return groups;
-}
-
 void note_verasonics_gaps(const NodePtr& root, const Sequence& sequence, Recording& recording) {
   if (!root->find("Event")) recording.note("Event is missing, so TX and Receive are paired in their order");
   const auto& emission = sequence.shots.front().emission;
-  if (emission && !emission->peak) {
+  if (emission && (!emission->waveform || emission->waveform->peaks.empty())) {
     recording.note(
         "TW/peak is missing, so the pulse is taken to peak as it is fired; correct that with --time-offset");
   }
@@ -162,18 +113,21 @@ std::optional<Recording> read_verasonics(const Request& request) {
   const Sequence& sequence = sequences[choice.index];
   if (sequence.unlike_frame) {
     throw InputError(
-        "frame {} of buffer {} has other transmits than its first frame; expected the same in each",
+        "frame {} of buffer {} has other transmits or receivers than its first frame; expected the same in "
+        "each",
         *sequence.unlike_frame, sequence.kind.buffer);
   }
 
   const Stated speed = Stated::in(root, "Resource/Parameters/speedOfSound");
   const Transducer probe(root->require("Trans"), sound_speed_of(speed, request.settings));
-  Sampling sampling = verasonics_sampling(sequence.kind);
-  sampling.start_time = 2 * sequence.shots.front().start_depth / probe.frequency();
-  std::vector<std::vector<bool>> listening;
-  Recording recording(verasonics_frames(request, sequence, probe, listening), sampling, speed,
-                      {verasonics_echo_frequency(sequence.kind, probe.frequency())}, request.settings);
-  recording.acquisition.groups = verasonics_groups(sequence, probe, listening, recording);
+  const Samples samples = verasonics_buffer(request, sequence.kind.buffer);
+  Recording recording(verasonics_frames(root, samples, sequence, probe), verasonics_sampling(sequence.kind),
+                      speed, {probe.frequency()}, request.settings);
+  verasonics::set_events(sequence, probe, request.settings, recording);
+  if (probe.in_element_order(sequence.shots.front().aperture, samples.length(Role::channel))) {
+    recording.note("{} has too few columns for the connector, so they are taken to be in the elements' order",
+                   samples.name());
+  }
   if (const auto period = verasonics::repetition_period(root, sequence))
     recording.acquisition.frame_rate = 1 / *period;
   note_verasonics_gaps(root, sequence, recording);

@@ -25,6 +25,7 @@ struct Storing {
   std::size_t event = 0;
   std::size_t transmit = 0;  ///< From 1; 0 for none.
   NodePtr receive;
+  std::vector<Storing> accumulated;
 };
 
 using StoredFrame = std::map<std::size_t, Storing>;       // by first row
@@ -41,11 +42,16 @@ class Workspace {
   std::map<std::size_t, StoredBuffer> buffers() {
     std::map<std::size_t, StoredBuffer> buffers;
     const auto add = [&](const Storing& storing) {
-      // An accumulation adds to rows that an earlier event has described.
-      if (whole_or(storing.receive, "mode", 0) != 0) return;
-      const std::size_t row = storing.receive->whole("startSample");
-      buffers[whole_or(storing.receive, "bufnum", 1)][whole_or(storing.receive, "framenum", 1)][row] =
-          storing;
+      const NodePtr& receive = storing.receive;
+      const bool accumulates = whole_or(receive, "mode", 0) != 0;
+      if (accumulates && !receive->find("startSample")) return;
+      StoredFrame& frame = buffers[whole_or(receive, "bufnum", 1)][whole_or(receive, "framenum", 1)];
+      const auto [rows, is_new] = frame.try_emplace(receive->whole("startSample"), storing);
+      if (!accumulates) {
+        rows->second = storing;
+      } else if (!is_new && storing.transmit != 0) {
+        rows->second.accumulated.push_back(storing);
+      }
     };
     const NodePtr events = root_->find("Event");
     for (std::size_t index = 0; events && index < events->item_count(); ++index) {
@@ -69,6 +75,18 @@ class Workspace {
     return entry->second;
   }
 
+  Shot shot(const Storing& storing) {
+    const NodePtr& receive = storing.receive;
+    Shot found{.emission = emission(storing.transmit),
+               .weights = receive->find("Apod") ? receive->numbers("Apod") : std::vector<double>(),
+               .aperture = whole_or(receive, "aperture", 0),
+               .start_depth = receive->number("startDepth"),
+               .first_row = receive->whole("startSample") - 1,
+               .event = storing.event};
+    for (const Storing& added : storing.accumulated) found.accumulated.push_back(shot(added));
+    return found;
+  }
+
  private:
   NodePtr transmit_list() { return transmits_ ? transmits_ : root_->require("TX"); }
 
@@ -84,9 +102,7 @@ class Workspace {
   }
 
   std::optional<Emission> read_emission(const NodePtr& transmit) {
-    Emission emission{.weights = transmit->numbers("Apod"),
-                      .aperture = whole_or(transmit, "aperture", 0),
-                      .waveform = whole_or(transmit, "waveform", 1)};
+    Emission emission{.weights = transmit->numbers("Apod"), .aperture = whole_or(transmit, "aperture", 0)};
     if (std::ranges::all_of(emission.weights, [](double weight) { return weight == 0; })) return std::nullopt;
     emission.delays = transmit->numbers("Delay", emission.weights.size());
     for (std::size_t element = 0; element < emission.delays.size(); ++element) {
@@ -95,11 +111,10 @@ class Workspace {
         throw InputError("{} is not finite", transmit->path_to("Delay"));
     }
     if (!waveforms_) return emission;
-    const NodePtr waveform = numbered_struct(waveforms_, emission.waveform);
-    if (waveform->find("peak")) emission.peak = waveform->numbers("peak").front();
-    if (waveform->find("Parameters") && waveform->text("type") == "parametric") {
-      emission.frequency = waveform->numbers("Parameters").front() * 1e6;
-    }
+    const std::size_t number = whole_or(transmit, "waveform", 1);
+    std::shared_ptr<const Waveform>& waveform = read_waveforms_[number];
+    if (!waveform) waveform = std::make_shared<Waveform>(numbered_struct(waveforms_, number));
+    emission.waveform = waveform;
     return emission;
   }
 
@@ -108,6 +123,7 @@ class Workspace {
   NodePtr transmits_;
   NodePtr waveforms_;
   std::map<std::size_t, std::optional<Emission>> emissions_;
+  std::map<std::size_t, std::shared_ptr<const Waveform>> read_waveforms_;
 };
 
 Kind kind_of_shot(const NodePtr& root, std::size_t buffer, const NodePtr& receive, const Shot& shot) {
@@ -120,13 +136,14 @@ Kind kind_of_shot(const NodePtr& root, std::size_t buffer, const NodePtr& receiv
                           ? receive->positive("decimSampleRate") / static_cast<double>(std::max<std::size_t>(
                                                                        whole_or(receive, "quadDecim", 1), 1))
                           : receive->positive("samplesPerWave") * root->positive("Trans/frequency");
-  return {.buffer = buffer,
-          .samples = last_row - shot.first_row,
-          .sample_mode = receive->text("sampleMode"),
-          .rate = rate * 1e6,
-          .demodulation_frequency = receive->optional_number("demodFrequency").value_or(0) * 1e6,
-          .transmit_frequency = shot.emission ? shot.emission->frequency : 0,
-          .passive = !shot.emission};
+  return {
+      .buffer = buffer,
+      .samples = last_row - shot.first_row,
+      .sample_mode = receive->text("sampleMode"),
+      .rate = rate * 1e6,
+      .demodulation_frequency = receive->optional_number("demodFrequency").value_or(0) * 1e6,
+      .transmit_frequency = shot.emission && shot.emission->waveform ? shot.emission->waveform->frequency : 0,
+      .passive = !shot.emission};
 }
 
 std::size_t shortest_period(const std::vector<Shot>& shots) {
@@ -144,7 +161,9 @@ void compare_frames(Workspace& workspace, const StoredBuffer& buffer, Sequence& 
     for (const Shot& shot : sequence.shots) {
       const auto same_rows = frame->second.find(shot.first_row + 1);
       if (same_rows == frame->second.end() ||
-          workspace.emission(same_rows->second.transmit) != shot.emission) {
+          workspace.emission(same_rows->second.transmit) != shot.emission ||
+          whole_or(same_rows->second.receive, "aperture", 0) != shot.aperture ||
+          same_rows->second.receive->number("startDepth") != shot.start_depth) {
         sequence.unlike_frame = frame->first;
         return;
       }
@@ -155,20 +174,24 @@ void compare_frames(Workspace& workspace, const StoredBuffer& buffer, Sequence& 
 
 }  // namespace
 
+std::vector<double> Shot::listeners() const {
+  std::vector<double> found = weights;
+  for (const Shot& added : accumulated) {
+    if (added.aperture != aperture || added.weights.size() != found.size()) continue;
+    for (std::size_t element = 0; element < found.size(); ++element)
+      found[element] = std::abs(found[element]) + std::abs(added.weights[element]);
+  }
+  return found;
+}
+
 std::vector<Sequence> read_sequences(const NodePtr& root) {
   Workspace workspace(root);
   std::vector<Sequence> all;
   for (const auto& [number, buffer] : workspace.buffers()) {
     std::vector<Sequence> sequences;
     for (const auto& [row, storing] : buffer.begin()->second) {
-      const NodePtr& receive = storing.receive;
-      Shot shot{.emission = workspace.emission(storing.transmit),
-                .weights = receive->find("Apod") ? receive->numbers("Apod") : std::vector<double>(),
-                .aperture = whole_or(receive, "aperture", 0),
-                .start_depth = receive->number("startDepth"),
-                .first_row = row - 1,
-                .event = storing.event};
-      const Kind kind = kind_of_shot(root, number, receive, shot);
+      Shot shot = workspace.shot(storing);
+      const Kind kind = kind_of_shot(root, number, storing.receive, shot);
       const auto known = std::ranges::find(sequences, kind, &Sequence::kind);
       (known == sequences.end() ? sequences.emplace_back(Sequence{kind}) : *known)
           .shots.push_back(std::move(shot));

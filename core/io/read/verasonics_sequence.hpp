@@ -1,11 +1,12 @@
 // What a Verasonics workspace fired and stored, from its Event, TX, TW and Receive structs.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "core/io/container/node.hpp"
+#include "core/io/read/verasonics_waveform.hpp"
 
 namespace glbeam::io::verasonics {
 
@@ -13,10 +14,8 @@ namespace glbeam::io::verasonics {
 struct Emission {
   std::vector<double> delays;  ///< In periods of Trans.frequency.
   std::vector<double> weights;
-  std::size_t aperture = 0;    ///< Of a multiplexer, from 1.
-  std::optional<double> peak;  ///< In periods.
-  double frequency = 0;        ///< In Hz, if stated.
-  std::size_t waveform = 0;
+  std::size_t aperture = 0;                  ///< Of a multiplexer, from 1.
+  std::shared_ptr<const Waveform> waveform;  ///< Null if the workspace has no TW.
 
   bool operator==(const Emission&) const = default;
 };
@@ -41,11 +40,15 @@ struct Shot {
   std::size_t aperture = 0;
   double start_depth = 0;  ///< In wavelengths.
   std::size_t first_row = 0;
-  std::size_t event = 0;  ///< Its place in the Event list.
+  std::size_t event = 0;          ///< Its place in the Event list.
+  std::vector<Shot> accumulated;  ///< Those whose echoes the scanner added to the same rows.
 
+  /// Not 0 for the receivers that listen, in this shot or in one that is added to it; empty for all.
+  [[nodiscard]] std::vector<double> listeners() const;
   [[nodiscard]] bool repeats(const Shot& other) const {
     return emission == other.emission && weights == other.weights && aperture == other.aperture &&
-           start_depth == other.start_depth;
+           start_depth == other.start_depth &&
+           std::ranges::equal(accumulated, other.accumulated, &Shot::repeats);
   }
 };
 

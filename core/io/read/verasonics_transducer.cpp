@@ -19,7 +19,7 @@ Probe trans_elements(const NodePtr& trans, double metres_per_unit) {
   const Shape shape = trans->require_array("ElementPos")->shape();
   const std::size_t count =
       trans->find("numelements") || shape.empty() ? trans->whole("numelements") : shape.back();
-  return probe_from_rows(position_rows(trans, "ElementPos", count), count, metres_per_unit);
+  return oriented_probe(position_rows(trans, "ElementPos", count), count, metres_per_unit);
 }
 
 }  // namespace
@@ -36,9 +36,14 @@ Transducer::Transducer(NodePtr trans, double sound_speed)
   }
 }
 
+double Transducer::band_top() const {
+  return trans_->find("Bandwidth") ? trans_->numbers("Bandwidth").back() * 1e6 : 0;
+}
+
 std::vector<double> Transducer::channels(std::size_t aperture) const {
   std::vector<double> channels(size());
-  for (const char* name : {"HVMux/ApertureES", "HVMux/Aperture"}) {
+  // The ES twins number the signals before the adapter, which may reorder them.
+  for (const char* name : {"HVMux/Aperture", "HVMux/ApertureES"}) {
     if (aperture == 0 || !trans_->find(name)) continue;
     const ArrayPtr table = trans_->require_array(name);
     const Shape& shape = table->shape();
@@ -50,8 +55,8 @@ std::vector<double> Transducer::channels(std::size_t aperture) const {
                 std::as_writable_bytes(std::span(channels)));
     return channels;
   }
-  if (aperture != 0 && trans_->find("HVMux")) trans_->require("HVMux/ApertureES");
-  for (const char* name : {"ConnectorES", "Connector"}) {
+  if (aperture != 0 && trans_->find("HVMux")) trans_->require("HVMux/Aperture");
+  for (const char* name : {"Connector", "ConnectorES"}) {
     if (trans_->find(name)) return trans_->numbers(name, size());
   }
   std::iota(channels.begin(), channels.end(), 1);
@@ -72,18 +77,26 @@ std::vector<double> Transducer::spread(const std::vector<double>& values, std::s
   return all;
 }
 
+std::vector<bool> Transducer::listening(const std::vector<double>& weights, std::size_t aperture) const {
+  const std::vector<double> gains =
+      weights.empty() ? channels(aperture) : spread(weights, aperture, "Receive/Apod");
+  return {gains.begin(), gains.end()};
+}
+
+bool Transducer::in_element_order(std::size_t aperture, std::size_t stored_columns) const {
+  return aperture == 0 && stored_columns == size() &&
+         std::ranges::max(channels(aperture)) > static_cast<double>(size());
+}
+
 std::vector<std::optional<std::size_t>> Transducer::columns(const std::vector<double>& weights,
                                                             std::size_t aperture,
                                                             std::size_t stored_columns) const {
   const std::vector<double> connected = channels(aperture);
-  const std::vector<double> listening =
-      weights.empty() ? connected : spread(weights, aperture, "Receive/Apod");
-  // Save scripts often keep just the probe's columns, in the order of its elements.
-  const bool picked =
-      aperture == 0 && stored_columns == size() && std::ranges::max(connected) > static_cast<double>(size());
+  const std::vector<bool> listens = listening(weights, aperture);
+  const bool picked = in_element_order(aperture, stored_columns);
   std::vector<std::optional<std::size_t>> found(size());
   for (std::size_t element = 0; element < size(); ++element) {
-    if (listening[element] == 0) continue;
+    if (!listens[element]) continue;
     std::size_t column =
         picked ? element : whole_number(connected[element], "a connector channel of Trans") - 1;
     if (column >= stored_columns) column %= scanner_channels;

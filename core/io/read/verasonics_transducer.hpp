@@ -12,6 +12,8 @@ class Transducer {
   [[nodiscard]] const ListedProbe& listed() const { return listed_; }
   [[nodiscard]] std::size_t size() const { return listed_.elements().size(); }
   [[nodiscard]] double frequency() const { return frequency_; }
+  /// The upper end of Trans.Bandwidth; 0 if it is not stated.
+  [[nodiscard]] double band_top() const;
   /// One way.
   [[nodiscard]] double lens_delay() const { return lens_delay_; }
 
@@ -19,7 +21,13 @@ class Transducer {
   [[nodiscard]] std::vector<double> spread(const std::vector<double>& values, std::size_t aperture,
                                            std::string_view field) const;
 
-  /// Which of `stored_columns` holds each element that listens. `weights` may be empty.
+  /// Whether each element listens. `weights` may be empty.
+  [[nodiscard]] std::vector<bool> listening(const std::vector<double>& weights, std::size_t aperture) const;
+
+  /// Save scripts often keep just the probe's columns, in the order of its elements.
+  [[nodiscard]] bool in_element_order(std::size_t aperture, std::size_t stored_columns) const;
+
+  /// Which of `stored_columns` holds each element that listens.
   [[nodiscard]] std::vector<std::optional<std::size_t>> columns(const std::vector<double>& weights,
                                                                 std::size_t aperture,
                                                                 std::size_t stored_columns) const;

@@ -3,8 +3,10 @@
 import importlib
 
 import echoes as e
+import h5py
 import numpy as np
 import pytest
+import test_read_verasonics as verasonics
 from echoes import FC, FS, C
 from test_read_zea import PEAK, STARTS, WAVEFORM, raw_data, scan
 
@@ -67,3 +69,27 @@ def test_zeas_own_simulation_is_in_place(zea, capture, tmp_path):
     )
     path = write(zea, tmp_path / "simulated.hdf5", np.float32(data)[None])
     assert capture(path, "--x=-3:3:121", "--z=7:11:161").peak() == pytest.approx(1e3 * e.TARGETS[0], abs=0.06)
+
+
+@pytest.mark.parametrize("units", ["wavelengths", "mm"])
+def test_a_workspace_and_its_conversion_give_one_depth(zea, capture, monkeypatch, tmp_path, units):
+    # zea tells references by their fill value, which h5py does not set.
+    fill = property(lambda dataset: h5py.Reference() if h5py.check_ref_dtype(dataset.dtype) else 0)
+    monkeypatch.setattr(h5py.Dataset, "fillvalue", fill)
+    every = verasonics.ALL
+    saved = verasonics.workspace([(e.plane(a), every, every) for a in (-5, 5)], units=units, gains=(1, 1))
+    pulse = e.pulse(np.arange(500) / 250e6 - verasonics.PEAK / verasonics.PROBE).real[:, None]
+    saved["TW"][0] |= {"Wvfm1Wy": pulse, "Wvfm2Wy": pulse}
+    saved["Trans"] |= {"name": "L11-5v", "elementWidth": 0.27}
+    for transmit in saved["TX"]:
+        transmit |= {"Steer": np.zeros(2), "focus": 0, "Origin": np.zeros(3)}
+    for event in saved["Event"]:
+        event["info"] = "event"
+    saved |= {"TGC": {"Waveform": np.zeros(512)}, "save_raw_version": 1}
+    workspace = verasonics.save_v73(tmp_path / "workspace.mat", saved)
+    with importlib.import_module("zea.data.convert.verasonics").VerasonicsFile(workspace) as file:
+        file.to_zea(tmp_path / "converted.hdf5")
+    for path in (workspace, tmp_path / "converted.hdf5"):
+        assert capture(path, "--x=-2:-1:11", "--z=7:11:401").peak() == pytest.approx(
+            1e3 * e.TARGETS[0], abs=0.02
+        )
