@@ -25,7 +25,8 @@ constexpr auto known_formats = std::to_array<KnownFormat>({{"UFF", read_uff},
                                                            {"zea", read_zea},
                                                            {"Verasonics", read_verasonics},
                                                            {"BRAIN", read_brain},
-                                                           {"MUST", read_must}});
+                                                           {"MUST", read_must},
+                                                           {"MFMC", read_mfmc}});
 
 class RecordedSource : public Source {
  public:
