@@ -4,12 +4,15 @@
 #include "app/command_line.hpp"
 #include "app/messages.hpp"
 #include "app/system.hpp"
+#include "core/gl/driver_cache.hpp"
 #include "core/gl/error.hpp"
 #include "core/model/error.hpp"
 
 int main(int argc, char** argv) {
   using namespace glbeam;
   try {
+    app::explain_crashes();
+    gl::avoid_full_driver_cache();
     app::remove_outputs_on_interrupt();
     const auto invocation = app::parse_command_line({argv + 1, argv + argc});
     const app::ExitCode code = invocation ? invocation->run(invocation->options) : app::exit_success;

@@ -1,5 +1,7 @@
 #include "core/io/open.hpp"
 
+#include <tuple>
+
 #include "core/io/bp/reader.hpp"
 #include "core/io/container/container.hpp"
 #include "core/io/container/limits.hpp"
@@ -50,6 +52,24 @@ std::unique_ptr<Source> open_one_file(const fs::path& file, const Settings& sett
   });
 }
 
+// A file that describes itself is a recording whatever its shape. A bare array is one if the description
+// gives frames like the input's for it, however many.
+void protect_like(const Acquisition& input, Settings settings, const FileOpener& described) {
+  // Another file may be too quiet for an estimate.
+  settings.beamform.center_frequency = input.pulse.center_frequency;
+  settings.source.acquisition.reset();
+  protect_recordings([raw = input.raw, settings, described](const fs::path& file) {
+    try {
+      return open_one_file(file, settings) != nullptr;
+    } catch (const InputError&) {
+      if (!described) return false;
+    }
+    const RawLayout found = described(file, settings)->acquisition().raw;
+    return std::tie(found.events, found.channels, found.samples, found.kind, found.complex) ==
+           std::tie(raw.events, raw.channels, raw.samples, raw.kind, raw.complex);
+  });
+}
+
 }  // namespace
 
 UnknownFormat::UnknownFormat(const fs::path& file, const std::string& cause)
@@ -59,15 +79,16 @@ UnknownFormat::UnknownFormat(const fs::path& file, const std::string& cause)
 
 std::unique_ptr<Source> open_recording(const std::vector<fs::path>& files, const Settings& settings) {
   if (files.empty()) throw InputError("no file was given");
-  const auto text =
-      files.size() > 1 && !description_text(files[1]) ? description_text(files[0]) : std::nullopt;
-  if (!text) return open_series(files, settings, open_one_file);
-  return open_series({files.begin() + 1, files.end()}, settings,
-                     [description = files[0], text = *text](const fs::path& file, const Settings& wanted) {
-                       return naming(description, [&] {
-                         return open_description(text, description.parent_path(), wanted, file);
-                       });
-                     });
+  const auto text = description_text(files[0]);
+  const bool samples_follow = text && files.size() > 1 && !description_text(files[1]);
+  const FileOpener described = [description = files[0], text](const fs::path& file, const Settings& wanted) {
+    return naming(description,
+                  [&] { return open_description(*text, description.parent_path(), wanted, file); });
+  };
+  auto source = samples_follow ? open_series({files.begin() + 1, files.end()}, settings, described)
+                               : open_series(files, settings, open_one_file);
+  protect_like(source->acquisition(), settings, text ? described : FileOpener());
+  return source;
 }
 
 }  // namespace glbeam::io

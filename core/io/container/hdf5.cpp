@@ -117,7 +117,7 @@ class Hdf5Node : public Node {
 
   ArrayPtr attribute_array(const std::string& name) override {
     hdf5::silence();
-    if (H5Aexists(object_->id(), name.c_str()) <= 0) return nullptr;
+    if (name.empty() || H5Aexists(object_->id(), name.c_str()) == 0) return nullptr;
     const std::string whole = path_to("@" + name);
     return hdf5::attribute_array(checked(H5Aopen(object_->id(), name.c_str(), H5P_DEFAULT), whole), whole,
                                  tree_->matlab);

@@ -117,7 +117,7 @@ class Dataset : public Array {
                          filter, name.data());
       }
     }
-    throw InputError("{} cannot be read: {}", path_, cause);
+    throw unreadable(path_, cause);
   }
 
   std::shared_ptr<Handle> dataset_;

@@ -38,8 +38,19 @@ Handle file_access() {
 
 }  // namespace
 
+InputError unreadable(const std::string& path, const std::string& cause) {
+  const std::string what = path.empty() ? "the HDF5 file" : path;
+  // No release has had a new kind of object header since 1.8, so an unknown one is damage.
+  if (cause.find("version") == std::string::npos || cause.find("object header") != std::string::npos)
+    return InputError("{} cannot be read: {}", what, cause);
+  return InputError(
+      "{0} needs a newer HDF5 than glbeam's {1}.{2}, unless it is damaged ({3}); save it again in an older "
+      "format, in h5py with libver=(\"earliest\", \"v110\") and NumPy's own number types",
+      what, H5_VERS_MAJOR, H5_VERS_MINOR, cause);
+}
+
 Handle checked(hid_t id, const std::string& path) {
-  if (id < 0) throw InputError("{} cannot be read: {}", path.empty() ? "the HDF5 file" : path, last_error());
+  if (id < 0) throw unreadable(path, last_error());
   return Handle(id);
 }
 

@@ -1,8 +1,13 @@
 #include "core/io/container/hdf5_handle.hpp"
 
+#include "core/io/container/reading_file.hpp"
+
 namespace glbeam::io::hdf5 {
 
-void silence() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+void silence() {
+  ReadingFile::note_hdf5_call();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
 
 std::string last_error() {
   std::string cause = "unknown HDF5 error";

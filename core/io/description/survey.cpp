@@ -27,15 +27,17 @@ struct ArrayListing {
     for (const std::string& name : depth < survey_deepest ? node->names() : std::vector<std::string>()) {
       const std::size_t seen = ++alike[name.substr(0, name.find_last_not_of("0123456789") + 1)];
       if (seen == survey_most_alike + 1) line(fmt::format("{} and more like it", node->path_to(name)));
-      const NodePtr child =
-          seen <= survey_most_alike && ++nodes <= survey_most_nodes ? node->find(name) : nullptr;
-      if (!child) continue;
-      if (child->path() == node->path_to(name)) {
-        visit(child, depth + 1);
-      } else {
-        line(fmt::format("{:<40} refers to /{}", node->path_to(name), child->path()));
-      }
+      if (seen <= survey_most_alike && ++nodes <= survey_most_nodes) visit_child(node, name, depth + 1);
     }
+  }
+
+  void visit_child(const NodePtr& node, const std::string& name, int depth) try {
+    const NodePtr child = node->find(name);
+    if (!child) return;
+    if (child->path() == node->path_to(name)) return visit(child, depth);
+    line(fmt::format("{:<40} refers to /{}", node->path_to(name), child->path()));
+  } catch (const InputError& error) {
+    line(error.what());  // The rest of the file may be all that is needed.
   }
 
   void add_attributes(const NodePtr& node) {

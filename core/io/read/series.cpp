@@ -244,6 +244,7 @@ std::string printable(std::string text) {
 std::unique_ptr<Source> watching(const fs::path& file, const std::function<std::unique_ptr<Source>()>& open) {
   const auto stamp = file_stamp(file);
   protect_input(file);
+  const ReadingFile reading(printable(file.string()));
   ParameterChecks checks;
   std::unique_ptr<Source> source = open();
   return std::make_unique<WatchedSource>(file, stamp, std::move(source), checks);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/io/container/reading_file.hpp"
 #include "core/model/error.hpp"
 #include "core/model/settings.hpp"
 #include "core/model/source.hpp"
@@ -19,11 +20,12 @@ std::string printable(std::string text);
 /// Returns `action()`, and puts the file's name in front of any InputError.
 template <class Action>
 auto naming(const std::filesystem::path& file, const Action& action) {
+  const std::string name = printable(file.string());
+  const ReadingFile reading(name);
   try {
     return action();
   } catch (const InputError& error) {
     const std::string_view message = error.what();
-    const std::string name = printable(file.string());
     if (message.starts_with(name + ":")) throw;
     throw InputError("{}: {}", name, printable(std::string(message)));
   }

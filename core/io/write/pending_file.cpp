@@ -1,12 +1,18 @@
 #include "core/io/write/pending_file.hpp"
 
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include <cerrno>
 #include <map>
 #include <mutex>
 #include <random>
 #include <set>
 #include <system_error>
+#include <tuple>
+#include <utility>
 
+#include "core/io/write/partial_files.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
@@ -16,11 +22,31 @@ struct FileRegister {
   std::mutex mutex;
   std::map<std::filesystem::path, std::filesystem::path> pending;  ///< From destination to temporary.
   std::set<std::filesystem::path> inputs;
+  std::function<bool(const std::filesystem::path&)> is_recording;
+  std::set<std::filesystem::path> tidied;  ///< Folders.
 };
 
 FileRegister& file_register() {
   static FileRegister files;
   return files;
+}
+
+// Opening a file to see what it holds does not make it an input.
+thread_local bool looking_at_target = false;
+
+bool holds_recording(const std::filesystem::path& file) {
+  std::unique_lock lock(file_register().mutex);
+  const auto is_recording = file_register().is_recording;
+  lock.unlock();
+  looking_at_target = true;
+  bool found = false;
+  try {
+    found = is_recording && is_recording(file);
+  } catch (const std::exception&) {
+    found = false;
+  }
+  looking_at_target = false;
+  return found;
 }
 
 }  // namespace
@@ -29,27 +55,54 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   std::error_code error;
   destination_ = std::filesystem::weakly_canonical(std::filesystem::absolute(target_, error), error);
   if (error) throw InputError("cannot write {}: {}", target_.string(), error.message());
-  temporary_ = destination_.parent_path() / fmt::format(".glbeam-{:08x}.partial", std::random_device()());
+  temporary_ = destination_.parent_path() / new_partial_name();
+  require_replaceable();
+  if (std::filesystem::exists(destination_) && holds_recording(destination_)) {
+    throw InputError(
+        "cannot write {}: it holds channel data, like the input; was the output's name left out? To replace "
+        "it, delete it first",
+        target_.string());
+  }
 
   const std::scoped_lock lock(file_register().mutex);
   if (file_register().pending.contains(destination_)) {
     throw InputError("cannot write {}: it is named for two outputs", target_.string());
   }
-  if (std::filesystem::exists(destination_)) {
-    if (!std::filesystem::is_regular_file(destination_)) {
-      throw InputError("cannot write {}: it is not a regular file", target_.string());
-    }
-    for (const auto& input : file_register().inputs) {
-      if (std::filesystem::equivalent(input, destination_, error)) {
-        throw InputError("cannot write {}: it is an input", target_.string());
-      }
-    }
-  }
+  if (file_register().tidied.insert(destination_.parent_path()).second)
+    remove_stale_partials(destination_.parent_path());
   stream_ = std::fopen(temporary_.c_str(), "wbx");
   if (stream_ == nullptr) {
     throw InputError("cannot write {}: {}", target_.string(), std::generic_category().message(errno));
   }
+  // Already now, so that what was private is never open to others.
+  take_mode_of_destination();
   file_register().pending.emplace(destination_, temporary_);
+}
+
+void PendingFile::require_replaceable() const {
+  const std::filesystem::file_status status = std::filesystem::status(destination_);
+  if (!std::filesystem::exists(status)) return;
+  if (!std::filesystem::is_regular_file(status))
+    throw InputError("cannot write {}: it is not a regular file", target_.string());
+  const std::scoped_lock lock(file_register().mutex);
+  for (const auto& input : file_register().inputs) {
+    if (std::error_code ignored; std::filesystem::equivalent(input, destination_, ignored))
+      throw InputError("cannot write {}: it is an input", target_.string());
+  }
+  // Renaming asks only the folder's permission, and root has every file's.
+  if ((status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none ||
+      access(destination_.c_str(), W_OK) != 0) {
+    throw InputError("cannot write {}: it is write-protected", target_.string());
+  }
+}
+
+// As far as the file system and our rights allow.
+void PendingFile::take_mode_of_destination() const {
+  struct stat old {};
+  if (stat(destination_.c_str(), &old) != 0) return;
+  if (chown(temporary_.c_str(), old.st_uid, old.st_gid) != 0)
+    std::ignore = chown(temporary_.c_str(), static_cast<uid_t>(-1), old.st_gid);
+  chmod(temporary_.c_str(), old.st_mode & ACCESSPERMS);
 }
 
 PendingFile::~PendingFile() {
@@ -84,6 +137,8 @@ void PendingFile::close() {
 
 void PendingFile::commit() {
   close();
+  require_replaceable();
+  take_mode_of_destination();
   const std::scoped_lock lock(file_register().mutex);
   std::error_code error;
   std::filesystem::rename(temporary_, destination_, error);
@@ -95,9 +150,15 @@ void PendingFile::fail() const {
 }
 
 void protect_input(const std::filesystem::path& file) {
+  if (looking_at_target) return;
   const std::scoped_lock lock(file_register().mutex);
   std::error_code ignored;
   file_register().inputs.insert(std::filesystem::absolute(file, ignored));
+}
+
+void protect_recordings(std::function<bool(const std::filesystem::path&)> is_recording) {
+  const std::scoped_lock lock(file_register().mutex);
+  file_register().is_recording = std::move(is_recording);
 }
 
 void abandon_pending_files() {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdio>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,8 @@ namespace glbeam::io {
 /// removed with this object unless it was committed.
 class PendingFile {
  public:
-  /// Throws an InputError if `target` cannot be created, or is an input (see `protect_input`).
+  /// Throws an InputError if `target` cannot be created, is write-protected, is an input (see
+  /// `protect_input`) or is like one (see `protect_recordings`).
   explicit PendingFile(std::filesystem::path target);
   PendingFile(const PendingFile&) = delete;
   PendingFile& operator=(const PendingFile&) = delete;
@@ -33,11 +35,13 @@ class PendingFile {
 
   /// Ends the writing, and throws if the disk did not take it all.
   void close();
-  /// Closes the file and gives it its name, in place of any older file.
+  /// Closes the file and gives it its name, in place of any older file, whose mode it takes.
   void commit();
 
  private:
   [[noreturn]] void fail() const;
+  void require_replaceable() const;
+  void take_mode_of_destination() const;
 
   std::filesystem::path target_;
   std::filesystem::path destination_;  ///< The target with its links followed.
@@ -47,6 +51,11 @@ class PendingFile {
 
 /// From now on, no PendingFile of this process replaces `file`, under any of its names.
 void protect_input(const std::filesystem::path& file);
+
+/// From now on, no PendingFile replaces a file that `is_recording`: `-o run_*.npy` with the output's name
+/// forgotten makes the first recording the output. It takes the place of the test before, may open files, and
+/// may throw for no.
+void protect_recordings(std::function<bool(const std::filesystem::path&)> is_recording);
 
 /// Removes every uncommitted file, and blocks all later use of one: for a process that is about to end.
 void abandon_pending_files();

@@ -1,1 +1,3 @@
-glbeam_library(glbeam_fuzz_targets glbeam_live glbeam_meta_compiler glbeam_test_support)
+find_package(ZLIB REQUIRED)
+
+glbeam_library(glbeam_fuzz_targets glbeam_live glbeam_meta_compiler glbeam_test_support ZLIB::ZLIB)

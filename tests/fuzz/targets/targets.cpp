@@ -11,6 +11,8 @@
 #include "meta/compiler/emit.hpp"
 #include "meta/compiler/lexer.hpp"
 #include "tests/bp/drafts.hpp"
+#include "tests/fuzz/targets/containers.hpp"
+#include "tests/fuzz/targets/framing.hpp"
 #include "tests/live/blocks.hpp"
 #include "tests/support/files.hpp"
 
@@ -144,9 +146,12 @@ std::vector<FuzzTarget> fuzz_targets() {
   return {{"meta", refusal_of<meta::Error, compile_meta>, meta_seeds},
           {"bp", refusal_of<InputError, read_bp>, bp_seeds},
           {"npy", refusal_of<InputError, read_npy>, npy_seeds},
+          {"npz", refusal_of<InputError, read_npz>, npz_seeds},
+          {"mat", refusal_of<InputError, read_mat>, mat_seeds},
           {"description", refusal_of<InputError, read_description>,
            [] { return files_in("tests/fuzz/descriptions", ".toml"); }},
-          {"live", refusal_of<live::Refusal, check_live_block>, live_seeds}};
+          {"live", refusal_of<live::Refusal, check_live_block>, live_seeds},
+          {"framing", talk_to_server, framing_seeds}};
 }
 
 }  // namespace glbeam::test
