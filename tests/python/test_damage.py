@@ -113,7 +113,7 @@ def test_every_missing_part_of_a_virtual_dataset_is_named(warnings_of, in_place,
         "frame 7: they were never written (in rf of parts/3.h5)",
         "frame 11: they lie beyond the end of rf of parts/5.h5",
     ]
-    in_place(tmp_path / "rf.toml", traces=64, frame=8)
+    in_place(tmp_path / "rf.toml", traces=64, frame=6)
 
 
 def test_a_virtual_dataset_with_frames_that_nothing_is_mapped_to(warnings_of, tmp_path):
@@ -195,7 +195,7 @@ def test_a_file_that_a_series_has_left_behind_is_verified(refusal, tmp_path):
 
 def test_a_parameter_from_a_large_compressed_variable_is_verified(cli, refusal, tmp_path):
     np.save(tmp_path / "rf.npy", FRAME)
-    setup = {"before": NOISE[:4], "c": 1540.0, "after": NOISE[4:]}
+    setup = {"before": NOISE[:4].T, "c": 1540.0, "after": NOISE[4:].T}
     scipy.io.savemat(tmp_path / "setup.mat", {"setup": setup}, do_compression=True)
     timing = TIMING.replace("1540", "{ file = 'setup.mat', array = 'setup.c' }")
     arguments = ["capture", describe(tmp_path, timing=timing), *SMALL, "-o", tmp_path / "a.npy"]

@@ -158,6 +158,31 @@ TEST(Mat, ReadsCompressedFramesInOrderInLinearTime) {
   EXPECT_LT(bytes->passes() - in_order, 0.4);
 }
 
+TEST(Mat, VerifiesWithoutReadingAgainWhatWasRead) {
+  const TemporaryFolder folder;
+  std::vector<std::int16_t> real = noise(2'000'000, 1);
+  write_mat_cell(folder / "long.mat", MAT_FT_MAT5, {1000, 20, 100}, real, real);
+  const auto bytes = std::make_shared<CountingBytes>(io::file_bytes(folder / "long.mat"));
+  io::Frames frames = io::array_frames(
+      {io::open_mat(bytes)->require_array("data/2"), "x", {Role::frame, Role::channel, Role::sample}});
+  std::vector<std::byte> frame(frames.layout.frame_bytes());
+  frames.read(0, frame);
+  const double first_frame = bytes->passes();
+  EXPECT_TRUE(frames.verify(std::chrono::milliseconds::max()));
+  EXPECT_THAT(bytes->passes() - first_frame, testing::AllOf(testing::Gt(0.2), testing::Lt(0.6)));
+}
+
+TEST(Frames, PickedOnesKeepTheirGapsAndTheirCheck) {
+  io::Frames stored{RawLayout::by_event(SampleKind::int16, false, 3, 1, 8), 4};
+  stored.verify = [](std::chrono::milliseconds) { return false; };
+  stored.gaps = {"rf", {{2, 3, "were never written"}}};
+  stored.warnings = {"another", stored.gaps.warnings().front()};
+  const io::Frames picked = io::picked_frames(stored, 1, 1, 8, {0, 8, 16});
+  EXPECT_THAT(picked.warnings,
+              ElementsAre("another", "rf lacks samples of frames 6 to 8: they were never written"));
+  EXPECT_FALSE(picked.verify({}));
+}
+
 TEST(Mat, Versions7And73HoldTheSameTree) {
   const TemporaryFolder folder;
   std::vector<std::int16_t> real = noise(24, 1);

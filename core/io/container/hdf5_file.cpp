@@ -29,13 +29,6 @@ void close_all_objects(const Handle& file) {
   for (const hid_t object : objects) H5Idec_ref(object);
 }
 
-// A lock would keep the user's programs from saving the file again, and network drives often refuse one.
-Handle file_access() {
-  Handle access(H5Pcreate(H5P_FILE_ACCESS));
-  H5Pset_file_locking(access.id(), false, true);
-  return access;
-}
-
 }  // namespace
 
 InputError unreadable(const std::string& path, const std::string& cause) {
@@ -54,14 +47,11 @@ Handle checked(hid_t id, const std::string& path) {
   return Handle(id);
 }
 
-Handle try_open_file(const std::filesystem::path& path) {
-  silence();
-  return Handle(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, file_access().id()));
-}
-
 Handle open_file(const std::filesystem::path& path) {
   silence();
-  const Handle access = file_access();
+  // A lock would keep the user's programs from saving the file again, and network drives often refuse one.
+  const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_file_locking(access.id(), false, true);
   const auto open = [&] { return checked(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, access.id()), ""); };
   // While anything in a file is open, HDF5 answers for it from its cache, even if it has been saved again.
   // Whoever still holds such objects has lost them anyway, and finds that out from the file's stamp.

@@ -16,7 +16,5 @@ Handle checked(hid_t id, const std::string& path);
 
 /// Opens a file for reading, as it is now.
 Handle open_file(const std::filesystem::path& path);
-/// False if it cannot be opened.
-Handle try_open_file(const std::filesystem::path& path);
 
 }  // namespace glbeam::io::hdf5

@@ -27,10 +27,12 @@ std::string with_block_number(std::string name, std::size_t block) {
   return name;
 }
 
-// Looks where HDF5 does.
+// Looks where HDF5 does, and with its properties: a file cannot be open in two ways at once.
 Handle open_source_file(const Handle& dataset, std::filesystem::path name) {
   namespace fs = std::filesystem;
-  if (name == ".") return Handle(H5Iget_file_id(dataset.id()));
+  Handle own_file(H5Iget_file_id(dataset.id()));
+  if (name == ".") return own_file;
+  const Handle file_access(H5Fget_access_plist(own_file.id()));
   const fs::path own = name_from(H5Fget_name, dataset.id());
   std::vector<fs::path> places;
   if (name.is_absolute()) places.push_back(std::exchange(name, name.filename()));
@@ -44,7 +46,7 @@ Handle open_source_file(const Handle& dataset, std::filesystem::path name) {
     places.push_back(folder / name);
   }
   for (const fs::path& place : places) {
-    if (Handle file = try_open_file(place)) return file;
+    if (Handle file{H5Fopen(place.c_str(), H5F_ACC_RDONLY, file_access.id())}) return file;
   }
   return {};
 }
