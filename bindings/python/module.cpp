@@ -268,6 +268,7 @@ NB_MODULE(_native, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   module.def("setting_kinds", python::setting_kinds);
   module.def("check_settings", [](const python::Keywords& keywords) { python::settings_from(keywords); });
+  nb::set_leak_warnings(false);  // A daemon thread keeps its objects to the end.
   nb::module_::import_("atexit").attr("register")(nb::cpp_function(python::await_other_threads));
   python::bind_sources(module);
   python::bind_beamformer(module);

@@ -66,7 +66,7 @@ Trial matrix_coded(int events, int decoded, SampleKind kind, Contrast contrast) 
   recipe.decode = Decode::matrix;
   recipe.decode_matrix.resize(decoded);
   for (int i = 0; i < decoded * events; ++i)
-    recipe.decode_matrix[i / events].push_back(300 * std::sin(i * i));
+    recipe.decode_matrix[i / events].push_back(300 * std::sin(i * i + 1));
   recipe.grid.counts = {5, 1, 11};
   return trial;
 }
@@ -79,7 +79,7 @@ TEST(DecodeMatrix, TakesAnyCountsAndEveryKindOfData) {
 
 TEST(DecodeMatrix, IsSplitWithinTheLimits) {
   Trial trial = matrix_coded(7, 35, SampleKind::float32, Contrast::none);
-  trial.limits.submission_terms = 10000;
+  trial.limits.submission_terms = 2000;
   trial.limits.storage_block_bytes = 100000;
   const Outcome outcome = run(trial);
   EXPECT_GT(outcome.plan.chunks.size(), 1);
