@@ -7,7 +7,7 @@ layout(std430, binding = 1) readonly restrict buffer raw_pairs_block { uvec2 raw
 layout(std430, binding = 2) readonly restrict buffer rows_block { TraceRow rows[]; };
 layout(std430, binding = 3) readonly restrict buffer coefficients_block { vec2 coefficients[]; };
 layout(std430, binding = 4) readonly restrict buffer rotations_block { vec2 rotations[]; };
-layout(std430, binding = 5) readonly restrict buffer facts_block { FrameFacts facts[]; };
+layout(std430, binding = 5) readonly restrict buffer peaks_block { uint peaks[]; };
 #define TRACES_BUFFER layout(std430, binding = 6) writeonly restrict buffer traces_block
 uniform int tap_count;
 uniform int first_source;

@@ -10,7 +10,7 @@
 layout(local_size_x = MAGNITUDE_BINS, local_size_y = 1, local_size_z = 1) in;
 layout(std430, binding = 0) readonly restrict buffer raw_block { uint raw[]; };
 layout(std430, binding = 1) readonly restrict buffer starts_block { int starts[]; };
-layout(std430, binding = 2) coherent restrict buffer facts_block { FrameFacts facts[]; };
+layout(std430, binding = 2) coherent restrict buffer peaks_block { uint peaks[]; };
 layout(std430, binding = 3) coherent restrict buffer histograms_block { uint histograms[]; };
 uniform int first_start;
 uniform int frames;

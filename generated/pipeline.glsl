@@ -1,5 +1,6 @@
 // Generated from meta/pipeline.meta. Do not edit.
 #define MAGNITUDE_BINS 256
+#define LEVEL_MARKS 128
 #define MATRIX_BLOCK 16
 #define Fault_non_finite 0
 #define Fault_swamped 1
@@ -19,12 +20,6 @@ struct TraceRow {
   int start;
   float mute_end;
   vec2 weight;
-};
-struct FrameFacts {
-  uint peak;
-  uint non_finite;
-  uint lit;
-  uint clear;
 };
 struct TransmitRecord {
   vec3 direction;

@@ -6,6 +6,7 @@
 
 namespace glbeam {
 inline constexpr int magnitude_bins = 256;
+inline constexpr int level_marks = 128;
 inline constexpr int matrix_block = 16;
 
 enum class Fault { non_finite, swamped, blank, faint };
@@ -25,14 +26,6 @@ struct TraceRow {
   alignas(4) float mute_end{};
   alignas(8) glm::vec2 weight{};
   bool operator==(const TraceRow&) const = default;
-};
-
-struct FrameFacts {
-  alignas(4) unsigned peak{};
-  alignas(4) unsigned non_finite{};
-  alignas(4) unsigned lit{};
-  alignas(4) unsigned clear{};
-  bool operator==(const FrameFacts&) const = default;
 };
 
 struct TransmitRecord {
@@ -69,7 +62,7 @@ struct PeakShader {
   bool subgroups{};
   static constexpr int raw_binding = 0;
   static constexpr int starts_binding = 1;
-  static constexpr int facts_binding = 2;
+  static constexpr int peaks_binding = 2;
   static constexpr int histograms_binding = 3;
   struct Uniforms {
     int first_start{};
@@ -102,12 +95,15 @@ struct PeakShader {
 
 struct CheckShader {
   bool floats{};
-  static constexpr int facts_binding = 0;
+  static constexpr int peaks_binding = 0;
   static constexpr int histograms_binding = 1;
-  static constexpr int faults_binding = 2;
+  static constexpr int marks_binding = 2;
+  static constexpr int faults_binding = 3;
   struct Uniforms {
+    int first_fault{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("first_fault", first_fault);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -116,7 +112,7 @@ struct CheckShader {
             {
                 {"FLOATS", static_cast<int>(floats), ""},
             },
-            {1 + int{floats} * ( int{magnitude_bins} - 1 ), 1, 1},
+            {int{magnitude_bins}, 1, 1},
             std::size_t{0} + std::size_t{4} * (int{floats} * int{magnitude_bins}) + std::size_t{4} * (1)};
   }
 };
@@ -232,7 +228,7 @@ struct PackShader {
   static constexpr int rows_binding = 2;
   static constexpr int coefficients_binding = 3;
   static constexpr int rotations_binding = 4;
-  static constexpr int facts_binding = 5;
+  static constexpr int peaks_binding = 5;
   static constexpr int traces_binding = 6;
   struct Uniforms {
     int tap_count{};
@@ -307,9 +303,10 @@ struct BeamformShader {
   static constexpr int transmits_binding = 1;
   static constexpr int receivers_binding = 2;
   static constexpr int firings_binding = 3;
-  static constexpr int facts_binding = 4;
-  static constexpr int voxels_binding = 5;
-  static constexpr int carried_binding = 6;
+  static constexpr int peaks_binding = 4;
+  static constexpr int marks_binding = 5;
+  static constexpr int voxels_binding = 6;
+  static constexpr int carried_binding = 7;
   struct Uniforms {
     glm::uvec2 traces_address{};
     glm::vec3 grid_origin{};

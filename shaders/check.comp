@@ -6,6 +6,7 @@
 
 #if FLOATS
 const int GAP_BINS = 10;  // 60 dB
+const int NON_FINITE = MAGNITUDE_BINS - 1;
 
 bool tops_gap(int bin) {
   bool gap = counts[bin] > 0u;
@@ -14,7 +15,7 @@ bool tops_gap(int bin) {
   uint above = 0u;
   uint below = 0u;
   // Bin 0 holds the zeros, which tell nothing.
-  for (int i = 1; i < MAGNITUDE_BINS; ++i) {
+  for (int i = 1; i < NON_FINITE; ++i) {
     above += i >= bin ? counts[i] : 0u;
     below += i < bin ? counts[i] : 0u;
   }
@@ -23,20 +24,26 @@ bool tops_gap(int bin) {
 #endif
 
 void main() {
-  uint frame = gl_WorkGroupID.x;
-  uint bin = gl_LocalInvocationIndex;
-  if (bin == 0u) swamped[0] = 0u;
+  int frame = int(gl_WorkGroupID.x);
+  int own = int(gl_LocalInvocationIndex);  // A bin, and a mark.
+  const uint IMAGE_FAULTS = 1u << Fault_blank | 1u << Fault_faint;
+  if (own == 0) found[0] = IMAGE_FAULTS;
+  bool marked = marks[frame * 2 * LEVEL_MARKS + own] != 0u;
+  marks[frame * 2 * LEVEL_MARKS + own] = 0u;
 #if FLOATS
-  counts[bin] = histograms[frame * MAGNITUDE_BINS + bin];
-  histograms[frame * MAGNITUDE_BINS + bin] = 0u;
-  barrier();
-  if (tops_gap(int(bin))) swamped[0] = 1u;
-  barrier();
+  counts[own] = histograms[frame * MAGNITUDE_BINS + own];
+  histograms[frame * MAGNITUDE_BINS + own] = 0u;
 #endif
-  if (bin > 0u) return;
-  FrameFacts known = facts[frame];
-  faults[frame] = known.non_finite << Fault_non_finite | swamped[0] << Fault_swamped |
-                  (1u - known.lit) << Fault_blank | (1u - known.clear) << Fault_faint;
-  // Integers need no search for their peak.
-  facts[frame] = FrameFacts(FLOATS == 1 ? 0u : floatBitsToUint(32767.0), 0u, 0u, 0u);
+  barrier();
+
+  if (marked) atomicAnd(found[0], own < LEVEL_MARKS ? ~IMAGE_FAULTS : ~(1u << Fault_blank));
+#if FLOATS
+  if (own == NON_FINITE && counts[own] > 0u) atomicOr(found[0], 1u << Fault_non_finite);
+  if (tops_gap(own)) atomicOr(found[0], 1u << Fault_swamped);
+#endif
+  barrier();
+
+  if (own > 0) return;
+  faults[first_fault + frame] = found[0];
+  peaks[frame] = FLOATS == 1 ? 0u : floatBitsToUint(32767.0);  // Integers need no search.
 }

@@ -169,7 +169,7 @@ void main() {
   int first_entry = int(gl_WorkGroupID.x) * GROUP_ENTRIES;
   int first_output = first_entry - 2;
   TraceRow source = rows[first_source + row * INTERLEAVE + int(gl_LocalInvocationID.y)];
-  uint peak = facts[uint(max(source.start, 0)) / frame_numbers].peak;
+  uint peak = peaks[uint(max(source.start, 0)) / frame_numbers];
 
   vec2 sums[RUN];
   filter_run(max(source.start, 0), first_output * DECIMATION - LEAD, sums);

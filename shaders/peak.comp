@@ -33,7 +33,7 @@ void main() {
       }
     }
   }
-  if (highest >= 0x7f800000u) facts[frame].non_finite = 1u;
+  if (highest >= 0x7f800000u) atomicAdd(group_counts[MAGNITUDE_BINS - 1], 1u);
   atomicAdd(group_counts[peak >> 23], 1u);
 
 #if SUBGROUPS
@@ -43,7 +43,7 @@ void main() {
   atomicMax(group_peak[0], peak);
 #endif
   barrier();
-  if (gl_LocalInvocationIndex == 0u) atomicMax(facts[frame].peak, group_peak[0]);
+  if (gl_LocalInvocationIndex == 0u) atomicMax(peaks[frame], group_peak[0]);
   uint count = group_counts[gl_LocalInvocationIndex];
   if (count > 0u) atomicAdd(histograms[frame * MAGNITUDE_BINS + gl_LocalInvocationIndex], count);
 }

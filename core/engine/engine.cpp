@@ -88,7 +88,7 @@ void Engine::find_peak() {
   for (const Chunk& chunk : plan_.chunks) {
     gather(chunk).bind(PeakShader::raw_binding);
     starts_.view().bind(PeakShader::starts_binding);
-    checker_.facts().bind(PeakShader::facts_binding);
+    checker_.peaks().bind(PeakShader::peaks_binding);
     checker_.histograms().bind(PeakShader::histograms_binding);
     launch("peak", chunk.peak.value());
     gl::barrier();
@@ -122,7 +122,7 @@ bool Engine::run_front_end(const Chunk& chunk, Submissions& submissions) {
     rows_.view().bind(PackShader::rows_binding);
     coefficients_.view().bind(PackShader::coefficients_binding);
     rotations_.view().bind(PackShader::rotations_binding);
-    checker_.facts().bind(PackShader::facts_binding);
+    checker_.peaks().bind(PackShader::peaks_binding);
     traces_.view().bind(PackShader::traces_binding);
     launch("pack", pack);
   }
@@ -141,7 +141,8 @@ bool Engine::run_slice(const Slice& slice, Submissions& submissions) {
     transmits_.view().bind(BeamformShader::transmits_binding);
     receivers_.view().bind(BeamformShader::receivers_binding);
     firings_.view().bind(BeamformShader::firings_binding);
-    checker_.facts().bind(BeamformShader::facts_binding);
+    checker_.peaks().bind(BeamformShader::peaks_binding);
+    checker_.marks().bind(BeamformShader::marks_binding);
     voxels_of(image_, sizeof(glm::vec2)).bind(BeamformShader::voxels_binding);
     (plan_.sizes.carried > 0 ? voxels_of(carried_, sizeof(glm::vec4)) : carried_.view())
         .bind(BeamformShader::carried_binding);

@@ -24,7 +24,8 @@ class FrameChecker {
   explicit FrameChecker(gl::Programs& programs) : programs_(programs) {}
 
   void configure(int frames, bool floats);
-  [[nodiscard]] gl::BufferView facts() const { return facts_.view(); }
+  [[nodiscard]] gl::BufferView peaks() const { return peaks_.view(); }
+  [[nodiscard]] gl::BufferView marks() const { return marks_.view(); }
   [[nodiscard]] gl::BufferView histograms() const { return histograms_.view(); }
 
   void begin_run();
@@ -38,22 +39,23 @@ class FrameChecker {
 
  private:
   struct Run {
-    gl::Buffer faults;
-    gl::Fence done;
     std::size_t first = 0;
     int count = 0;
   };
 
-  Run& check_and_clear();
-  void collect_oldest();
+  void check_and_clear();
+  void collect(bool wait);
 
   gl::Programs& programs_;
   int frames_ = 0;
   bool floats_ = false;
-  gl::Buffer facts_;
-  gl::Buffer histograms_;
+  gl::Buffer peaks_, histograms_, marks_;
   bool is_clear_ = false;  ///< Not after a run that was cancelled.
-  std::array<Run, 8> runs_;
+  std::array<Run, 32> runs_;
+  gl::Buffer faults_;  ///< Of each frame of each of those runs.
+  /// A fence for every run would slow short ones, so one serves all the runs before `fenced_`.
+  gl::Fence fence_;
+  std::size_t fenced_ = 0;
   std::size_t issued_ = 0;
   std::size_t collected_ = 0;
   std::vector<FrameCheck> checks_;

@@ -56,12 +56,12 @@ void store(Sums sums, int voxel, int frame) {
   if (is_last == 0) carried[index] = vec4(sums.second, sums.weights, 0.0);
 #endif
   if (is_last != 0) {
-    FrameFacts known = facts[frame];
-    sums.echo = finish(sums) * power_of_two(-scale_exponent(known.peak));
-    // Only the first few voxels write, so the check of the image costs no pass of its own.
+    uint peak = peaks[frame];
+    sums.echo = finish(sums) * power_of_two(-scale_exponent(peak));
+    // Marking the levels here spares the check a pass over the image.
     float level = abs(sums.echo.x) + abs(sums.echo.y);
-    if (known.lit == 0u && level > 0.0) facts[frame].lit = 1u;
-    if (known.clear == 0u && level > faintest * uintBitsToFloat(known.peak)) facts[frame].clear = 1u;
+    int faint = level > faintest * uintBitsToFloat(peak) ? 0 : 1;
+    if (level > 0.0) marks[(2 * frame + faint) * LEVEL_MARKS + int(gl_WorkGroupID.x % LEVEL_MARKS)] = 1u;
   }
   voxels[index] = sums.echo;
 }
