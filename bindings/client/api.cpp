@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <numeric>
 
 #include "bindings/client/connection.hpp"
 #include "bindings/client/failure.hpp"
@@ -61,6 +62,10 @@ bool set_whole_block(const BeamformerSimpleParameters* parameters, uint32_t bloc
   if (stored == nullptr) return false;
   Block changed = *stored;
   changed.parameters = *parameters;
+  // A mapping that is still all zeros may yet be pushed. A frame is refused until it is.
+  auto& mapping = changed.parameters.channel_mapping;
+  if (std::all_of(std::begin(mapping), std::end(mapping), [](int16_t channel) { return channel == 0; }))
+    std::iota(std::begin(mapping), std::end(mapping), int16_t{0});
   const Reply* verdict = connection.check(block, changed, deadline);
   if (verdict == nullptr) return false;
   // The filters may yet be created. The server looks at them last.

@@ -93,6 +93,8 @@ Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& setting
 }
 
 void choose_decoding(const Acquisition& acquisition, Recipe& recipe) {
+  if (recipe.decode == Decode::hadamard && acquisition.code == Decode::matrix)
+    throw InputError("decode cannot be hadamard: the source's code is another matrix");
   if (recipe.decode == Decode::hadamard && !is_hadamard_order(recipe.raw.events)) {
     throw InputError(
         "{} events cannot be Hadamard-decoded: the orders are 2^k, 12 * 2^k and 20 * 2^k up to {}",

@@ -78,6 +78,8 @@ def test_too_few_events_give_the_least_squares_image_and_a_note():
     assert recording.notes == ["the transmit code has 10 events for 16 sources, so decoding leaves crosstalk"]
     with pytest.raises(glbeam.InputError, match="decode must be matrix"):
         image(recording, decode="none")
+    with pytest.raises(glbeam.InputError, match="cannot be hadamard"):
+        image(recording, decode="hadamard")
 
 
 @pytest.mark.parametrize("nudge", [0, 1e-5])

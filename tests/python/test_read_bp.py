@@ -251,3 +251,17 @@ def test_a_live_client_keeps_its_own_filter_whatever_it_says_was_sent(serve, cli
             client.parameters(**changes), buffer, frame.nbytes, client.ffi.NULL, 60000
         )
         assert cause in client.cause()
+
+
+def test_a_live_client_may_push_its_mapping_after_its_parameters(serve, client):
+    serve()
+    client.kaiser()
+    frame = as_int16(forces_echoes())
+    expected = client.beamform(client.parameters(), frame)
+    client.ok(client.push_simple_parameters(client.parameters(channel_mapping=[0])))
+    assert not client.push(frame)
+    client.ok(client.push_channel_mapping(list(range(len(frame))), len(frame)))
+    client.ok(client.push(frame))
+    image = np.zeros_like(expected)
+    client.ok(client.last_frames(image))
+    np.testing.assert_array_equal(image, expected)

@@ -93,7 +93,10 @@ Seeds bp_seeds() {
           version_2_draft().put(164, 2).bytes,
           version_2_draft().put(164, 5).put(216, 300).bytes,
           compressed,
-          version_3_draft().bytes};
+          version_3_draft().bytes,
+          version_4_draft().bytes,
+          stack_draft().bytes,
+          hexdoppler_draft().bytes};
 }
 
 void read_npy(std::string_view input) {
