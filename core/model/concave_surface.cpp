@@ -48,7 +48,7 @@ std::optional<ConcaveSurface> round_surface(const Outline& outline) {
 
   double radius = 0;
   for (const Vec3& point : outline.points) radius += glm::distance(point, center) / count;
-  ConcaveSurface surface{.axis = outline.axis, .round = true};
+  ConcaveSurface surface{.axis = outline.axis, .bend = outline.thickness(), .round = true};
   double variance = 0;
   for (const Vec3& point : outline.points) {
     const double distance = glm::distance(point, center);
@@ -142,7 +142,8 @@ std::optional<ConcaveSurface> patched_surface(const Outline& outline) {
   for (const Vec3& point : points) patches.push_back(tangent_patch(point, points, spacing, outline));
   if (!is_concave(patches)) return std::nullopt;
   std::ranges::sort(patches, {}, &TangentPatch::roughness);
-  ConcaveSurface surface{.axis = outline.axis, .roughness = patches[patches.size() / 2].roughness};
+  ConcaveSurface surface{
+      .axis = outline.axis, .bend = outline.thickness(), .roughness = patches[patches.size() / 2].roughness};
   for (const Vec3& point : outline.points) surface.normals.push_back(normal_among(patches, point));
   return surface;
 }

@@ -13,6 +13,7 @@ struct ConcaveSurface {
   std::vector<Vec3> normals;  ///< At each position, towards the concave side.
   /// Across the plane of a curve, or along a cylinder; zero for a bowl, which bends both ways.
   Vec3 axis{0};
+  double bend = 0;       ///< How far the positions typically lie from a straight line or a plane.
   bool round = false;    ///< Part of a circle, a cylinder or a sphere.
   double roughness = 0;  ///< How far from it the positions typically lie.
 };

@@ -87,13 +87,15 @@ class Facing {
     const auto turn = [&](const Vec3& normal) { return degrees_between(normal, opening); };
     const auto [least, most] = std::ranges::minmax(surface.normals, {}, turn);
     const double half_angle = glm::length(opening) < 0.1 ? 180 : turn(most);
+    const double crown_tilt = half_angle < 180 ? degrees_between(-opening, depth_axis) : 90;
+    const bool arc = surface.round && surface.axis != Vec3(0);
+    const bool upright = (crown_tilt < 35 || crown_tilt > 145) && half_angle < (arc ? 90 : 30);
+    // Errors of position must not turn a flat probe's elements aside.
+    const bool well_fitted = surface.round && positions_.size() >= 16 && half_angle < 90;
+    if (!upright && (half_angle < 5 || (surface.bend < 0.5 * pitch_ && !well_fitted))) return std::nullopt;
     if (half_angle > 120 && !faces_middle(surface)) return std::nullopt;
     // No convex probe goes further round than this.
-    const bool arc = surface.round && surface.axis != Vec3(0);
     if (half_angle > (arc ? 90.5 : 65)) return 1;
-
-    const double crown_tilt = degrees_between(-opening, depth_axis);
-    if (half_angle < 5 && crown_tilt > 35 && crown_tilt < 145) return std::nullopt;
     if (crown_tilt > 75) return 1;
     const bool roof = turn(least) > 15;
     const bool deep_dome = surface.axis == Vec3(0) && half_angle > 50;
@@ -104,18 +106,16 @@ class Facing {
     return -1;
   }
 
-  // Parallel panels that lie side by side, one a step ahead, do not face each other; nor do two rows whose
-  // only height is their errors of position.
+  // Parallel panels that lie side by side, one a step ahead, do not face each other.
   [[nodiscard]] bool faces_middle(const ConcaveSurface& surface) const {
     double ahead = 0;
     double away = 0;
-    std::vector<Vec3> spokes;
     for (std::size_t k = 0; k < positions_.size(); ++k) {
-      const Vec3& to_middle = spokes.emplace_back(across(shape_.mean - positions_[k], surface.axis));
+      const Vec3 to_middle = across(shape_.mean - positions_[k], surface.axis);
       ahead += glm::dot(to_middle, surface.normals[k]);
       away += glm::length(to_middle);
     }
-    return ahead > 0.3 * away && PrincipalAxes(spokes).spreads[1] > 0.5 * pitch_;
+    return ahead > 0.3 * away;
   }
 
   // That of a tilted line or plane, or else +z.

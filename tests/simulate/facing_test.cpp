@@ -69,9 +69,9 @@ Probe flat_spiral(int count) {
   return probe;
 }
 
-Probe stacked(const Probe& row, int rows, double pitch_mm) {
+Probe stacked(const Probe& strip, int rows, double pitch_mm) {
   Probe probe;
-  for (int k = 0; k < rows; ++k) probe = probe + moved(row, along_y * (k * pitch_mm));
+  for (int k = 0; k < rows; ++k) probe = probe + moved(strip, along_y * (k * pitch_mm));
   return probe;
 }
 
@@ -126,7 +126,7 @@ void expect_true_normals(const Shape& shape, const Probe& probe) {
   });
 }
 
-const Probe row = linear_probe(64, 0.3 * mm);
+const Probe strip = linear_probe(64, 0.3 * mm);
 const Probe tile = matrix_probe(16, 12, 0.5 * mm, 0.5 * mm);
 
 TEST(Facing, ElementsThatSurroundASpaceFaceItInAnyPose) {
@@ -136,14 +136,14 @@ TEST(Facing, ElementsThatSurroundASpaceFaceItInAnyPose) {
       {"three quarters", concave_arc(256, 270, 40)},
       {"two opposite arcs", concave_arc(64, 100, 30) + turned(concave_arc(64, 100, 30), 180, along_y)},
       {"ellipse", concave_arc(128, 360, 30, 0.6), 7},
-      {"square", panels(row, 10, {0, 90, 180, 270})},
-      {"hexagon", panels(row, 18, {0, 60, 120, 180, 240, 300})},
-      {"three sides of a box", panels(row, 11, {-90, 0, 90})},
-      {"opposite rows", panels(row, 12, {0, 180})},
+      {"square", panels(strip, 10, {0, 90, 180, 270})},
+      {"hexagon", panels(strip, 18, {0, 60, 120, 180, 240, 300})},
+      {"three sides of a box", panels(strip, 11, {-90, 0, 90})},
+      {"opposite rows", panels(strip, 12, {0, 180})},
       {"short opposite rows", panels(linear_probe(24, 0.3 * mm), 25, {0, 180})},
       {"opposite tiles", panels(tile, 10, {0, 180})},
       {"close opposite tiles", panels(tile, 2, {0, 180})},
-      {"crossed opposite rows", panels(row, 12, {0}) + panels(turned(row, 90, along_z), 12, {180}), 1},
+      {"crossed opposite rows", panels(strip, 12, {0}) + panels(turned(strip, 90, along_z), 12, {180}), 1},
       {"two stacked rings", stacked(concave_arc(64, 360, 20), 2, 5)},
       {"long cylinder", stacked(concave_arc(48, 360, 10), 12, 5)},
       {"stacked ellipses", stacked(concave_arc(96, 360, 30, 0.7), 3, 4), 4},
@@ -160,10 +160,10 @@ TEST(Facing, ElementsThatSurroundASpaceFaceItInAnyPose) {
 
 TEST(Facing, OpenConcaveShapesFaceTheirInside) {
   const std::vector<Shape> shapes{
-      {"shallow arc", concave_arc(64, 20, 60)},     {"deep arc", concave_arc(96, 125, 30)},
-      {"half ring", concave_arc(128, 180, 40)},     {"trough", stacked(concave_arc(32, 90, 15), 8, 1)},
-      {"shallow bowl", bowl(128, 15, 50)},          {"bowl", bowl(256, 45, 40)},
-      {"angled rows", panels(row, 25, {-30, 30})},  {"rows at a right angle", panels(row, 14, {-45, 45})},
+      {"shallow arc", concave_arc(64, 20, 60)},      {"deep arc", concave_arc(96, 125, 30)},
+      {"half ring", concave_arc(128, 180, 40)},      {"trough", stacked(concave_arc(32, 90, 15), 8, 1)},
+      {"shallow bowl", bowl(128, 15, 50)},           {"bowl", bowl(256, 45, 40)},
+      {"angled rows", panels(strip, 25, {-30, 30})}, {"rows at a right angle", panels(strip, 14, {-45, 45})},
       {"angled tiles", panels(tile, 15, {-35, 35})}};
   for (const Shape& shape : shapes) {
     for (const auto& [angle, axis] : std::vector<std::pair<double, Vec3>>{
@@ -192,34 +192,35 @@ TEST(Facing, ConvexProbesFaceOutwards) {
 }
 
 TEST(Facing, FlatProbesFaceAlongZWhateverTheirPattern) {
-  Probe wavy = row;
+  Probe wavy = strip;
   for (Element& element : wavy) element.position.z = 1 * mm * std::sin(element.position.x / (2 * mm));
-  Probe bowed = row;
+  Probe bowed = strip;
   for (Element& element : bowed) element.position.y = std::pow(element.position.x, 2) / (500 * mm);
   Probe sparse = as_listed(matrix_probe(32, 32, 0.3 * mm, 0.3 * mm), 0);
   sparse.resize(24);
-  const Probe column = turned(row, 90, along_z);
+  const Probe column = turned(strip, 90, along_z);
   const std::vector<Shape> shapes{
       {"one element", linear_probe(1, mm)},
       {"two elements", linear_probe(2, mm)},
-      {"linear", row},
+      {"linear", strip},
       {"along y", column},
-      {"askew", turned(row, 30, along_z)},
+      {"askew", turned(strip, 30, along_z)},
       {"2 x 2", matrix_probe(2, 2, mm, mm)},
+      {"4 x 2", matrix_probe(4, 2, 0.3 * mm, 0.5 * mm)},
       {"3 x 3", matrix_probe(3, 3, mm, mm)},
       {"4 x 4", matrix_probe(4, 4, mm, mm)},
       {"8 x 2", matrix_probe(8, 2, mm, 2 * mm)},
       {"matrix", matrix_probe(32, 32, 0.3 * mm, 0.3 * mm)},
-      {"two rows", stacked(row, 2, 4)},
-      {"three rows", stacked(row, 3, 4)},
+      {"two rows", stacked(strip, 2, 4)},
+      {"three rows", stacked(strip, 3, 4)},
       {"two tiles", tile + moved(tile, along_x * 20.0)},
       {"sparse", sparse},
       {"spiral", flat_spiral(256)},
       {"two rings", facing(level_ring(64, 10) + level_ring(64, 9), along_z)},
       {"a ring round a few", facing(level_ring(64, 10) + level_ring(6, 3), along_z)},
-      {"rows and columns", row + column},
-      {"rows and columns at two depths", row + moved(column, along_z * 0.1)},
-      {"stepped", row + moved(row, {22, 0, 2})},
+      {"rows and columns", strip + column},
+      {"rows and columns at two depths", strip + moved(column, along_z * 0.1)},
+      {"stepped", strip + moved(strip, {22, 0, 2})},
       {"wavy", wavy},
       {"bowed in its face", bowed}};
   for (const Shape& shape : shapes) {
@@ -230,27 +231,27 @@ TEST(Facing, FlatProbesFaceAlongZWhateverTheirPattern) {
       EXPECT_LT(normal_error(as_listed(shape.probe, 0.03 * mm)), shape.probe.size() < 16 ? 4 : 1e-9);
     });
   }
-  EXPECT_EQ(normal_error(moved(row, along_x * 9.6) + moved(column, along_y * 9.6)), 0)
+  EXPECT_EQ(normal_error(moved(strip, along_x * 9.6) + moved(column, along_y * 9.6)), 0)
       << "lines by their ends";
 }
 
 TEST(Facing, TiltedFlatProbesFaceAlongTheirOwnNormal) {
   for (const double angle : {-60.0, 5.0, 35.0}) {
-    expect_true_normals({"linear"}, turned(row, angle, along_y));
+    expect_true_normals({"linear"}, turned(strip, angle, along_y));
     expect_true_normals({"matrix"}, turned(tile, angle, {1, 1, 0}));
-    expect_true_normals({"two rows"}, turned(stacked(row, 2, 3), angle, along_x));
+    expect_true_normals({"two rows"}, turned(stacked(strip, 2, 3), angle, along_x));
   }
 }
 
 TEST(Facing, AmbiguousPositionsAreAskedAbout) {
   const std::vector<Shape> shapes{
-      {"a row along z", turned(row, 90, along_y)},
+      {"a row along z", turned(strip, 90, along_y)},
       {"a matrix in the x-z plane", turned(tile, 90, along_x)},
       {"a spiral in the y-z plane", turned(flat_spiral(128), 90, along_y)},
       {"an arc that bulges askew", turned(concave_arc(64, 90, 30), 125, along_y)},
       {"a large half ring towards +z", turned(concave_arc(128, 175, 40), 180, along_y)},
-      {"a roof", panels(row, 14, {140, 220})},
-      {"two rows well apart", stacked(row, 2, 10)},
+      {"a roof", panels(strip, 14, {140, 220})},
+      {"two rows well apart", stacked(strip, 2, 10)},
       {"a filled block", turned(stacked(turned(tile, 90, along_x), 6, 1), 90, along_x)}};
   for (const Shape& shape : shapes) {
     for (const double jitter : {0.0, 0.03 * mm}) {
@@ -275,8 +276,8 @@ std::vector<Probe> concave_apertures() {
           concave_arc(96, 125, 20),
           part_of(ring, 48, 32),
           bowl(128, 40, 20),
-          part_of(panels(row, 20, {0, 180}), 0, 64),
-          panels(row, 20, {-30, 30})};
+          part_of(panels(strip, 20, {0, 180}), 0, 64),
+          panels(strip, 20, {-30, 30})};
 }
 
 TEST(ConcaveWaves, FociAndVirtualSourcesAreToldApartInAnyPlane) {
