@@ -135,7 +135,7 @@ Received receive_message(const Descriptor& socket, std::span<std::byte> message,
     if (size >= 0 || errno != ECONNRESET) break;
   }
   if (size < 0 && (errno == EAGAIN || errno == EINTR)) return Received::nothing;
-  if (size <= 0) return Received::closed;
+  if (size < 0) return Received::closed;
   int number = -1;
   const cmsghdr* attached = CMSG_FIRSTHDR(&envelope.header);
   if (attached != nullptr && attached->cmsg_type == SCM_RIGHTS &&
@@ -143,6 +143,8 @@ Received receive_message(const Descriptor& socket, std::span<std::byte> message,
     std::memcpy(&number, CMSG_DATA(attached), sizeof number);
   }
   memory = Descriptor(number);
+  // Only now, since an empty message may bring a descriptor too.
+  if (size == 0) return Received::closed;
   const bool cut = (envelope.header.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) != 0;
   return size == std::ssize(message) && !cut ? Received::message : Received::wrong_size;
 }
