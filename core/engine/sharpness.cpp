@@ -7,7 +7,7 @@
 
 namespace glbeam {
 
-double measure_sharpness(gl::Programs& programs, const DeviceImage& image) {
+double measure_sharpness(gl::Programs& programs, const DeviceLimits& limits, const DeviceImage& image) {
   constexpr std::size_t part_voxels = 1 << 20;  // Within every device's storage block.
   const std::size_t voxels = image.shape.grid.voxels();
   double total = 0;
@@ -18,7 +18,8 @@ double measure_sharpness(gl::Programs& programs, const DeviceImage& image) {
     image.values.part(first * sizeof(glm::vec2), count * sizeof(glm::vec2))
         .bind(SharpnessShader::voxels_binding);
     sums.view().bind(SharpnessShader::sums_binding);
-    programs.dispatch(SharpnessShader{}, {.count = count, .runs = runs}, {divide_up(runs, 64), 1, 1});
+    programs.dispatch(SharpnessShader{limits.emulated_doubles}, {.count = count, .runs = runs},
+                      {divide_up(runs, 64), 1, 1});
     for (const double sum : sums.view().read<double>()) total += sum;
   }
   return total / static_cast<double>(voxels);

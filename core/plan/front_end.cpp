@@ -87,15 +87,16 @@ Launch<DecodeShader> plan_decode(const PlanRequest& request, const Placement& in
   const RawLayout& raw = request.recipe.raw;
   const int order = raw.events;
   const int base = hadamard_base(order);
-  // Software renderers take seconds to compile long unrolled code.
-  const int most_in_registers = request.limits.software ? 16 : 32;
+  // Software renderers take seconds to compile long unrolled code, and AMD's and Intel's compilers spill it.
+  const bool small = request.limits.software || request.limits.few_registers;
+  const int most_in_registers = small ? 16 : 32;
   const int inner = order <= most_in_registers ? order : (base == 1 ? 16 : base);
   DecodeShader shader{.kind = raw.kind,
                       .contrast = raw.contrast,
                       .numbers = trace_numbers(raw),
                       .event_stride = input.event_stride,
                       .output_stride = decoded_stride(raw),
-                      .width = (order <= 4 || order > 64) && !request.limits.software ? 4 : 2,
+                      .width = (order <= 4 || order > 64) && !small ? 4 : 2,
                       .lanes = inner == order ? 128 : 32,
                       .base = base,
                       .inner = inner,

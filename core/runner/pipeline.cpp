@@ -90,7 +90,7 @@ bool Pipeline::autofocus(const Progress& progress) {
         source_, at_sound_speed(trial, trial.sound_speed, source_->acquisition(), settings_.beamform), 1,
         limits_.memory_bytes);
     const auto measure = [&](std::size_t /*done*/, int /*count*/) {
-      sharpness = measure_sharpness(programs_, engine().image());
+      sharpness = measure_sharpness(programs_, limits_, engine().image());
     };
     beamformer_.run(selection_.first_frame, 1, measure, standing);
     return sharpness;

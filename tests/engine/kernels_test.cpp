@@ -197,6 +197,20 @@ TEST(Kernels, CoherenceBeamformersAgreeWithSmallBlocks) {
   }
 }
 
+TEST(Kernels, DecodingAgreesWithSmallBlocks) {
+  for (const int order : {32, 80}) {
+    Trial trial{plane_waves(order, 3), 1, Kernel::transmits};
+    trial.recipe.decode = Decode::hadamard;
+    trial.recipe.grid.counts = {3, 1, 11};
+    trial.limits.few_registers = true;
+    trial.limits.software = false;  // Which asks for small blocks too.
+    const Outcome outcome = run(trial);
+    const DecodeShader& shader = outcome.plan.chunks[0].decode.value().shader;
+    EXPECT_LE(shader.inner * shader.width, 40) << order;
+    EXPECT_LT(outcome.error_db, fast_limit_db) << order;
+  }
+}
+
 // More terms than llvmpipe lets an invocation loop over.
 TEST(Kernels, AgreeOnAVeryLargeAperture) {
   for (const Kernel kernel : {Kernel::transmits, Kernel::pairs, Kernel::lattice}) {

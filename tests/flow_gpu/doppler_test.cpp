@@ -183,7 +183,7 @@ TEST(Doppler, VelocityDoesNotDependOnTheUnitOfTheSamples) {
     Pipeline pipeline(gpu().programs, gpu().limits());
     pipeline.configure(tissue_and_blood(6, 20, scale), settings);
     EXPECT_LT(difference_db(series_of(pipeline).at(0), expected), -80);
-    EXPECT_EQ(pipeline.notes().size(), 1);
+    EXPECT_EQ(pipeline.warnings().size(), 1);
   }
   const Image silence = images_of(tissue_and_blood(6, 20, 0), settings).at(0);
   for (const float velocity : silence.values) ASSERT_EQ(velocity, 0);

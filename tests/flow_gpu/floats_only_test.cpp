@@ -1,5 +1,6 @@
 // The passes that other devices do with doubles, as they run where doubles are emulated.
 #include "core/engine/ensemble.hpp"
+#include "core/engine/sharpness.hpp"
 #include "generated/doppler.hpp"
 #include "tests/flow_gpu/support.hpp"
 
@@ -89,14 +90,10 @@ TEST(FloatsOnly, PowerIsRightWhereTheSquareOfTheScaleIsBeyondAFloat) {
 }
 
 double floats_only_sharpness(const std::vector<glm::vec2>& voxels) {
-  const gl::Buffer values("voxels", voxels.size() * sizeof(glm::vec2));
-  values.view().write(std::as_bytes(std::span(voxels)));
-  values.view().bind(SharpnessShader::voxels_binding);
-  const gl::Buffer sum("sum", sizeof(double));
-  sum.view().bind(SharpnessShader::sums_binding);
-  gpu().programs.dispatch(SharpnessShader{true}, {.count = static_cast<int>(voxels.size()), .runs = 1},
-                          {1, 1, 1});
-  return sum.view().read<double>().at(0);
+  const DeviceLimits limits = with_emulated_doubles();
+  const gl::Buffer values("voxels", voxels);
+  const int count = static_cast<int>(voxels.size());
+  return count * measure_sharpness(gpu().programs, limits, {{Grid{.counts = {count, 1, 1}}}, values.view()});
 }
 
 TEST(FloatsOnly, SharpnessHasTheRangeOfADouble) {
