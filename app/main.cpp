@@ -12,8 +12,8 @@ int main(int argc, char** argv) {
   using namespace glbeam;
   try {
     app::explain_crashes();
-    gl::avoid_full_driver_cache();
     app::remove_outputs_on_interrupt();
+    gl::avoid_full_driver_cache();
     const auto invocation = app::parse_command_line({argv + 1, argv + argc});
     const app::ExitCode code = invocation ? invocation->run(invocation->options) : app::exit_success;
     if (std::fflush(stdout) == 0) return code;

@@ -1,6 +1,9 @@
 #include "bindings/python/arrays.hpp"
 
+#include <cmath>
+
 #include "core/model/doubts.hpp"
+#include "core/model/error.hpp"
 #include "core/model/sequence.hpp"
 
 namespace glbeam::python {
@@ -11,8 +14,12 @@ Probe probe_of_arrays(const ArrayDescription& description) {
   for (const std::vector<double>& xyz : description.elements) positions.emplace_back(xyz[0], xyz[1], xyz[2]);
   if (description.normals.empty()) return probe_from_positions(positions);
   Probe probe;
-  for (const std::vector<double>& xyz : description.normals)
-    probe.push_back({positions[probe.size()], glm::normalize(Vec3(xyz[0], xyz[1], xyz[2]))});
+  for (const std::vector<double>& xyz : description.normals) {
+    const Vec3 normal(xyz[0], xyz[1], xyz[2]);
+    if (!std::isnormal(glm::length(normal)))
+      throw InputError("the normal of element {} is no valid direction", probe.size());
+    probe.push_back({positions[probe.size()], glm::normalize(normal)});
+  }
   return probe;
 }
 

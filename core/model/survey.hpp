@@ -27,7 +27,7 @@ struct Ray {
 };
 
 struct Survey {
-  Survey(const Acquisition& acquisition, const Pulse& pulse);
+  Survey(const Acquisition& surveyed, const Pulse& pulse);
 
   /// The axis and the sides of each beam.
   [[nodiscard]] std::vector<Ray> beam_rays() const;

@@ -126,7 +126,7 @@ def test_a_stray_sample_that_spoils_fast_precision_gets_a_note(cli, tmp_path, st
     command = ["capture", path, "--z=8:15:71", "-o", tmp_path / "a.npy"]
     assert "precision" not in cli(*command, "--precision=full").stderr
     full = np.load(tmp_path / "a.npy")
-    assert ("full precision" in cli(*command).stderr) == noted
+    assert ("full precision" in cli(*command, "--precision=fast").stderr) == noted
     assert (np.linalg.norm(np.load(tmp_path / "a.npy") - full) > 0.002 * np.linalg.norm(full)) == noted
 
 
@@ -155,5 +155,5 @@ def test_settings_that_were_saved_for_another_recording_get_a_note(cli, tmp_path
 def test_files_in_a_shell_s_order_get_a_note(cli, tmp_path):
     setup = flash(tmp_path)
     files = [shutil.copy(tmp_path / "rf.npy", tmp_path / f"run_{number}.npy") for number in (1, 2, 10)]
-    assert "not that of their numbers" not in cli("info", setup, *files).stdout
-    assert "not that of their numbers" in cli("info", setup, *sorted(files)).stdout
+    assert "not that of their numbers" not in cli("info", setup, *files).stderr
+    assert "not that of their numbers" in cli("info", setup, *sorted(files)).stderr

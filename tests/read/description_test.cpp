@@ -202,10 +202,13 @@ TEST_F(Description, ASeriesHasAFrameRateOnlyIfItsFilesAgree) {
   EXPECT_EQ(rate_with("60"), std::nullopt);
 }
 
-TEST_F(Description, NegativeWeightsNeedACode) {
-  const std::string weights = "[transmit]\napodization = [[1, 1, 1, 1], [1, -1, 1, -1]]";
-  EXPECT_THAT(refused("[transmit]", weights), HasSubstr("has negative weights"));
-  EXPECT_EQ(refused("[transmit]", weights + "\ncode = 'hadamard'"), "nothing was refused");
+TEST_F(Description, SignsThatCannotBeDecodedGetANoteUnlessACodeIsStated) {
+  const auto notes = [&](const std::string& more) {
+    const std::string weights = "[transmit]\napodization = [[1, 1, 1, 1], [1, -1, 1, -1]]";
+    return open(replaced(text, "[transmit]", weights + more))->acquisition().notes;
+  };
+  EXPECT_THAT(notes(""), testing::Contains(HasSubstr("cannot be decoded")));
+  EXPECT_THAT(notes("\ncode = 'hadamard'"), testing::Not(testing::Contains(HasSubstr("cannot be decoded"))));
 }
 
 TEST_F(Description, TheSurveyOfAnUnknownFileIsOneToFillIn) {

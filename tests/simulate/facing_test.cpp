@@ -285,7 +285,7 @@ TEST(ConcaveWaves, FociAndVirtualSourcesAreToldApartInAnyPlane) {
     for (const auto& [angle, axis] : std::vector<std::pair<double, Vec3>>{
              {0, along_x}, {90, along_x}, {180, along_y}, {57, {1, 2, 0.5}}}) {
       const Probe active = turned(upright, angle, axis);
-      const auto at = [&](double x, double z) {
+      const auto at = [angle = angle, axis = axis](double x, double z) {
         return turned({{Vec3(x, 0, z) * mm}}, angle, axis)[0].position;
       };
       // Before, at and beyond the centre of curvature, and behind the face.

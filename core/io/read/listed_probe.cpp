@@ -71,7 +71,7 @@ std::vector<double> position_rows(const NodePtr& node, std::string_view path, st
 }
 
 Probe probe_from_rows(std::span<const double> rows, std::size_t elements, double metres_per_unit) {
-  const Probe probe = listed_elements(rows, elements, metres_per_unit);
+  Probe probe = listed_elements(rows, elements, metres_per_unit);
   if (std::ranges::any_of(probe, [](const Element& element) { return element.normal != Vec3(0, 0, 1); }))
     return probe;
   std::vector<Vec3> positions(probe.size());
