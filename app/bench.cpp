@@ -8,7 +8,7 @@
 #include "app/messages.hpp"
 #include "app/options.hpp"
 #include "core/model/error.hpp"
-#include "core/runner/headless_gpu.hpp"
+#include "core/pipeline/headless_gpu.hpp"
 
 namespace glbeam::app {
 namespace {

@@ -1,12 +1,13 @@
-#include "core/runner/capture.hpp"
+#include "core/pipeline/capture.hpp"
 
 #include "app/comparison.hpp"
 #include "app/messages.hpp"
 #include "app/options.hpp"
 #include "core/io/write/formats.hpp"
-#include "core/model/doubts.hpp"
+#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
-#include "core/runner/headless_gpu.hpp"
+#include "core/pipeline/headless_gpu.hpp"
+#include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::app {
 
@@ -21,7 +22,7 @@ ExitCode run_capture(const Options& options) {
   }
 
   CaptureRequest request{.source = open_source(options.source, options.settings),
-                         .demo = options.source.files.empty(),
+                         .demo = options.source.is_demo(),
                          .settings = options.settings,
                          .outputs = options.outputs,
                          .targets = options.targets,
@@ -33,20 +34,22 @@ ExitCode run_capture(const Options& options) {
   }
 
   HeadlessGpu gpu(options.device, program_folders(options.shaders));
+  Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
   ProgressBar bar;
   const CaptureResult result =
-      capture(gpu.programs(), gpu.limits(options.gpu_memory), request, [&](double done) {
+      capture(pipeline, request, [&](double done) {
         bar.show(done);
         return true;
       });
 
   const Acquisition& acquisition = request.source->acquisition();
   say_notes(acquisition.notes);
-  say_notes(overruling_doubts(acquisition, options.from_file, options.settings.beamform));
-  say_notes(result.notes);
-  if (result.found_sound_speed) fmt::print("sound speed: {:.1f} m/s\n", *result.found_sound_speed);
+  say_notes(override_warnings(acquisition, options.from_file, options.settings.beamform));
+  say_notes(result.report.notes);
+  if (const auto* curve = result.report.find<FocusCurve>(); curve != nullptr && curve->optimum)
+    fmt::print("sound speed: {:.1f} m/s\n", *curve->optimum);
   say_warnings(acquisition.warnings);
-  say_warnings(result.warnings);
+  say_warnings(result.report.warnings);
   if (!comparison) return exit_success;
   fmt::print("{}\n", one_line(comparison->verdict(options.tolerance_db)));
   return comparison->within(options.tolerance_db) ? exit_success : exit_differs;

@@ -9,8 +9,8 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/model/error.hpp"
-#include "core/model/settings_text.hpp"
-#include "core/model/value_text.hpp"
+#include "core/settings/settings_text.hpp"
+#include "core/settings/value_text.hpp"
 
 namespace glbeam::app {
 namespace {
@@ -106,6 +106,8 @@ class OptionParser {
     app_.get_option("--device")->needs(headless);
     gpu_memory();
     shaders();
+    // They change the window's views, and never a client's images.
+    for (CLI::Option* option : stages()) option->excludes(headless);
     setting("precision");
   }
 
@@ -134,11 +136,12 @@ class OptionParser {
     } catch (const CLI::ParseError& error) {
       throw InputError("{}; see {} --help", error.what(), app_.get_name());
     }
-    if (options_.settings_file) options_.settings = io::read_settings(*options_.settings_file);
+    options_.settings = io::initial_settings(options_.settings_file, stages_);
     options_.from_file = options_.settings.beamform;
     for (const auto& [flag, option] : setting_options_) {
       for (const std::string& text : option->results()) set_setting(options_.settings, flag, text);
     }
+    for (const std::string& assignment : assignments_) set_assignment(options_.settings, assignment);
     return options_;
   }
 
@@ -201,7 +204,15 @@ class OptionParser {
         ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
   }
 
+  std::array<CLI::Option*, 2> stages() {
+    return {value("--stage", "FILE.meta", "Add a stage of your own, in GLSL. May repeat.",
+                  [this](const std::string& file) { stages_.emplace_back(file); }),
+            value("--set", "NAME=VALUE", "Set a setting of such a stage. May repeat.",
+                  [this](const std::string& assignment) { assignments_.push_back(assignment); })};
+  }
+
   void settings() {
+    stages();
     path("--settings", options_.settings_file, "Read settings from a TOML file; options override it.");
     for (const SettingText& each : settings_as_text({})) setting(each);
   }
@@ -215,7 +226,7 @@ class OptionParser {
   void setting(const SettingText& text) {
     const std::string flag = flag_of(text.info.name);
     std::string help(text.info.help);
-    if (text.value != automatic_text && text.type != SettingType::list)
+    if (text.value != automatic_text && text.value != "none")
       help += " Default: " + text.value + ".";
     CLI::Option* option = nullptr;
     if (text.type == SettingType::boolean) {
@@ -230,6 +241,8 @@ class OptionParser {
 
   CLI::App app_;
   Options options_;
+  std::vector<Path> stages_;
+  std::vector<std::string> assignments_;
   std::vector<std::pair<std::string, CLI::Option*>> setting_options_;
 };
 

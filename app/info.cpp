@@ -7,11 +7,12 @@
 #include "core/io/open.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/pending_file.hpp"
-#include "core/model/doubts.hpp"
-#include "core/model/settings_text.hpp"
-#include "core/model/value_text.hpp"
-#include "core/runner/headless_gpu.hpp"
-#include "core/runner/pipeline.hpp"
+#include "core/schemes/plausibility.hpp"
+#include "core/settings/settings_text.hpp"
+#include "core/settings/value_text.hpp"
+#include "core/pipeline/headless_gpu.hpp"
+#include "core/pipeline/pipeline.hpp"
+#include "core/stages/beamform/stage.hpp"
 
 namespace glbeam::app {
 namespace {
@@ -66,6 +67,8 @@ Json setting_json(const SettingText& setting) {
     }
     case SettingType::list:
       return parse_list(setting.value).value();
+    case SettingType::reals:
+      return parse_reals(setting.value).value();
     default:
       return setting.value;
   }
@@ -81,8 +84,8 @@ Json images_json(const Pipeline& pipeline, std::size_t count) {
 
 Json plan_json(const Plan& plan) {
   Json passes = Json::array();
-  for (const PassInfo& pass : plan.passes()) {
-    const ShaderVariant& variant = pass.variant;
+  for (const Pass& pass : plan.graph.distinct_passes()) {
+    const ShaderVariant& variant = pass.shader;
     Json baked = Json::object();
     for (const auto& each : variant.baked) {
       baked[std::string(each.name)] = each.label.empty() ? Json(each.value) : Json(each.label);
@@ -92,7 +95,7 @@ Json plan_json(const Plan& plan) {
                       {"workgroup", {variant.workgroup.x, variant.workgroup.y, variant.workgroup.z}},
                       {"baked", baked}});
   }
-  return {{"memory_bytes", plan.sizes.total()}, {"passes", passes}};
+  return {{"memory_bytes", plan.graph.bytes()}, {"passes", passes}};
 }
 
 void print_json(const Json& report) {
@@ -129,20 +132,22 @@ void print_acquisition(const Source& source) {
 void print_settings(const Settings& settings) {
   fmt::print("Settings\n");
   for (const SettingText& setting : settings_as_text(settings)) {
-    if (setting.value == automatic_text || setting.group == DisplaySettings::title) continue;
+    const bool is_unused = setting.type == SettingType::reals ? setting.value == "none"
+ : setting.info.name == "filter_shift" && settings.beamform.filter_taps.empty();
+    if (setting.value == automatic_text || is_unused || setting.group == DisplaySettings::title) continue;
     print_row(setting.info.name,
               fmt::format("{}{}{}", setting.value, setting.info.unit.empty() ? "" : " ", setting.info.unit));
   }
 }
 
 void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline, std::size_t count) {
-  const Plan& plan = pipeline.engine().plan();
+  const Plan& plan = pipeline.beamformer().latest_plan();
   const auto [nx, ny, nz] = pipeline.shape().grid.counts;
   fmt::print("Plan\n");
   print_row("device", device.renderer);
   print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", count, nz, ny, nx));
-  print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.sizes.total()) / 1e6));
-  for (const PassInfo& pass : plan.passes()) print_row(pass.name, pass.variant.file);
+  print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.graph.bytes()) / 1e6));
+  for (const Pass& pass : plan.graph.distinct_passes()) print_row(pass.name, pass.shader.file);
 }
 
 void list_gl_devices(const Options& options) {
@@ -180,20 +185,21 @@ ExitCode run_info(const Options& options) {
   HeadlessGpu gpu(options.device, program_folders());
   Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
   pipeline.configure(source, for_numbers(options.settings));  // As `capture` does for a data output.
-  pipeline.autofocus();
-  const std::size_t count = pipeline.written_count(options.source.files.empty());
+  pipeline.prepare();
+  const std::size_t count = pipeline.written_count(options.source.is_demo());
   pipeline.plan_series(count);
   const Settings resolved = pipeline.resolved_settings();
-  say_notes(overruling_doubts(source->acquisition(), options.from_file, options.settings.beamform));
-  say_notes(pipeline.notes());
+  say_notes(override_warnings(source->acquisition(), options.from_file, options.settings.beamform));
+  const Report report = pipeline.report();
+  say_notes(report.notes);
   say_warnings(source->acquisition().warnings);
-  say_warnings(pipeline.warnings());
+  say_warnings(report.warnings);
 
   if (options.settings_file) io::protect_input(*options.settings_file);
   if (options.save_settings) {
     Settings saved = resolved;
     // Nothing here says whether they are for pictures or for numbers.
-    if (!uses_ensembles(saved.doppler)) saved.beamform.precision = options.settings.beamform.precision;
+    if (!uses_ensembles(saved)) saved.beamform.precision = options.settings.beamform.precision;
     io::write_settings(*options.save_settings, saved);
   }
   if (options.json) {
@@ -204,7 +210,7 @@ ExitCode run_info(const Options& options) {
                 {"settings", settings},
                 {"images", images_json(pipeline, count)},
                 {"device", device_json(gpu.device())},
-                {"plan", plan_json(pipeline.engine().plan())}});
+                {"plan", plan_json(pipeline.beamformer().latest_plan())}});
   } else {
     print_acquisition(*source);
     print_settings(resolved);

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/model/settings.hpp"
-#include "core/runner/source_spec.hpp"
+#include "core/settings/settings.hpp"
+#include "core/pipeline/source_spec.hpp"
 
 namespace glbeam::app {
 

@@ -4,25 +4,26 @@
 #include "app/options.hpp"
 #include "app/ui/window.hpp"
 #include "core/live/server.hpp"
-#include "core/runner/headless_gpu.hpp"
-#include "core/runner/runner.hpp"
+#include "core/pipeline/headless_gpu.hpp"
 
 namespace glbeam::app {
 
 ExitCode run_serve(const Options& options) {
-  const live::ServerOptions serving{live::server_name(),
+  const live::ServerOptions serving{server_name(),
                                     options.settings.beamform.precision.value_or(Precision::fast), say};
   if (!options.headless) {
     try {
+      Settings settings = options.settings;
+      settings.beamform.precision.reset();  // That is the server's.
       ui::run_window(
-          {.folders = program_folders(options.shaders), .gpu_memory = options.gpu_memory, .server = serving});
+          {.settings = settings, .folders = program_folders(options.shaders), .gpu_memory = options.gpu_memory, .server = serving});
       return exit_success;
     } catch (const ui::NoDisplay&) {
       throw InputError("there is no display; use glbeam serve --headless");
     }
   }
-  Runner runner({headless_context(options.device), program_folders(options.shaders), options.gpu_memory});
-  const live::Server server(runner, serving);
+  GlThread gl_thread({headless_context(options.device), program_folders(options.shaders), options.gpu_memory});
+  const live::Server server(gl_thread, serving);
   std::promise<void> never;
   never.get_future().wait();  // A signal ends the program.
   return exit_success;

@@ -2,7 +2,7 @@
 
 #include "app/options.hpp"
 #include "core/io/write/formats.hpp"
-#include "core/model/frame_selection.hpp"
+#include "core/settings/frame_selection.hpp"
 
 namespace glbeam::app {
 

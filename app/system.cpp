@@ -12,7 +12,7 @@
 
 #include "app/messages.hpp"
 #include "app/options.hpp"
-#include "core/gl/driver_cache.hpp"
+#include "core/os/driver_cache.hpp"
 #include "core/io/container/reading_file.hpp"
 #include "core/io/write/pending_file.hpp"
 
@@ -47,7 +47,7 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
     write_line({start, file, ": the HDF5 library crashed on this file, which is probably damaged\n"});
     _exit(exit_bad_input);
   }
-  if (signal == SIGBUS && gl::disk_is_full(driver_cache)) {
+  if (signal == SIGBUS && os::disk_is_full(driver_cache)) {
     write_line(
         {start, driver_cache,
          ": the graphics driver crashed, as the disk of its cache is full; make room, or run again\n"});
@@ -62,7 +62,7 @@ void on_crash(int signal, siginfo_t* info, void* /*context*/) {
 }  // namespace
 
 void explain_crashes() {
-  static const auto* const folder = new std::string(one_line(gl::driver_cache_folder()));  // Outlasts main.
+  static const auto* const folder = new std::string(one_line(os::driver_cache_folder()));  // Outlasts main.
   driver_cache = folder->c_str();
   // A damaged file can send HDF5 into a recursion that uses up the stack.
   static std::array<char, 1 << 16> spare_stack;

@@ -1,12 +1,12 @@
-// Generated from meta/pipeline.meta. Do not edit.
+// Generated from meta/beamform.meta. Do not edit.
 #if HALF_ARITHMETIC
 #extension GL_NV_gpu_shader5 : require
 #endif
 #if HALF_ARITHMETIC
 #extension GL_NV_shader_buffer_load : require
 #endif
+#include "generated/beamform.glsl"
 #include "generated/model.glsl"
-#include "generated/pipeline.glsl"
 layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = 1) in;
 #define TRACES_BUFFER layout(std430, binding = 0) readonly restrict buffer traces_block
 layout(std430, binding = 1) readonly restrict buffer transmits_block { TransmitRecord transmits[]; };

@@ -11,6 +11,7 @@ struct BeamformSettings {
   std::optional<Axis> x;
   std::optional<Axis> y;
   std::optional<Axis> z;
+  std::vector<double> basis;
   std::optional<int> transmits;
   std::optional<Decode> decode;
   std::optional<double> sound_speed;
@@ -21,13 +22,15 @@ struct BeamformSettings {
   std::optional<Beamformer> beamformer;
   std::optional<FilterKind> filter;
   std::optional<int> decimation;
-  int average = 1;
+  std::vector<double> filter_taps;
+  double filter_shift = 0 * 1e6;
   double time_offset = 0 * 1e-6;
   std::optional<double> center_frequency;
   std::vector<int> dead_channels;
   std::optional<bool> hercules_weight;
   double mute_direct_wave = 0 * 1;
   std::optional<Precision> precision;
+  int average = 1;
   bool operator==(const BeamformSettings&) const = default;
 };
 template <class Group, class Visitor>
@@ -39,6 +42,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(y_info, group.y);
   static constexpr SettingInfo z_info{"z", "Depths: first, last and number of points.", "mm", 1e-3, 0, 0, 0, 0};
   visitor(z_info, group.z);
+  static constexpr SettingInfo basis_info{"basis", "Tilts the grid: the directions that x, y and z are counted along, as nine numbers.", "", 1, 0, 0, 0, 0};
+  visitor(basis_info, group.basis);
   static constexpr SettingInfo transmits_info{"transmits", "A demo fires this many events; a file keeps this many evenly spaced decoded events.", "", 1, 1, 16384, 1, 16384};
   visitor(transmits_info, group.transmits);
   static constexpr SettingInfo decode_info{"decode", "How to undo the transmit code; matrix is by the source's own weights. Default: as recorded.", "", 1, 0, 0, 0, 0};
@@ -59,8 +64,10 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(filter_info, group.filter);
   static constexpr SettingInfo decimation_info{"decimation", "Keep every Nth filtered sample. Default: chosen from the pulse.", "", 1, 1, 256, 1, 256};
   visitor(decimation_info, group.decimation);
-  static constexpr SettingInfo average_info{"average", "Average this many successive frames, coherently.", "", 1, 1, 256, 1, 256};
-  visitor(average_info, group.average);
+  static constexpr SettingInfo filter_taps_info{"filter_taps", "A filter of your own: the real and imaginary part of each of an odd number of taps.", "", 1, 0, 0, 0, 0};
+  visitor(filter_taps_info, group.filter_taps);
+  static constexpr SettingInfo filter_shift_info{"filter_shift", "How far the output of filter_taps is mixed down.", "MHz", 1e6, -1000, 1000, 0, 20};
+  visitor(filter_shift_info, group.filter_shift);
   static constexpr SettingInfo time_offset_info{"time_offset", "Added to every time of flight; a positive value moves targets up.", "us", 1e-6, -100000, 100000, -5, 5};
   visitor(time_offset_info, group.time_offset);
   static constexpr SettingInfo center_frequency_info{"center_frequency", "Centre frequency of the echoes. Default: as recorded.", "MHz", 1e6, 0.001, 1000, 1, 20};
@@ -73,6 +80,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(mute_direct_wave_info, group.mute_direct_wave);
   static constexpr SettingInfo precision_info{"precision", "fast stores samples as half floats; full uses none. Default: full for data outputs, fast for pictures and live.", "", 1, 0, 0, 0, 0};
   visitor(precision_info, group.precision);
+  static constexpr SettingInfo average_info{"average", "Average this many successive frames, coherently.", "", 1, 1, 256, 1, 256};
+  visitor(average_info, group.average);
 }
 
 }  // namespace glbeam

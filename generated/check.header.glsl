@@ -1,5 +1,5 @@
-// Generated from meta/pipeline.meta. Do not edit.
-#include "generated/pipeline.glsl"
+// Generated from meta/front_end.meta. Do not edit.
+#include "generated/front_end.glsl"
 layout(local_size_x = MAGNITUDE_BINS, local_size_y = 1, local_size_z = 1) in;
 layout(std430, binding = 0) writeonly restrict buffer peaks_block { uint peaks[]; };
 layout(std430, binding = 1) restrict buffer histograms_block { uint histograms[]; };

@@ -15,7 +15,7 @@ struct DeviceLimits {
   std::size_t running_invocations = 1;
   bool half_arithmetic = 0;
   bool subgroups = 0;
-  bool hoards_registers = 0;
+  bool spills_to_shared_memory = 0;
   bool few_registers = 0;
   bool emulated_doubles = 0;
   bool software = 0;

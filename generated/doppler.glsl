@@ -4,7 +4,6 @@
 #define DOPPLER_LANES 32
 #define DOPPLER_PARTS 8
 #define DOPPLER_BLOCK 8
-#define SHARPNESS_RUN 64
 struct SplitSum {
   vec2 high;
   vec2 low;

@@ -9,7 +9,6 @@ inline constexpr int gram_stage = 32;
 inline constexpr int doppler_lanes = 32;
 inline constexpr int doppler_parts = 8;
 inline constexpr int doppler_block = 8;
-inline constexpr int sharpness_run = 64;
 
 struct SplitSum {
   alignas(8) glm::vec2 high{};
@@ -155,30 +154,6 @@ struct DopplerSumsShader {
             },
             {int{doppler_lanes}, int{doppler_parts}, 1},
             std::size_t{0} + std::size_t{16} * (int{doppler_lanes} * int{doppler_parts})};
-  }
-};
-
-struct SharpnessShader {
-  bool floats_only{};
-  static constexpr int voxels_binding = 0;
-  static constexpr int sums_binding = 1;
-  struct Uniforms {
-    int count{};
-    int runs{};
-    template <class Visitor>
-    void visit([[maybe_unused]] Visitor&& visitor) const {
-      visitor("count", count);
-      visitor("runs", runs);
-    }
-  };
-  [[nodiscard]] ShaderVariant variant() const {
-    return {"doppler/sharpness.comp",
-            "sharpness.header.glsl",
-            {
-                {"FLOATS_ONLY", static_cast<int>(floats_only), ""},
-            },
-            {64, 1, 1},
-            std::size_t{0}};
   }
 };
 

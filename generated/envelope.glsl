@@ -11,6 +11,7 @@
 #define EnvelopeSource_echo 0
 #define EnvelopeSource_power 1
 #define EnvelopeSource_velocity 2
+#define EnvelopeSource_amplitude 3
 struct TargetFit {
   vec3 shift;
   int voxel;

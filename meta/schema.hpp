@@ -50,11 +50,19 @@ struct ShaderVariant {
     std::string_view label;  ///< The member's name, for an enum.
     bool operator==(const Baked&) const = default;
   };
+  /// Lines of GLSL that errors are to place in `file`, from `line` on.
+  struct Code {
+    std::string file;
+    int line = 1;
+    std::string text;
+    bool operator==(const Code&) const = default;
+  };
   std::string_view file;    ///< Within shaders/.
   std::string_view header;  ///< Within generated/.
   std::vector<Baked> baked;
   glm::ivec3 workgroup{1};
   std::size_t shared_bytes = 0;
+  std::vector<Code> appended;  ///< A user's stage.
   bool operator==(const ShaderVariant&) const = default;
 };
 

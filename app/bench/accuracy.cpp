@@ -2,7 +2,7 @@
 
 #include <thread>
 
-#include "core/reference/reference.hpp"
+#include "core/stages/beamform/reference.hpp"
 
 namespace glbeam::bench {
 namespace {

@@ -1,10 +1,10 @@
 // Delay-and-sum from the packed traces; `from_complex64_ms` adds finding the peak and packing them.
 #include "app/bench/accuracy.hpp"
+#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
+#include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
-#include "core/engine/engine.hpp"
-#include "core/model/error.hpp"
-#include "core/plan/trace_format.hpp"
+#include "core/stages/front_end/trace_format.hpp"
 
 namespace glbeam::bench {
 namespace {
@@ -19,26 +19,16 @@ Result time_beamforming(Bench& bench, const Scene& scene, BeamformSettings setti
   if (bench.precision == Precision::full) settings.precision = Precision::full;
   const Recipe recipe = resolve(scene.acquisition, settings);
   const auto source = noise_source(scene);
-  Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, scene.frames);
-  if (engine.plan().frames < scene.frames)
-    throw InputError("this device cannot hold {} such frames at once", scene.frames);
-  engine.upload(*source, 0, scene.frames);
-
-  const double from_complex64 = median_gpu_seconds(bench, [&] { engine.run(); });
-  engine.time_passes(true);
-  Result result{median_after_warm_up([&] {
-    engine.run();
-    return engine.pass_times().back().seconds;
-  })};
-  result.error_db =
-      image_error_db(recipe, source->frame(scene.frames - 1), download(engine.image(scene.frames - 1)));
+  ResidentFrames frames(bench, source, recipe);
+  const double from_complex64 = median_gpu_seconds(bench, [&] { frames.beamform(); });
+  Result result{median_after_warm_up([&] { return frames.timed().back().seconds; })};
+  result.error_db = image_error_db(recipe, source->frame(scene.frames - 1), frames.image(scene.frames - 1));
 
   const Group& group = recipe.groups.front();
   const auto terms = static_cast<double>(recipe.grid.voxels() * group.transmits.size() *
                                          group.receivers.size() * scene.frames);
   const double inside_a_second = terms * part_inside_aperture(recipe) / result.seconds;
-  const BeamformShader& shader = engine.plan().chunks.front().slices.front().shader;
+  const BeamformShader& shader = frames.plan().sums.front().shader;
   const double of_loads = inside_a_second * TraceFormat(recipe).entry_bytes / bench.rates.cached_bytes;
   const double of_arithmetic = inside_a_second * instructions_a_term(shader) / bench.rates.multiply_adds;
   result.kernel = name_of(shader.kernel);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/gl/programs.hpp"
-#include "core/plan/plan.hpp"
+#include "core/stages/beamform/plan.hpp"
 
 namespace glbeam::bench {
 

@@ -1,14 +1,16 @@
 // From complex64 IQ on the GPU, through the SVD filter, to power.
-#include "core/reference/doppler.hpp"
+#include "core/stages/doppler/reference.hpp"
 
+#include "core/schemes/resolve.hpp"
 #include "app/bench/accuracy.hpp"
 #include "app/bench/bench.hpp"
+#include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
-#include "core/engine/ensemble.hpp"
+#include "core/stages/doppler/passes.hpp"
 #include "core/model/error.hpp"
-#include "core/model/waves.hpp"
-#include "core/plan/clutter_basis.hpp"
-#include "core/runner/pipeline.hpp"
+#include "core/schemes/waves.hpp"
+#include "core/stages/doppler/clutter_basis.hpp"
+#include "core/pipeline/pipeline.hpp"
 
 namespace glbeam::bench {
 namespace {
@@ -53,12 +55,13 @@ double median_wall_seconds(const std::function<void()>& work) {
   return median_after_warm_up([&] { return seconds_taken_by(work); });
 }
 
-/// The reference starts from the engine's frames, which are checked apart.
-double power_error_db(const DopplerRecipe& doppler, const Engine& engine, const std::vector<float>& power) {
+/// The reference starts from the GPU's frames, which are checked apart.
+double power_error_db(const DopplerRecipe& doppler, const ResidentFrames& beamformed, const std::vector<float>& power) {
   reference::Frames frames;
   for (int frame = 0; frame < doppler.frames; ++frame) {
-    const auto values = engine.image(frame).values.read<std::complex<float>>();
-    frames.emplace_back(values.begin(), values.end());
+    const Image image = beamformed.image(frame);
+    std::vector<Complex>& values = frames.emplace_back();
+    for (std::size_t voxel = 0; voxel < image.shape.grid.voxels(); ++voxel) values.emplace_back(image.echo(voxel));
   }
   const std::vector<double> expected =
       reference::doppler_power(reference::filter_clutter(doppler, std::move(frames)));
@@ -71,39 +74,42 @@ double power_error_db(const DopplerRecipe& doppler, const Engine& engine, const 
   return 10 * std::log10(error / energy);
 }
 
-Result time_doppler_passes(Bench& bench, MemorySource& source, const DopplerRecipe& doppler) {
-  const Recipe recipe = resolve(source.acquisition(), {.precision = Precision::full});
-  const int frames = doppler.frames;
-  Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, frames, Kernel::ensemble);  // As Pipeline does for Doppler.
-  Ensemble ensemble(bench.programs, bench.limits, plan_ensemble(recipe, bench.limits, frames));
-  if (engine.plan().frames < frames || ensemble.plan().tiles.size() > 1) {
-    throw InputError("this device cannot hold {} such frames at once", frames);
-  }
-  engine.upload(source, 0, frames);
-  const auto measure = [&] {
-    ensemble.store(engine, frames, {});
-    ensemble.clear_gram();
-    ensemble.add_to_gram({});
-  };
-  engine.run();
-  measure();
+Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& source, const DopplerRecipe& doppler) {
+  const Recipe recipe = resolve(source->acquisition(), {.precision = Precision::full});
+  const int count = doppler.frames;
+  ResidentFrames frames(bench, source, recipe, Kernel::ensemble);  // As the Doppler stage asks for them.
+  Executor& executor = frames.executor();
+  const EnsemblePlan plan = plan_ensemble(recipe.grid, bench.limits, frames.plan().graph.bytes(), count);
+  if (plan.slabs.size() > 1) throw InputError("this device cannot hold {} such frames at once", count);
+  BufferSet buffers(executor);
+  buffers.assign(ensemble_buffers(plan));
 
-  const std::vector<Complex> gram = ensemble.gram();
-  const double eigen_seconds = median_wall_seconds([&] { singular_basis(gram, frames, doppler.cutoff); });
-  ensemble.set_vectors(singular_basis(gram, frames, doppler.cutoff).vectors);
-  const double gram_seconds = median_gpu_seconds(bench, measure);
-  const double filter_seconds = median_gpu_seconds(bench, [&] { ensemble.sum({}, 0); });
+  const std::vector<Page> pages = pages_of(plan, 0, 0);
+  PageSteps measure(plan, bench.limits);
+  PageSteps filter(plan, bench.limits);
+  for (const Page& page : pages) measure.store(page, frames.images());
+  measure.steps.emplace_back(Clear{gram_matrix});
+  for (const Page& page : pages) {
+    measure.add_to_gram(page);
+    filter.sum(page, doppler.cutoff, 0);
+  }
+  executor.run({Clear{page_peaks}});
+  executor.run(measure.steps);
+
+  const std::vector<Complex> gram = read_gram(executor);
+  const double eigen_seconds = median_wall_seconds([&] { singular_basis(gram, count, doppler.cutoff); });
+  write_vectors(executor, singular_basis(gram, count, doppler.cutoff).vectors);
+  const double gram_seconds = median_gpu_seconds(bench, [&] { executor.run(measure.steps); });
+  const double filter_seconds = median_gpu_seconds(bench, [&] { executor.run(filter.steps); });
 
   Result result{median_gpu_seconds(bench, [&] {
-    engine.run();
-    measure();
-    ensemble.sum({}, 0);
+    frames.beamform();
+    executor.run(measure.steps);
+    executor.run(filter.steps);
   })};
-  result.error_db =
-      std::max(image_error_db(recipe, source.frame(frames - 1), download(engine.image(frames - 1))),
-               power_error_db(doppler, engine, ensemble.power().read<float>()));
-  result.kernel = name_of(engine.plan().chunks.front().slices.front().shader.kernel);
+  result.error_db = std::max(image_error_db(recipe, source->frame(count - 1), frames.image(count - 1)),
+                             power_error_db(doppler, frames, executor.view(power_image).read<float>()));
+  result.kernel = name_of(frames.plan().sums.front().shader.kernel);
   result.bound_by = "beamforming";
   result.share = 1 - (gram_seconds + filter_seconds) / result.seconds;
   result.figures = {{"gram_ms", gram_seconds * 1e3},
@@ -116,7 +122,7 @@ Result time_doppler(Bench& bench) {
   const Scene scene = doppler_scene(bench.limits.software);
   const auto source = noise_source(scene);
   const DopplerRecipe doppler{Mode::power, scene.frames, ClutterFilter::svd, scene.frames / 10};
-  Result result = time_doppler_passes(bench, *source, doppler);
+  Result result = time_doppler_passes(bench, source, doppler);
 
   // From host memory to host memory: alone, and in a series, where each eigenproblem overlaps the next
   // ensemble.

@@ -1,24 +1,25 @@
 // The workloads that start from int16 RF.
 
 #include "app/bench/accuracy.hpp"
+#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
+#include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
+#include "core/stages/front_end/plan.hpp"
 #include "core/model/hadamard.hpp"
-#include "core/reference/reference.hpp"
-#include "core/runner/pipeline.hpp"
+#include "core/stages/beamform/reference.hpp"
+#include "core/pipeline/pipeline.hpp"
 
 namespace glbeam::bench {
 namespace {
 
 // The whole pipeline runs, and the passes up to `last` are timed within it.
-Result time_passes_up_to(std::string_view last, std::size_t bytes, const Bench& bench, Engine& engine) {
-  engine.time_passes(true);
+Result time_passes_up_to(std::string_view last, std::size_t bytes, const Bench& bench, ResidentFrames& frames) {
   Result result{median_after_warm_up([&] {
-    engine.run();
     double seconds = 0;
-    for (const PassTime& time : engine.pass_times()) {
+    for (const PassTime& time : frames.timed()) {
       seconds += time.seconds;
-      if (time.pass.name == last) break;
+      if (time.name == last) break;
     }
     return seconds;
   })};
@@ -33,16 +34,17 @@ Result time_decode(Bench& bench, int order) {
   const Scene scene = decode_scene(order, bench.limits.software);
   const RawLayout& raw = scene.acquisition.raw;
   const auto source = noise_source(scene);
-  Engine engine(bench.programs, bench.limits);
-  engine.configure(resolve(scene.acquisition, {}), 1);
-  engine.upload(*source, 0, 1);
-  Result result = time_passes_up_to("decode", raw.frame_samples * 6, bench, engine);
+  ResidentFrames frames(bench, source, resolve(scene.acquisition, {}));
+  Result result = time_passes_up_to("decode", raw.frame_samples * 6, bench, frames);
 
   // The last channel, which is in the last chunk however many there are.
   const std::size_t channel_bytes = sizeof(float) * raw.events * raw.samples;
-  const std::size_t place = engine.plan().chunks.back().decode.value().groups.y - 1;
+  std::size_t place = 0;
+  for (const Step& step : frames.plan().graph.steps) {
+    if (const Pass* pass = std::get_if<Pass>(&step); pass != nullptr && pass->name == "decode") place = pass->groups.y - 1;
+  }
   const std::vector<float> decoded =
-      engine.decoded().part(place * channel_bytes, channel_bytes).read<float>();
+      frames.executor().view(decoded_traces).part(place * channel_bytes, channel_bytes).read<float>();
   const float* next = decoded.data();
   double error = 0;
   double energy = 0;
@@ -61,12 +63,12 @@ Result time_front(Bench& bench) {
   const Scene scene = forces_rf_scene(bench.limits.software);
   const Recipe recipe = resolve(scene.acquisition, {.precision = bench.precision});
   const auto source = noise_source(scene);
-  Engine engine(bench.programs, bench.limits);
-  engine.configure(recipe, 1);
-  engine.upload(*source, 0, 1);
-  const BufferSizes& sizes = engine.plan().sizes;
-  Result result = time_passes_up_to("pack", sizes.raw + 2 * sizes.decoded + sizes.traces, bench, engine);
-  result.error_db = image_error_db(recipe, source->frame(0), download(engine.image()));
+  ResidentFrames frames(bench, source, recipe);
+  const Graph& graph = frames.plan().graph;
+  const std::size_t bytes = graph.bytes_of(raw_frames.buffer) + 2 * graph.bytes_of(decoded_traces.buffer) +
+                            graph.bytes_of(packed_traces.buffer);
+  Result result = time_passes_up_to("pack", bytes, bench, frames);
+  result.error_db = image_error_db(recipe, source->frame(0), frames.image(0));
   return result;
 }
 
@@ -85,9 +87,9 @@ Result time_stream(Bench& bench) {
   })};
   result.error_db =
       image_error_db(pipeline.recipe(), source->frame(1), download(pipeline.compute(1).value()));
-  const BufferSizes& sizes = pipeline.engine().plan().sizes;
-  result.figures = {{"gb_s", static_cast<double>(sizes.raw) / result.seconds / 1e9},
-                    {"gpu_memory_gb", static_cast<double>(sizes.total()) / 1e9}};
+  const Graph& graph = pipeline.beamformer().latest_plan().graph;
+  result.figures = {{"gb_s", static_cast<double>(graph.bytes_of(raw_frames.buffer)) / result.seconds / 1e9},
+                    {"gpu_memory_gb", static_cast<double>(graph.bytes()) / 1e9}};
   return result;
 }
 

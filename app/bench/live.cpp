@@ -6,11 +6,11 @@
 #include <random>
 
 #include "app/bench/accuracy.hpp"
+#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/scenes.hpp"
 #include "core/live/server.hpp"
-#include "core/runner/headless_gpu.hpp"
-#include "core/runner/runner.hpp"
+#include "core/pipeline/headless_gpu.hpp"
 
 namespace glbeam::bench {
 namespace {
@@ -67,8 +67,8 @@ Result run_live(Bench& bench) {
     device.limits = bench.limits;
     work(device);
   };
-  Runner runner({with_context, bench.folders});
-  const live::Server server(runner, {name, bench.precision});
+  GlThread gl_thread({with_context, bench.folders});
+  const live::Server server(gl_thread, {name, bench.precision});
   beamformer_set_global_timeout(120'000);
   require_success(beamformer_create_filter(block.filters, 0, 0));
   require_success(beamformer_push_simple_parameters(&block.parameters));

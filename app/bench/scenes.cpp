@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "core/model/filter_design.hpp"
-#include "core/model/row_column.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/row_column.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::bench {
 namespace {

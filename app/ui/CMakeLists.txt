@@ -9,7 +9,7 @@ if(NOT imgui_FOUND)
   add_library(imgui::imgui ALIAS PkgConfig::imgui)
 endif()
 
-glbeam_library(glbeam_ui glbeam_live glbeam_runner)
+glbeam_library(glbeam_ui glbeam_live glbeam_viewer)
 target_compile_definitions(glbeam_ui PRIVATE GLFW_INCLUDE_NONE)
 target_include_directories(glbeam_ui SYSTEM PRIVATE ${backends})
 target_link_libraries(glbeam_ui PRIVATE glfw nlohmann_json::nlohmann_json imgui::imgui ${CMAKE_DL_LIBS})

@@ -15,6 +15,11 @@ void open_by_dialog(Workspace& workspace) {
                         [&workspace](const FileDialog::Paths& files) { workspace.open({.files = files}); });
 }
 
+void add_stage_by_dialog(Workspace& workspace) {
+  workspace.dialog.open("Add a stage: its .meta file", std::filesystem::current_path() / "", true,
+                        [&workspace](const FileDialog::Paths& files) { workspace.add_stages(files); });
+}
+
 void step_transmits(Workspace& workspace, int steps) {
   const std::vector<int> counts = transmit_counts(workspace);
   if (counts.empty()) return;
@@ -38,7 +43,7 @@ void toggle_decoding(Workspace& workspace) {
 void level_again(Workspace& workspace) {
   DisplaySettings& display = workspace.active_view().display;
   display.white_level = display.velocity_range = display.flow_level = std::nullopt;
-  workspace.runner.refresh_levels();
+  workspace.viewer.refresh_levels();
 }
 
 void scale_text(Workspace& workspace, float factor) {
@@ -67,6 +72,7 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
   using W = Workspace;
   std::vector<Action> actions{
       {"File", "Open…", "Ctrl+O", open_by_dialog},
+      {"File", "Add a stage…", "Ctrl+G", add_stage_by_dialog},
       {"File"},
       {"File", "Export the view…", "Ctrl+E", export_view},
       {"File", "Copy its capture command", "Ctrl+C", copy_capture_command},
@@ -76,10 +82,10 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
       {"File"},
       {"File", "Quit", "Ctrl+Q", [](W& w) { w.quit = true; }},
 
-      {"Image", "Play or pause", "Space", [](W& w) { w.runner.play(!w.runner.playback().playing); }},
+      {"Image", "Play or pause", "Space", [](W& w) { w.viewer.play(!w.viewer.playback().playing); }},
       {"Image", "Next frame", "Right", [](W& w) { step_image(w, 1); }},
       {"Image", "Previous frame", "Left", [](W& w) { step_image(w, -1); }},
-      {"Image", "First frame", "Home", [](W& w) { w.runner.seek(0); }},
+      {"Image", "First frame", "Home", [](W& w) { w.viewer.seek(0); }},
       {"Image"},
       {"Image", "More transmits", "]", [](W& w) { step_transmits(w, 1); }},
       {"Image", "Fewer transmits", "[", [](W& w) { step_transmits(w, -1); }},
@@ -123,7 +129,7 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
 std::vector<int> transmit_counts(const Workspace& workspace) {
   const SourceSpec& spec = workspace.status.spec;
   for (const simulate::DemoInfo& demo : simulate::demos()) {
-    if (spec.files.empty() && spec.demo_name() == demo.name) return demo.transmit_counts;
+    if (spec.is_demo() && spec.demo_name() == demo.name) return demo.transmit_counts;
   }
   std::vector<int> counts(workspace.status.transmits_available);
   std::iota(counts.begin(), counts.end(), 1);
@@ -133,7 +139,7 @@ std::vector<int> transmit_counts(const Workspace& workspace) {
 void step_image(Workspace& workspace, int steps) {
   const std::size_t count = workspace.status.image_count;
   if (count > 0)
-    workspace.runner.seek((std::min(workspace.runner.playback().index, count - 1) + count + steps) % count);
+    workspace.viewer.seek((std::min(workspace.viewer.playback().index, count - 1) + count + steps) % count);
 }
 
 void choose_tool(Workspace& workspace, Tool tool) {
@@ -150,10 +156,10 @@ void toggle_drawer(Workspace& workspace, const std::string& title) {
 void freeze_active_view(Workspace& workspace) {
   if (workspace.active_view().image.frozen) {
     const auto live = workspace.compared_view();
-    if (!live) return workspace.complain("No view shows a live image to freeze");
+    if (!live) return workspace.show_error("No view shows a live image to freeze");
     workspace.layout().active = *live;
   }
-  workspace.runner.freeze(workspace.active_view().image);
+  workspace.viewer.freeze(workspace.active_view().image);
   workspace.layout().show_frozen_twin();
 }
 

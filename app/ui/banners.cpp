@@ -4,7 +4,7 @@
 
 #include "app/ui/theme.hpp"
 #include "core/live/server.hpp"
-#include "core/model/doubts.hpp"
+#include "core/schemes/plausibility.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -38,13 +38,14 @@ void begin_banner(const char* name, const Box& area, bool at_top, ImU32 ground) 
 }
 
 std::vector<std::string> present_warnings(Workspace& workspace) {
-  std::vector<std::string> all = workspace.status.warnings;
+  std::vector<std::string> all = workspace.status.report.warnings;
   const auto add = [&](const std::vector<std::string>& more) {
     all.insert(all.begin(), more.begin(), more.end());
   };
+  add(workspace.status.shader_hints);
   if (workspace.server != nullptr) add(workspace.server->status().warnings);
   if (const auto& source = workspace.status.source) {
-    add(overruling_doubts(source->acquisition(), workspace.from_file, workspace.settings().beamform));
+    add(override_warnings(source->acquisition(), workspace.from_file, workspace.settings().beamform));
     add(source->acquisition().warnings);
   }
   return all;
@@ -58,20 +59,35 @@ std::string kind_of_warning(const std::string& warning) {
 }  // namespace
 
 void draw_banners(Workspace& workspace, const Box& area) {
-  const RunnerStatus& status = workspace.status;
-  if (status.open_error.empty() && status.error.empty() && status.shader_error.empty()) return;
+  const ViewerStatus& status = workspace.status;
+  const std::string shader_error = status.shader_error.empty() && workspace.server != nullptr
+                                       ? workspace.server->status().shader_error
+                                       : status.shader_error;
+  if (status.open_error.empty() && status.error.empty() && shader_error.empty()) return;
   begin_banner("banners", area, true, colours::error_ground);
-  draw_banner("A shader does not compile. The last good one is still running.", status.shader_error);
+  draw_banner("A shader does not compile. The last good one is still running.", shader_error);
   draw_banner("The picture does not follow these settings.", status.error);
   draw_banner("That could not be opened.", status.open_error);
   if (!status.open_error.empty()) {
-    if (ImGui::Button("Dismiss")) workspace.runner.dismiss_open_error();
+    if (ImGui::Button("Dismiss")) workspace.viewer.dismiss_open_error();
     ImGui::SameLine();
     if (ImGui::Button("Retry with these settings"))
       workspace.open(workspace.last_opened, workspace.settings());
     tooltip(
         "Opens it with the sidebar's settings, for a file that lacks a value such as the speed of sound.");
   }
+  ImGui::End();
+}
+
+void draw_stage_question(Workspace& workspace, const Box& area) {
+  const std::optional<Workspace::Unconfirmed> asked = workspace.unconfirmed;
+  if (!asked) return;
+  begin_banner("stages", area, true, colours::warning_ground);
+  paragraph("These settings use stages, which are programs for your GPU. Run them only if you trust them.", colours::text);
+  for (const std::filesystem::path& stage : asked->stages) paragraph(stage.string(), colours::warning);
+  if (ImGui::Button("Run them")) workspace.attempt([&] { workspace.load_settings(asked->settings_file, true); });
+  ImGui::SameLine();
+  if (ImGui::Button("Cancel")) workspace.unconfirmed.reset();
   ImGui::End();
 }
 

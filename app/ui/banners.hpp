@@ -12,4 +12,7 @@ void draw_banners(Workspace& workspace, const Box& area);
 /// Why they may be wrong, at its bottom, until that is dismissed.
 void draw_warnings(Workspace& workspace, const Box& area);
 
+/// Whether to run the stages that a settings file lists.
+void draw_stage_question(Workspace& workspace, const Box& area);
+
 }  // namespace glbeam::ui

@@ -59,7 +59,7 @@ Desktop::Library::~Library() { glfwTerminate(); }
 
 Desktop::Desktop(glm::ivec2 size)
     : window_(create_hidden_window(size, "glbeam", nullptr)),
-      shared_(create_hidden_window({1, 1}, "", window_)) {
+      shared_{create_hidden_window({1, 1}, "", window_), create_hidden_window({1, 1}, "", window_)} {
   glfwSetWindowSizeLimits(window_, 720, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   fit_on_screen(window_);
   glfwMakeContextCurrent(window_);
@@ -79,10 +79,10 @@ Desktop::~Desktop() {
   ImGui::DestroyContext();
 }
 
-void Desktop::with_shared_context(const std::function<void(const gl::DeviceInfo&)>& work) const {
-  glfwMakeContextCurrent(shared_);
+void Desktop::with_shared_context(std::size_t index, const std::function<void(const gl::DeviceInfo&)>& work) const {
+  glfwMakeContextCurrent(shared_.at(index));
   const std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> release(
-      shared_, [](GLFWwindow*) { glfwMakeContextCurrent(nullptr); });
+      shared_.at(index), [](GLFWwindow*) { glfwMakeContextCurrent(nullptr); });
   work(gl::adopt_current_context(glfwGetProcAddress));
 }
 

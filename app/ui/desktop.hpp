@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <glm/vec2.hpp>
@@ -22,7 +23,7 @@ class Desktop {
   ~Desktop();
 
   /// Makes the second context current on the calling thread for as long as `work` runs.
-  void with_shared_context(const std::function<void(const gl::DeviceInfo&)>& work) const;
+  void with_shared_context(std::size_t index, const std::function<void(const gl::DeviceInfo&)>& work) const;
 
   /// Ends `wait`, from any thread.
   static void wake();
@@ -53,7 +54,7 @@ class Desktop {
 
   Library library_;  // Destroys the windows too.
   GLFWwindow* window_ = nullptr;
-  GLFWwindow* shared_ = nullptr;
+  std::array<GLFWwindow*, 2> shared_{};  ///< For the viewer and for a server.
   std::optional<Input> input_;
   std::string title_;
   float scale_ = 0;

@@ -4,15 +4,16 @@
 
 #include <cmath>
 
+#include "core/schemes/resolve.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/io/write/png.hpp"
-#include "core/model/doppler.hpp"
+#include "core/stages/doppler/recipe.hpp"
 #include "core/model/error.hpp"
 #include "core/model/recipe.hpp"
 #include "core/render/picture.hpp"
 #include "core/render/view_geometry.hpp"
-#include "core/runner/capture.hpp"
+#include "core/pipeline/capture.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -44,6 +45,7 @@ Settings settings_of(const ViewPicture& picture) {
   DisplaySettings fitted = display;
   fit(fitted);
   if (const auto axes = picture.detail ? picture.detail->axes() : std::nullopt) {
+    settings.beamform.basis.clear();
     settings.beamform.x = rounded_axis((*axes)[0]);
     settings.beamform.y = rounded_axis((*axes)[1]);
     settings.beamform.z = rounded_axis((*axes)[2]);
@@ -57,18 +59,18 @@ Settings settings_of(const ViewPicture& picture) {
   return settings;
 }
 
-std::string export_job(Workbench& bench, const ViewPicture& picture, const std::filesystem::path& file) {
+std::string export_job(JobContext& context, const ViewPicture& picture, const std::filesystem::path& file) {
   const Settings settings = settings_of(picture);
   if (picture.origin) {
     const CaptureRequest request{.source = picture.origin->source, .settings = settings, .outputs = {file}};
-    const CaptureResult result = capture(bench.programs, bench.limits, request, bench.progress);
+    const CaptureResult result = capture(context.pipeline, request, context.progress);
     if (result.written.empty()) return "The export was cancelled";
     const std::string first = "Wrote " + result.written.front().string();
     return result.written.size() == 1 ? first
                                       : fmt::format("{} and the rest of its ensemble, {} pictures in all",
                                                     first, result.written.size());
   }
-  render::Renderer* renderer = bench.image(picture.request.image);
+  render::Renderer* renderer = context.image(picture.request.image);
   if (renderer == nullptr || !io::image_format_of(file).is_picture()) {
     throw InputError("this image cannot be computed again, so it can only be exported as a picture");
   }
@@ -79,11 +81,11 @@ std::string export_job(Workbench& bench, const ViewPicture& picture, const std::
   return "Wrote " + file.string();
 }
 
-/// What the active view shows, without its texture, which the runner may want back.
+/// What the active view shows, without its texture, which the viewer may want back.
 std::optional<ViewPicture> picture_to_export(Workspace& workspace) {
   const ViewPicture* shown = workspace.active_picture();
   if (shown == nullptr) {
-    workspace.complain("The active view shows nothing yet");
+    workspace.show_error("The active view shows nothing yet");
     return std::nullopt;
   }
   ViewPicture picture = *shown;
@@ -97,9 +99,9 @@ void export_view(Workspace& workspace) {
   const auto picture = picture_to_export(workspace);
   if (!picture) return;
   const auto chosen = [&workspace, picture = *picture](const FileDialog::Paths& files) {
-    workspace.tell_when_done(workspace.runner.post(
+    workspace.tell_when_done(workspace.viewer.post(
         "Exporting",
-        [picture, file = files.front()](Workbench& bench) { return export_job(bench, picture, file); }));
+        [picture, file = files.front()](JobContext& context) { return export_job(context, picture, file); }));
   };
   workspace.attempt([&] {
     workspace.dialog.save("Export as " + io::extensions_of(io::image_formats()),
@@ -110,12 +112,13 @@ void export_view(Workspace& workspace) {
 void copy_capture_command(Workspace& workspace) {
   const auto picture = picture_to_export(workspace);
   if (!picture) return;
-  if (!picture->origin) return workspace.complain("No command can compute this image again");
+  if (!picture->origin) return workspace.show_error("No command can compute this image again");
   const SourceSpec& spec = picture->origin->spec;
+  if (spec.live) return workspace.show_error("No command can read live frames; freeze and save them first");
   const std::string output = suggested_path(workspace, ".png").filename().string();
   const std::string command = capture_command(spec, settings_of(*picture), output);
   ImGui::SetClipboardText(command.c_str());
-  const bool other_demo = spec.files.empty() && spec.demo_size != simulate::DemoSize::small;
+  const bool other_demo = spec.is_demo() && spec.demo_size != simulate::DemoSize::small;
   workspace.tell((other_demo ? "Copied; it runs a smaller version of this demo: " : "Copied: ") + command);
 }
 
@@ -138,11 +141,7 @@ void save_settings(Workspace& workspace) {
 
 void load_settings(Workspace& workspace) {
   const auto chosen = [&workspace](const FileDialog::Paths& files) {
-    const Settings settings = io::read_settings(files.front());
-    workspace.runner.set_settings(settings);
-    workspace.from_file = settings.beamform;
-    workspace.adopt(settings.display);
-    workspace.tell("Read " + files.front().string());
+    workspace.load_settings(files.front());
   };
   workspace.attempt([&] {
     workspace.dialog.open("Load settings", suggested_path(workspace, "-settings.toml"), false, chosen);

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "core/runner/runner_views.hpp"
+#include "core/viewer/views.hpp"
 
 namespace glbeam::ui {
 

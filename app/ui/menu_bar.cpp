@@ -80,7 +80,7 @@ void draw_mouse_help() {
   help_row("Drag a plane", "Move it");
   help_row("Right drag", "Pan");
   help_row("Double click", "Fit the image");
-  help_row("Drop files", "Open them");
+  help_row("Drop files", "Open them, or add a .meta file's stage");
   ImGui::Spacing();
 }
 

@@ -21,6 +21,7 @@ struct Panel {
 };
 
 Panel live_panel();
+Panel stages_panel();
 Panel beamforming_panel();
 Panel doppler_panel();
 Panel autofocus_panel();
@@ -36,6 +37,7 @@ Panel passes_panel();
 inline std::vector<Panel> make_panels() {
   return {
       live_panel(),         //
+      stages_panel(),       //
       beamforming_panel(),  //
       doppler_panel(),      //
       autofocus_panel(),    //

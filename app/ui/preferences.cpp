@@ -5,9 +5,9 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/io/user_folders.hpp"
+#include "core/os/user_folders.hpp"
 #include "core/io/write/pending_file.hpp"
-#include "core/model/settings_text.hpp"
+#include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -91,7 +91,7 @@ void WindowPreferences::remember(const std::vector<std::filesystem::path>& files
 }
 
 PreferencesFile::PreferencesFile() {
-  if (const auto folder = io::config_folder()) path_ = *folder / "preferences.json";
+  if (const auto folder = os::config_folder()) path_ = *folder / "preferences.json";
 }
 
 WindowPreferences PreferencesFile::read() {

@@ -8,7 +8,7 @@
 
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/model/value_text.hpp"
+#include "core/settings/value_text.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -19,7 +19,7 @@ using Edit = std::optional<std::string>;
 std::string label_of(const SettingText& setting) {
   if (setting.type == SettingType::axis)
     return fmt::format("{} ({}), points", setting.info.name, setting.info.unit);
-  std::string label(setting.info.name);
+  std::string label(setting.info.name.substr(setting.stage ? setting.stage->name.size() + 1 : 0));
   std::replace(label.begin(), label.end(), '_', label.starts_with("f_") ? '-' : ' ');
   label.front() = static_cast<char>(std::toupper(label.front()));
   return label;
@@ -31,10 +31,10 @@ std::string_view unit_symbol(std::string_view unit) {
 
 /// The declared range, or for a value outside it, such as the speed of sound in steel, one about that value.
 glm::dvec2 slider_range(const SettingInfo& info, double value) {
-  static std::map<std::string_view, glm::dvec2> moved;
+  static std::map<std::string, glm::dvec2> moved;
   const glm::dvec2 declared(info.slider_min, info.slider_max);
   const auto holds = [&](glm::dvec2 range) { return value >= range.x && value <= range.y; };
-  glm::dvec2& range = moved.try_emplace(info.name, declared).first->second;
+  glm::dvec2& range = moved.try_emplace(std::string(info.name), declared).first->second;
   if (ImGui::IsAnyItemActive()) return range;
   if (holds(declared)) range = declared;
   const double middle = (declared.x + declared.y) / 2;
@@ -105,11 +105,12 @@ Edit edit_axis(const Axis& shown, float width) {
 }  // namespace
 
 SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
-  static const std::vector<SettingText> defaults = settings_as_text({});
+  const Settings settings = workspace.settings();
+  const std::vector<SettingText> defaults = settings_as_text(defaults_of(settings));
   const std::vector<SettingText> resolved = settings_as_text(workspace.resolved_settings());
-  for (const SettingText& setting : settings_as_text(workspace.settings())) {
+  for (const SettingText& setting : settings_as_text(settings)) {
     const std::size_t i = rows_.size();
-    const bool chosen = setting.value == automatic_text || setting.value == autofocus_text;
+    const bool chosen = !setting.stage && (setting.value == automatic_text || setting.value == autofocus_text);
     rows_.push_back({setting, chosen ? resolved[i].value : setting.value, defaults[i].value});
   }
 }
@@ -143,7 +144,13 @@ void SettingsForm::skip(Names names) {
 
 void SettingsForm::remaining_rows(std::string_view group) {
   for (Row& row : rows_) {
-    if (!row.done && row.setting.group == group) draw(row, edit);
+    if (!row.done && !row.setting.stage && row.setting.group == group) draw(row, edit);
+  }
+}
+
+void SettingsForm::stage_rows(std::string_view stage) {
+  for (Row& row : rows_) {
+    if (row.setting.stage && row.setting.group == stage) draw(row, edit);
   }
 }
 
@@ -152,7 +159,9 @@ void SettingsForm::draw(Row& row, const Editor& editor) {
   row.done = true;
   ImGui::PushID(setting.info.name.data(), setting.info.name.data() + setting.info.name.size());
   form_label(label_of(setting),
-             fmt::format("{}\n{} {}", setting.info.help, flag_of(setting.info.name), setting.syntax));
+             fmt::format("{}\n{}{}", setting.info.help,
+                         setting.stage ? fmt::format("--set {}=", setting.info.name) : flag_of(setting.info.name) + " ",
+                         setting.syntax));
   const float button = ImGui::GetFrameHeight();
   const float width = ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x;
   const float button_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - button;

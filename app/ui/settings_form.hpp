@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/ui/workspace.hpp"
-#include "core/model/settings_text.hpp"
+#include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {
 
@@ -26,6 +26,8 @@ class SettingsForm {
   void skip(Names names);
   /// Those of a group that have had no row yet, so that a new setting needs no line here.
   void remaining_rows(std::string_view group);
+  /// Those of a user's stage.
+  void stage_rows(std::string_view stage);
 
  private:
   struct Row {

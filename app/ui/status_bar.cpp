@@ -11,30 +11,30 @@ namespace glbeam::ui {
 namespace {
 
 std::string speed_text(Workspace& workspace) {
-  const RunnerStatus& status = workspace.status;
+  const ViewerStatus& status = workspace.status;
   if (status.image_seconds.empty()) return {};
   const double milliseconds = status.image_seconds.back() * 1e3;
   std::string time = milliseconds < 1000 ? fmt::format("{:.1f} ms a frame", milliseconds)
                                          : fmt::format("{:.1f} s a frame", milliseconds / 1e3);
-  const bool running = status.tagged_images || workspace.runner.playback().playing;
+  const bool running = status.tagged_images || workspace.viewer.playback().playing;
   if (!running || status.images_per_second == 0) return time;
   return fmt::format("{}  ·  {:.1f} frames/s", time, status.images_per_second);
 }
 
 void draw_news(Workspace& workspace) {
-  const RunnerStatus& status = workspace.status;
+  const ViewerStatus& status = workspace.status;
   if (status.progress) {
     ImGui::ProgressBar(static_cast<float>(*status.progress), {em(8), 0});
     ImGui::SameLine();
     if (status.in_job) {
-      if (ImGui::Button("Cancel")) workspace.runner.cancel_job();
+      if (ImGui::Button("Cancel")) workspace.viewer.cancel_job();
       ImGui::SameLine();
     }
   }
   ImGui::AlignTextToFramePadding();
   if (!status.activity.empty() && std::chrono::steady_clock::now() >= status.activity_from)
     return text(status.activity + "…", colours::text);
-  text(workspace.message.words, workspace.message.is_complaint ? colours::warning : colours::label);
+  text(workspace.message.words, workspace.message.is_error ? colours::warning : colours::label);
   tooltip(workspace.message.words);
 }
 
@@ -62,15 +62,15 @@ void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels) {
   ImGui::AlignTextToFramePadding();
   text(speed, colours::label);
   tooltip("Reading, uploading and beamforming the latest frame, with any compiling, on " +
-          workspace.runner.device().renderer);
+          workspace.viewer.device().renderer);
 }
 
 void draw_playback_bar(Workspace& workspace) {
-  Runner& runner = workspace.runner;
-  const Runner::Playback playback = runner.playback();
+  Viewer& viewer = workspace.viewer;
+  const Viewer::Playback playback = viewer.playback();
   const int last = static_cast<int>(workspace.status.image_count) - 1;
   if (ImGui::Button(playback.playing ? "Pause###play" : "Play###play", {em(4), 0}))
-    runner.play(!playback.playing);
+    viewer.play(!playback.playing);
   tooltip("Space");
   for (const int steps : {-1, 1}) {
     ImGui::SameLine();
@@ -86,11 +86,11 @@ void draw_playback_bar(Workspace& workspace) {
   ImGui::SetNextItemWidth(-em(11.3F) - ImGui::CalcTextSize(of_last.c_str()).x);
   if (ImGui::SliderInt("##scrub", &index, 0, last, "", ImGuiSliderFlags_NoInput) ||
       ImGui::IsItemActivated()) {
-    runner.seek(index);
+    viewer.seek(index);
   }
   ImGui::SameLine();
   if (double typed = index; number_box("##frame", typed, "", 0, last, em(3.6F)))
-    runner.seek(std::lround(typed));
+    viewer.seek(std::lround(typed));
   tooltip("The frame, counted from 0");
   ImGui::SameLine();
   text(of_last, colours::dim);
@@ -98,7 +98,7 @@ void draw_playback_bar(Workspace& workspace) {
   double& rate = workspace.preferences.playback_rate;
   if (number_box("##rate", rate, "frames/s", WindowPreferences::min_playback_rate,
                  WindowPreferences::max_playback_rate, -FLT_MIN)) {
-    runner.set_playback_rate(rate);
+    viewer.set_playback_rate(rate);
   }
   tooltip("How fast to play at most. No frame is skipped.");
 }

@@ -9,7 +9,7 @@
 #include "app/ui/theme.hpp"
 #include "app/ui/views/view_grid.hpp"
 #include "core/model/error.hpp"
-#include "core/runner/source_loader.hpp"
+#include "core/viewer/source_loader.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -61,19 +61,28 @@ class MainWindow {
     ImGui::End();
     draw_banners(workspace_, rest);
     draw_warnings(workspace_, rest);
+    draw_stage_question(workspace_, rest);
     draw_help(workspace_, actions_);
   }
 
  private:
   void obey(const UserInput& input) {
-    if (!input.dropped.empty()) workspace_.open({.files = input.dropped});
     if (!input.keys.empty() || ImGui::IsMouseClicked(ImGuiMouseButton_Left)) workspace_.message = {};
+    if (!input.dropped.empty()) take_dropped(input.dropped);
     if (ImGui::GetIO().WantTextInput) return;
     for (const std::string& key : input.keys) {
       for (const Action& action : actions_) {
         if (action.key == key) workspace_.attempt([&] { action.run(workspace_); });
       }
     }
+  }
+
+  void take_dropped(std::vector<std::filesystem::path> files) {
+    const auto is_stage = [](const std::filesystem::path& file) { return file.extension() == ".meta"; };
+    if (!std::ranges::any_of(files, is_stage)) return workspace_.open({.files = std::move(files)});
+    // A stage's GLSL file may have been picked up with it.
+    std::erase_if(files, std::not_fn(is_stage));
+    workspace_.add_stages(files);
   }
 
   bool applies(const Panel& panel) { return !panel.shown || panel.shown(workspace_); }
@@ -123,13 +132,13 @@ class MainWindow {
 
 void show(Desktop& desktop, Workspace& workspace, PreferencesFile& stored) {
   // A software renderer draws the window with the cores that also beamform.
-  const std::chrono::duration<double> frame_interval(workspace.runner.device().limits.software ? 1.0 / 30
+  const std::chrono::duration<double> frame_interval(workspace.viewer.device().limits.software ? 1.0 / 30
                                                                                                : 1.0 / 120);
   MainWindow window(workspace);
   while (!desktop.closing() && !workspace.quit) {
     desktop.wait(frame_interval);
     workspace.begin_frame();
-    const RunnerStatus& status = workspace.status;
+    const ViewerStatus& status = workspace.status;
     if (!status.source && workspace.server == nullptr && !status.open_error.empty())
       throw InputError("{}", status.open_error);
     window.draw(desktop.begin_frame(workspace.preferences.zoom));
@@ -145,17 +154,21 @@ void run_window(const WindowOptions& options) {
   PreferencesFile stored;
   WindowPreferences preferences = stored.read();
   Desktop desktop(preferences.window_size);
-  Runner runner({.with_context = [&](const auto& work) { desktop.with_shared_context(work); },
-                 .folders = options.folders,
-                 .gpu_memory = options.gpu_memory,
-                 .on_change = Desktop::wake});
-  Workspace workspace(runner, std::move(preferences));
+  const auto gpu_options = [&](std::size_t context) {
+    return GpuOptions{[&desktop, context](const auto& work) { desktop.with_shared_context(context, work); },
+                      options.folders, options.gpu_memory};
+  };
+  Viewer viewer({gpu_options(0), Desktop::wake});
+  Workspace workspace(viewer, std::move(preferences));
   workspace.adopt(options.settings.display);
   workspace.from_file = options.from_file;
+  std::optional<GlThread> server_thread;
   std::optional<live::Server> server;
   if (std::optional<live::ServerOptions> serving = options.server) {
     serving->on_change = Desktop::wake;
-    workspace.server = &server.emplace(runner, *serving);
+    serving->on_frame = [&](LiveFrames frames) { viewer.show_live(std::move(frames)); };
+    viewer.set_settings(options.settings);
+    workspace.server = &server.emplace(server_thread.emplace(gpu_options(1)), *serving);
     workspace.move_plane = [&](PlaneTag tag, double metres) {
       server->controls().move_plane(static_cast<BeamformerViewPlaneTag>(tag), metres);
     };
@@ -166,7 +179,7 @@ void run_window(const WindowOptions& options) {
 
   workspace.preferences.window_size = desktop.size();
   workspace.attempt([&] { stored.write(workspace.preferences); });
-  // The runner may yet have to wait for a file that is opening.
+  // The viewer may yet have to wait for a file that is opening.
   desktop.hide();
 }
 

@@ -6,8 +6,8 @@
 
 #include "core/gl/programs.hpp"
 #include "core/live/server.hpp"
-#include "core/model/settings.hpp"
-#include "core/runner/source_spec.hpp"
+#include "core/settings/settings.hpp"
+#include "core/pipeline/source_spec.hpp"
 
 namespace glbeam::ui {
 

@@ -3,22 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/settings_file.hpp"
 #include "core/live/server.hpp"
-#include "core/model/settings_text.hpp"
+#include "core/settings/settings_text.hpp"
 #include "core/render/colors.hpp"
 
 namespace glbeam::ui {
 
-Workspace::Workspace(Runner& the_runner, WindowPreferences stored)
-    : runner(the_runner), preferences(std::move(stored)) {
-  runner.set_playback_rate(preferences.playback_rate);
+Workspace::Workspace(Viewer& the_viewer, WindowPreferences stored)
+    : viewer(the_viewer), preferences(std::move(stored)) {
+  viewer.set_playback_rate(preferences.playback_rate);
 }
 
 void Workspace::begin_frame() {
   const std::size_t sources_before = status.sources_opened;
   const ViewState active_before = active_view();
   const bool volume_before = status.volume;
-  status = runner.status();
+  status = viewer.status();
   if (status.volume != volume_before) layout().share({active_before.display});
   if (status.sources_opened != sources_before) {
     if (!status.spec.files.empty()) preferences.remember(status.spec.files);
@@ -55,7 +56,7 @@ std::optional<int> Workspace::compared_view() {
 }
 
 Settings Workspace::settings() {
-  Settings all = runner.settings();
+  Settings all = viewer.settings();
   all.display = active_view().display;
   return all;
 }
@@ -73,7 +74,7 @@ Settings Workspace::resolved_settings() {
 
 void Workspace::set_settings(const Settings& settings) {
   active_view().display = settings.display;
-  runner.set_settings(settings);
+  viewer.set_settings(settings);
 }
 
 void Workspace::set(std::string_view name, std::string_view text) {
@@ -81,20 +82,56 @@ void Workspace::set(std::string_view name, std::string_view text) {
     Settings changed = settings();
     set_setting(changed, name, text);
     set_settings(changed);
-    if (message.is_complaint) message = {};
+    if (message.is_error) message = {};
   });
 }
 
-void Workspace::open(const SourceSpec& spec) { open(spec, {}); }
+void Workspace::open(const SourceSpec& spec) { open(spec, {.stages = viewer.settings().stages}); }
 
 void Workspace::open(const SourceSpec& spec, const Settings& settings) {
-  // One thread beamforms, and it would keep the scanner waiting.
+  // Its next frame would take the views over.
   if (server != nullptr && server->status().clients > 0)
-    return complain("A scanner is connected; open this in another glbeam");
+    return show_error("A scanner is connected; open this in another glbeam");
   last_opened = spec;
   last_opened.demo_size =
-      runner.device().limits.software ? simulate::DemoSize::small : simulate::DemoSize::large;
-  runner.open(last_opened, settings);
+      viewer.device().limits.software ? simulate::DemoSize::small : simulate::DemoSize::large;
+  viewer.open(last_opened, settings);
+}
+
+void Workspace::add_stages(const std::vector<std::filesystem::path>& files) {
+  attempt([&] {
+    Settings changed = viewer.settings();
+    for (const std::filesystem::path& file : files) {
+      UserStage stage = load_stage(file);
+      std::erase_if(changed.stages, [&](const UserStage& each) { return each.definition->file == stage.definition->file; });
+      add_stage(changed, std::move(stage));
+    }
+    viewer.set_settings(changed);
+  });
+}
+
+void Workspace::load_settings(const std::filesystem::path& file, bool confirmed) {
+  const std::optional<Unconfirmed> asked = std::exchange(unconfirmed, std::nullopt);
+  std::vector<std::filesystem::path> stages;
+  Unconfirmed unknown{file};
+  for (const std::filesystem::path& listed : io::listed_stages(file)) {
+    std::optional<std::filesystem::path> running;
+    for (const UserStage& stage : viewer.settings().stages) {
+      if (stage.definition->file.filename() == listed.filename()) running = stage.definition->file;
+    }
+    stages.push_back(running.value_or(listed));
+    if (!running) unknown.stages.push_back(listed);
+  }
+  // The answer was for the stages that the question named.
+  if (!unknown.stages.empty() && !(confirmed && asked && asked->stages == unknown.stages)) {
+    unconfirmed = unknown;
+    return;
+  }
+  const Settings settings = io::read_settings(file, stages);
+  viewer.set_settings(settings);
+  from_file = settings.beamform;
+  adopt(settings.display);
+  tell("Read " + file.string());
 }
 
 void Workspace::adopt(const DisplaySettings& display) {
@@ -106,7 +143,7 @@ void Workspace::attempt(const std::function<void()>& action) {
   try {
     action();
   } catch (const std::exception& error) {
-    complain(error.what());
+    show_error(error.what());
   }
 }
 

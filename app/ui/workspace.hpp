@@ -7,7 +7,7 @@
 
 #include "app/ui/file_dialog.hpp"
 #include "app/ui/preferences.hpp"
-#include "core/runner/runner.hpp"
+#include "core/viewer/viewer.hpp"
 
 namespace glbeam::live {
 class Server;
@@ -27,9 +27,9 @@ struct Marks {
 /// All that the panels share.
 class Workspace {
  public:
-  Workspace(Runner& the_runner, WindowPreferences stored);
+  Workspace(Viewer& the_viewer, WindowPreferences stored);
 
-  /// Takes the runner's news. Call it before the panels.
+  /// Takes the viewer's news. Call it before the panels.
   void begin_frame();
 
   [[nodiscard]] Layout& layout() {
@@ -50,14 +50,18 @@ class Workspace {
   /// By its name and as users type it. A value that is refused is reported.
   void set(std::string_view name, std::string_view text);
 
-  /// With default settings: those of one recording seldom suit another.
+  /// With the stages, and otherwise default settings: those of one recording seldom suit another.
   void open(const SourceSpec& spec);
   void open(const SourceSpec& spec, const Settings& settings);
+  /// One that is there already is read again. What is refused is reported.
+  void add_stages(const std::vector<std::filesystem::path>& files);
+  /// If it lists stages that are not running, the user is asked first, unless they are `confirmed`.
+  void load_settings(const std::filesystem::path& file, bool confirmed = false);
   /// Display settings from the command line or a file.
   void adopt(const DisplaySettings& display);
 
   void tell(std::string words) { message = {std::move(words), false}; }
-  void complain(std::string words) { message = {std::move(words), true}; }
+  void show_error(std::string words) { message = {std::move(words), true}; }
   /// Runs `action`, and complains of what it throws.
   void attempt(const std::function<void()>& action);
   /// Tells a job's result when it comes, or complains of its failure.
@@ -65,17 +69,22 @@ class Workspace {
 
   struct Message {
     std::string words;
-    bool is_complaint = false;
+    bool is_error = false;
   };
 
-  Runner& runner;
+  Viewer& viewer;
   live::Server* server = nullptr;  ///< Under `glbeam serve`.
-  RunnerStatus status;
+  ViewerStatus status;
   WindowPreferences preferences;
   FileDialog dialog;
   Message message;
   SourceSpec last_opened;      ///< Whether or not that worked.
   BeamformSettings from_file;  ///< What the latest settings file said.
+  struct Unconfirmed {
+    std::filesystem::path settings_file;
+    std::vector<std::filesystem::path> stages;
+  };
+  std::optional<Unconfirmed> unconfirmed;
   std::set<std::string> dismissed_warnings;
   Tool tool = Tool::navigate;
   Marks marks;

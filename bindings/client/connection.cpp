@@ -17,8 +17,8 @@ std::uint32_t Connection::queued_frames() const {
 }
 
 // A restarted server gets the blocks and controls that the last one had.
-live::ErrorKind Connection::adopt_board(const live::Descriptor& memory) {
-  live::Mapping offered(memory);
+live::ErrorKind Connection::adopt_board(const Descriptor& memory) {
+  Mapping offered(memory);
   if (offered.bytes().size() != sizeof(live::Board)) return BeamformerLibErrorKind_SharedMemory;
   if (board_.bytes().empty()) {
     board_ = std::move(offered);
@@ -31,7 +31,7 @@ live::ErrorKind Connection::adopt_board(const live::Descriptor& memory) {
   return BeamformerLibErrorKind_None;
 }
 
-live::ErrorKind Connection::take(const Reply& reply, const live::Descriptor& memory) {
+live::ErrorKind Connection::take(const Reply& reply, const Descriptor& memory) {
   switch (reply.kind) {
     case Reply::Kind::welcome:
       session_.welcomed = true;
@@ -55,12 +55,12 @@ live::ErrorKind Connection::take(const Reply& reply, const live::Descriptor& mem
 live::ErrorKind Connection::take_replies() {
   while (true) {
     Reply reply{};
-    live::Descriptor memory;
+    Descriptor memory;
     const auto received =
-        live::receive_message(session_.socket, std::as_writable_bytes(std::span(&reply, 1)), memory);
-    if (received == live::Received::nothing) return BeamformerLibErrorKind_None;
-    if (received == live::Received::closed) return BeamformerLibErrorKind_InvalidAccess;
-    if (received == live::Received::wrong_size || reply.version != live::protocol_version) {
+        receive_message(session_.socket, std::as_writable_bytes(std::span(&reply, 1)), memory);
+    if (received == Received::nothing) return BeamformerLibErrorKind_None;
+    if (received == Received::closed) return BeamformerLibErrorKind_InvalidAccess;
+    if (received == Received::wrong_size || reply.version != live::protocol_version) {
       return BeamformerLibErrorKind_VersionMismatch;
     }
     reply.cause[sizeof reply.cause - 1] = '\0';
@@ -79,7 +79,7 @@ bool Connection::wait_until(const Deadline& deadline, Condition holds) {
   while (!holds()) {
     const int remaining_ms = deadline.remaining_ms();
     const int socket = session_.socket.number();
-    live::wait_for_any({&socket, 1}, remaining_ms);
+    wait_for_any({&socket, 1}, remaining_ms);
     if (const auto error = take_replies(); error != BeamformerLibErrorKind_None) return end_session(error);
     if (remaining_ms == 0 && !holds()) return fail(BeamformerLibErrorKind_SyncVariable);
   }
@@ -98,7 +98,7 @@ bool Connection::open(const Deadline& deadline) {
     }
   }
   if (!session_.socket) {
-    session_.socket = live::connect_to(live::server_name());
+    session_.socket = connect_to(server_name());
     session_.process = process_id();
     if (!session_.socket) {
       return fail(
@@ -115,15 +115,15 @@ bool Connection::no_frame_failed() {
 }
 
 // So few requests are ever open that the socket has room for them.
-bool Connection::send(const Request& request, const live::Descriptor& memory) {
-  return live::send_message(session_.socket, std::as_bytes(std::span(&request, 1)), memory) ||
+bool Connection::send(const Request& request, const Descriptor& memory) {
+  return send_message(session_.socket, std::as_bytes(std::span(&request, 1)), memory) ||
          end_session(BeamformerLibErrorKind_InvalidAccess);
 }
 
-bool Connection::make_room(Slot& slot, std::size_t bytes, live::Descriptor& new_memory) {
+bool Connection::make_room(Slot& slot, std::size_t bytes, Descriptor& new_memory) {
   if (slot.memory.bytes().size() >= bytes) return true;
-  new_memory = live::create_memory(bytes);
-  if (new_memory) slot.memory = live::Mapping(new_memory);
+  new_memory = create_memory(bytes);
+  if (new_memory) slot.memory = Mapping(new_memory);
   return slot.memory.bytes().size() >= bytes ||
          fail(BeamformerLibErrorKind_BufferOverflow, std::strerror(errno));
 }
@@ -147,7 +147,7 @@ bool Connection::push(std::span<const std::byte> frame, std::uint32_t block, std
   std::uint32_t index = 0;
   while (session_.slots[index].busy) ++index;
   Slot& slot = session_.slots[index];
-  live::Descriptor new_memory;
+  Descriptor new_memory;
   if (!make_room(slot, frame.size(), new_memory)) return false;
   copy_on_threads(slot.memory.bytes().data(), frame.data(), frame.size());
   if (!send({.kind = Request::Kind::frame, .block = block, .slot = index, .tag = tag, .bytes = frame.size()},
@@ -163,7 +163,7 @@ bool Connection::fetch(Request::Kind kind, std::uint64_t count, std::span<std::b
   Slot& slot = session_.slots[live::result_slot];
   const Deadline until = queued_frames() > 0 ? deadline : deadline.for_answers();
   const auto answered = [&] { return !slot.busy; };
-  live::Descriptor new_memory;
+  Descriptor new_memory;
   if (!wait_until(until, answered) || !make_room(slot, std::max<std::size_t>(out.size(), 1), new_memory) ||
       !send({.kind = kind, .slot = live::result_slot, .count = count, .bytes = out.size()}, new_memory)) {
     return false;

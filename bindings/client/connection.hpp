@@ -2,7 +2,7 @@
 
 #include "bindings/client/system.hpp"
 #include "core/live/protocol/messages.hpp"
-#include "core/live/protocol/system.hpp"
+#include "core/os/sockets.hpp"
 
 namespace glbeam::client {
 
@@ -29,7 +29,7 @@ class Connection {
 
  private:
   struct Slot {
-    live::Mapping memory;
+    Mapping memory;
     bool busy = false;
   };
 
@@ -41,7 +41,7 @@ class Connection {
 
   /// What ends with a server. A question whose answer came too late for its caller stays open until it comes.
   struct Session {
-    live::Descriptor socket;
+    Descriptor socket;
     int process = 0;
     bool welcomed = false;
     live::Reply welcome{};
@@ -53,17 +53,17 @@ class Connection {
   };
 
   [[nodiscard]] std::uint32_t queued_frames() const;
-  live::ErrorKind adopt_board(const live::Descriptor& memory);
-  live::ErrorKind take(const live::Reply& reply, const live::Descriptor& memory);
+  live::ErrorKind adopt_board(const Descriptor& memory);
+  live::ErrorKind take(const live::Reply& reply, const Descriptor& memory);
   live::ErrorKind take_replies();
   template <class Condition>
   bool wait_until(const Deadline& deadline, Condition holds);
   bool end_session(live::ErrorKind reason);
   bool no_frame_failed();
-  bool send(const live::Request& request, const live::Descriptor& memory = live::Descriptor());
-  bool make_room(Slot& slot, std::size_t bytes, live::Descriptor& new_memory);
+  bool send(const live::Request& request, const Descriptor& memory = Descriptor());
+  bool make_room(Slot& slot, std::size_t bytes, Descriptor& new_memory);
 
-  live::Mapping board_;
+  Mapping board_;
   Session session_;
   bool has_pushed_ = false;
 };

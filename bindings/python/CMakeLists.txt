@@ -21,7 +21,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 nanobind_add_module(glbeam_python NB_SUPPRESS_WARNINGS ${sources})
 target_compile_options(glbeam_python PRIVATE ${strict_options})
 target_compile_definitions(glbeam_python PRIVATE GLBEAM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(glbeam_python PRIVATE glbeam_runner)
+target_link_libraries(glbeam_python PRIVATE glbeam_pipeline)
 target_link_options(glbeam_python PRIVATE LINKER:--exclude-libs,ALL)
 set(package_dir ${PROJECT_BINARY_DIR}/python/glbeam)
 set_target_properties(glbeam_python PROPERTIES

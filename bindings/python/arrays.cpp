@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/model/doubts.hpp"
+#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
-#include "core/model/sequence.hpp"
+#include "core/schemes/sequence.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -45,7 +45,7 @@ Acquisition describe_arrays(ArrayDescription description) {
                description.hadamard ? std::optional(Decode::hadamard) : std::nullopt);
   set_start_times(acquisition, description.start_times);
   validate(acquisition);
-  for (std::string& doubt : unit_doubts(acquisition)) acquisition.notes.push_back(std::move(doubt));
+  for (std::string& warning : unit_warnings(acquisition)) acquisition.notes.push_back(std::move(warning));
   return acquisition;
 }
 

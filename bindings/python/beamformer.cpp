@@ -2,7 +2,10 @@
 
 #include <atomic>
 
-#include "bindings/python/runners.hpp"
+#include "core/schemes/resolve.hpp"
+#include "bindings/python/gl_threads.hpp"
+#include "core/gl/fence.hpp"
+#include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::python {
 
@@ -10,7 +13,7 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
                        std::optional<std::size_t> gpu_memory)
     : settings_(for_numbers(settings)),
       resolved_(settings_),
-      shape_{resolve(acquisition, settings.beamform).grid, quantity_of(settings.doppler.mode)},
+      grid_(resolve(acquisition, settings.beamform).grid),
       device_(device),
       gpu_memory_(gpu_memory) {
   resolved_.beamform = resolved_settings(acquisition, settings_.beamform);
@@ -21,9 +24,9 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
 }
 
 Beamformer::~Beamformer() {
-  if (runners_lost_in_fork()) static_cast<void>(pipeline_.release());
+  if (gl_threads_lost_in_fork()) static_cast<void>(pipeline_.release());
   if (pipeline_)
-    runner_of(device_).post("Beamforming", [this](Workbench& /*bench*/) { pipeline_.reset(); }).wait();
+    gl_thread_of(device_).post([this](gl::Programs& /*programs*/) { pipeline_.reset(); }).wait();
 }
 
 std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
@@ -42,23 +45,25 @@ std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
       images.values.insert(images.values.end(), values.begin(), values.end());
     }
   };
-  std::future<void> done = runner_of(device_).post("Beamforming", [&](Workbench& bench) {
-    DeviceLimits limits = bench.limits;
+  GlThread& thread = gl_thread_of(device_);
+  std::future<void> done = thread.post([&](gl::Programs& programs) {
+    DeviceLimits limits = thread.device().limits;
     limits.memory_bytes = gpu_memory_.value_or(limits.memory_bytes);
-    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(bench.programs, limits);
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(programs, limits);
     if (found_speed_) {
       settings.autofocus = false;
       settings.beamform.sound_speed = found_speed_;
     }
-    pipeline_->configure(source, settings, shape_.grid);
+    pipeline_->configure(source, settings, grid_);
     pipeline_->forget_frames();
     images.count = pipeline_->image_count();
     // The process may end after a cancelled call, and must not while the driver works.
     if (!pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; }))
       return gl::Fence::insert().wait();
-    if (const FocusCurve* curve = pipeline_->focus_curve()) found_speed_ = curve->optimum;
-    images.notes = pipeline_->notes();
-    for (std::string& warning : pipeline_->warnings()) images.notes.push_back(std::move(warning));
+    const Report report = pipeline_->report();
+    if (const auto* curve = report.find<FocusCurve>()) found_speed_ = curve->optimum;
+    images.notes = report.notes;
+    images.notes.insert(images.notes.end(), report.warnings.begin(), report.warnings.end());
     images.resolved = pipeline_->resolved_settings();
     images.resolved.source = settings_.source;
   });

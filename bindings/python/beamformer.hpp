@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/runner/pipeline.hpp"
+#include "core/pipeline/pipeline.hpp"
 
 namespace glbeam::python {
 
@@ -16,7 +16,7 @@ struct Images {
   Settings resolved;
 };
 
-/// Settings and a grid, and the pipeline that computes with them on a device's runner. It needs no GPU until
+/// Settings and a grid, and the pipeline that computes with them on a device's GL thread. It needs no GPU until
 /// it is run.
 class Beamformer {
  public:
@@ -26,7 +26,7 @@ class Beamformer {
   Beamformer& operator=(const Beamformer&) = delete;
   ~Beamformer();
 
-  [[nodiscard]] const ImageShape& shape() const { return shape_; }
+  [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Settings& resolved() const { return resolved_; }
   /// The ensemble and autofocus depend on the frames, so only a run resolves them.
@@ -40,10 +40,10 @@ class Beamformer {
  private:
   Settings settings_;
   Settings resolved_;
-  ImageShape shape_;
+  Grid grid_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
-  // Used only on the runner's thread.
+  // Used only on the GL thread.
   std::unique_ptr<Pipeline> pipeline_;
   std::optional<double> found_speed_;  ///< Autofocus searches until it has found one.
 };

@@ -18,13 +18,14 @@
 #include "bindings/python/without_gil.hpp"
 #include "core/gl/context.hpp"
 #include "core/io/settings_file.hpp"
-#include "core/model/doubts.hpp"
+#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
-#include "core/model/frame_selection.hpp"
+#include "core/settings/frame_selection.hpp"
 #include "core/model/memory_source.hpp"
-#include "core/model/settings_text.hpp"
-#include "core/model/trace_list.hpp"
-#include "core/runner/source_spec.hpp"
+#include "core/settings/settings_text.hpp"
+#include "core/schemes/trace_list.hpp"
+#include "core/pipeline/source_spec.hpp"
+#include "core/pipeline/stage_list.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -45,7 +46,7 @@ struct SourceHandle {
 /// Lets other Python threads run while its beamformer waits for the GPU to let go of it.
 struct BeamformerHandle {
   BeamformerHandle(std::unique_ptr<Beamformer> owned, std::vector<std::string> notes)
-      : beamformer(std::move(owned)), doubts(std::move(notes)) {}
+      : beamformer(std::move(owned)), warnings(std::move(notes)) {}
   BeamformerHandle(const BeamformerHandle&) = delete;
   BeamformerHandle& operator=(const BeamformerHandle&) = delete;
   ~BeamformerHandle() {
@@ -53,7 +54,7 @@ struct BeamformerHandle {
     beamformer.reset();
   }
   std::unique_ptr<Beamformer> beamformer;
-  std::vector<std::string> doubts;  ///< About its settings file.
+  std::vector<std::string> warnings;  ///< About its settings file.
 };
 
 Settings settings_from(const Keywords& keywords, Settings settings = {}) {
@@ -195,11 +196,11 @@ nb::tuple run_beamformer(BeamformerHandle& self, const SourceHandle& source,
 }
 
 /// The keywords of a beamformer. `load` takes the acquisition, and nothing here draws a picture.
-Keywords setting_kinds() {
-  constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list"};
+Keywords setting_kinds(const std::vector<Path>& stages) {
+  constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list", "reals"};
   Keywords keywords;
-  for (const SettingText& setting : settings_as_text({})) {
-    if (setting.group == DisplaySettings::title || setting.info.name == "acquisition") continue;
+  for (const SettingText& setting : settings_as_text(io::initial_settings(std::nullopt, stages))) {
+    if ((!setting.stage && setting.group == DisplaySettings::title) || setting.info.name == "acquisition") continue;
     keywords.emplace(setting.info.name, kinds.at(static_cast<std::size_t>(setting.type)));
   }
   return keywords;
@@ -230,8 +231,8 @@ void bind_beamformer(nb::module_& module) {
       .def(
           "__init__",
           [](BeamformerHandle* self, const SourceHandle& source, const Keywords& keywords,
-             const std::optional<Path>& file, int device, std::optional<std::size_t> gpu_memory) {
-            const Settings from_file = file ? io::read_settings(*file) : Settings{};
+             const std::optional<Path>& file, const std::vector<Path>& stages, int device, std::optional<std::size_t> gpu_memory) {
+            const Settings from_file = io::initial_settings(file, stages);
             const Settings settings = settings_from(keywords, from_file);
             if (const int wanted = settings.source.acquisition.value_or(source.acquisition);
                 wanted != source.acquisition) {
@@ -240,17 +241,22 @@ void bind_beamformer(nb::module_& module) {
             const Acquisition& acquisition = source.source->acquisition();
             new (self)
                 BeamformerHandle(std::make_unique<Beamformer>(acquisition, settings, device, gpu_memory),
-                                 overruling_doubts(acquisition, from_file.beamform, settings.beamform));
+                                 override_warnings(acquisition, from_file.beamform, settings.beamform));
           },
-          "source"_a, "keywords"_a, "file"_a.none(), "device"_a, "gpu_memory"_a.none())
-      .def_ro("doubts", &BeamformerHandle::doubts)
+          "source"_a, "keywords"_a, "file"_a.none(), "stages"_a, "device"_a, "gpu_memory"_a.none())
+      .def_ro("warnings", &BeamformerHandle::warnings)
       .def("settings", settings_of)
+      .def("stages", [](const BeamformerHandle& self) {
+             std::vector<Path> files;
+             for (const UserStage& stage : self.beamformer->settings().stages) files.push_back(stage.definition->file);
+             return files;
+           })
       .def("image_frames", image_frames)
       .def("is_complex",
-           [](const BeamformerHandle& self) { return self.beamformer->shape().quantity == Quantity::echo; })
+           [](const BeamformerHandle& self) { return gives_complex_images(self.beamformer->settings()); })
       .def("grid",
            [](const BeamformerHandle& self) {
-             const Grid& grid = self.beamformer->shape().grid;
+             const Grid& grid = self.beamformer->grid();
              return nb::make_tuple(
                  grid.counts, xyz_of(grid.origin),
                  std::array{xyz_of(grid.step(0)), xyz_of(grid.step(1)), xyz_of(grid.step(2))});

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/runner/source_spec.hpp"
+#include "core/pipeline/source_spec.hpp"
 
 namespace glbeam::python {
 

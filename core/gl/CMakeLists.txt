@@ -13,7 +13,7 @@ add_library(glbeam_glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(glbeam_glad SYSTEM PUBLIC ${glad_dir}/include)
 target_compile_options(glbeam_glad PRIVATE -O0)
 
-glbeam_library(glbeam_gl glbeam_glad OpenGL::EGL)
+glbeam_library(glbeam_gl glbeam_glad glbeam_os OpenGL::EGL)
 
 file(GLOB_RECURSE shader_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB meta_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/meta/*.meta)

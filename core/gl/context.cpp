@@ -9,7 +9,7 @@
 #include <array>
 #include <thread>
 
-#include "core/gl/driver_cache.hpp"
+#include "core/os/driver_cache.hpp"
 #include "core/gl/error.hpp"
 
 namespace glbeam::gl {
@@ -81,7 +81,7 @@ std::vector<EglDevice> probe_devices() {
 // Displays are shared by the whole process, so they stay initialised.
 const std::vector<EglDevice>& egl_devices() {
   static const std::vector<EglDevice> devices = [] {
-    avoid_full_driver_cache();
+    os::avoid_full_driver_cache();
     std::vector<EglDevice> found;
     std::exception_ptr failure;
     // On a thread of its own, since probing would replace the caller's current context.

@@ -55,7 +55,7 @@ DeviceLimits limits_of(const DriverReport& driver) {
   limits.subgroups = driver.subgroups;
   // NVIDIA's compiler aims at as many warps as may be, but a multiprocessor gives OpenGL only about 64 KiB of
   // shared memory to spill to: kernels that spilled ran up to eight times slower.
-  limits.hoards_registers = is_nvidia(driver);
+  limits.spills_to_shared_memory = is_nvidia(driver);
   limits.software = is_software(driver);
   // AMD's and Intel's compilers spill the tuned blocks, and for any other the small ones are the safe choice.
   limits.few_registers = !is_nvidia(driver) && !limits.software;

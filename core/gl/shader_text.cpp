@@ -37,12 +37,41 @@ ShaderFiles read_shader_files(const std::filesystem::path& folder) {
   return files;
 }
 
+std::vector<std::string> unused_shader_hints(const std::filesystem::path& folder) {
+  const ShaderFiles known = embedded_shader_files();
+  const ShaderFiles files = read_shader_files(folder);
+  std::vector<std::string> hints;
+  for (const auto& file : files) {
+    const std::string& name = file.first;
+    const auto includes_it = [&](const auto& other) {
+      return other.second.find("#include \"" + name + '"') != std::string::npos;
+    };
+    if (known.contains(name) || std::ranges::any_of(files, includes_it)) continue;
+    const auto namesake = std::ranges::find_if(known, [&](const auto& other) {
+      return std::filesystem::path(other.first).filename() == std::filesystem::path(name).filename();
+    });
+    hints.push_back(fmt::format("{} is none of glbeam's shaders, and is not used; {}", (folder / name).string(),
+                                namesake != known.end()
+                                    ? "to replace that one, it must lie at " + namesake->first
+                                    : "to add a stage of your own, write a .meta file and give it with --stage"));
+  }
+  return hints;
+}
+
 ShaderText::ShaderText(const ShaderVariant& variant, const ShaderFiles& files) {
   std::string preamble = "#version 450 core\n";
   for (const ShaderVariant::Baked& baked : variant.baked)
     preamble += fmt::format("#define {} {}\n", baked.name, baked.value);
   preamble += fmt::format("#include \"generated/{}\"\n#include \"{}\"\n", variant.header, variant.file);
   append("baked values", preamble, files);
+  for (const ShaderVariant::Code& code : variant.appended) {
+    std::istringstream lines(code.text);
+    int number = code.line;
+    for (std::string line; std::getline(lines, line);) {
+      text_ += line + '\n';
+      origins_.push_back({code.file, number++});
+    }
+  }
 }
 
 void ShaderText::append(const std::string& file, std::string_view contents, const ShaderFiles& files) {

@@ -18,6 +18,9 @@ ShaderFiles embedded_shader_files();
 /// The embedded files, with those that `folder` holds in their place.
 ShaderFiles read_shader_files(const std::filesystem::path& folder);
 
+/// A line for each file in `folder` that takes the place of none and that none includes.
+std::vector<std::string> unused_shader_hints(const std::filesystem::path& folder);
+
 /// The version, the baked values, the generated header and the shader, with each `#include` expanded once.
 class ShaderText {
  public:

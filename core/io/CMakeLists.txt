@@ -5,6 +5,6 @@ find_package(ZLIB REQUIRED)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
-glbeam_library(glbeam_io glbeam_model)
+glbeam_library(glbeam_io glbeam_os glbeam_schemes)
 target_link_libraries(glbeam_io PRIVATE
   HDF5::HDF5 tomlplusplus::tomlplusplus ZLIB::ZLIB PkgConfig::stb PkgConfig::zstd)

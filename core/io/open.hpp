@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/model/error.hpp"
-#include "core/model/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::io {

@@ -2,10 +2,13 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <sstream>
+
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
-#include "core/model/settings_text.hpp"
-#include "core/model/value_text.hpp"
+#include "core/settings/settings_text.hpp"
+#include "core/settings/value_text.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -31,9 +34,7 @@ bool is_bare_toml_value(const SettingText& setting) {
   return setting.type == SettingType::boolean || setting.type == SettingType::integer;
 }
 
-}  // namespace
-
-Settings read_settings(const std::filesystem::path& file) {
+toml::table settings_table(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored))
     throw InputError("{}: no such regular file", file.string());
@@ -50,8 +51,49 @@ Settings read_settings(const std::filesystem::path& file) {
                      settings_version);
   }
   table.erase("version");
+  return table;
+}
 
+std::vector<std::filesystem::path> stages_in(const toml::table& table, const std::filesystem::path& file) {
+  if (!table.contains("stages")) return {};
+  const toml::array* list = table["stages"].as_array();
+  if (list == nullptr || !(list->empty() || list->is_homogeneous<std::string>()))
+    throw InputError("{}: stages must be a list of .meta files, such as [\"a.meta\"]", file.string());
+  std::vector<std::filesystem::path> stages;
+  for (const toml::node& name : *list) stages.push_back(file.parent_path() / name.as_string()->get());
+  return stages;
+}
+
+}  // namespace
+
+std::vector<std::filesystem::path> listed_stages(const std::filesystem::path& file) {
+  return stages_in(settings_table(file), file);
+}
+
+Settings initial_settings(const std::optional<std::filesystem::path>& file,
+                          const std::vector<std::filesystem::path>& named) {
+  if (file) return read_settings(*file, named);
   Settings settings;
+  for (const std::filesystem::path& stage : named) add_stage(settings, load_stage(stage));
+  return settings;
+}
+
+Settings read_settings(const std::filesystem::path& file, const std::vector<std::filesystem::path>& named) {
+  toml::table table = settings_table(file);
+  std::vector<std::filesystem::path> stages = named;
+  auto next = stages.begin();
+  for (const std::filesystem::path& listed : stages_in(table, file)) {
+    const auto found =
+        std::find_if(next, stages.end(), [&](const auto& each) { return each.filename() == listed.filename(); });
+    if (found == stages.end()) {
+      throw InputError("{}: it uses the stage {}, which is a program, and runs only if you name it too: with "
+                       "--stage, or in Python's stages", file.string(), listed.string());
+    }
+    std::rotate(next++, found, found + 1);
+  }
+  table.erase("stages");
+
+  Settings settings = initial_settings(std::nullopt, stages);
   for (const auto& [key, node] : table) {
     try {
       set_setting(settings, key.str(), setting_node_text(key.str(), node));
@@ -65,6 +107,13 @@ Settings read_settings(const std::filesystem::path& file) {
 std::string settings_toml(const Settings& settings) {
   std::string text =
       fmt::format("# Use with: glbeam SOURCE --settings FILE\nversion = {}\n", settings_version);
+  if (!settings.stages.empty()) {
+    toml::array files;
+    for (const UserStage& stage : settings.stages) files.push_back(stage.definition->file.string());
+    std::ostringstream list;
+    list << files;
+    text += fmt::format("stages = {}  # Each runs only if it is also given with --stage.\n", list.str());
+  }
   std::string_view group;
   for (const SettingText& setting : settings_as_text(settings)) {
     if (std::exchange(group, setting.group) != setting.group) text += fmt::format("\n# {}\n", group);

@@ -4,7 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/live/setup.hpp"
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 
 namespace glbeam::live {
 namespace {

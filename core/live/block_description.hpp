@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/live/protocol/messages.hpp"
-#include "core/model/row_column.hpp"
+#include "core/schemes/row_column.hpp"
 
 namespace glbeam::live {
 

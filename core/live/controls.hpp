@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/live/protocol/messages.hpp"
-#include "core/live/protocol/system.hpp"
+#include "core/os/sockets.hpp"
 
 namespace glbeam::live {
 

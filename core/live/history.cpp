@@ -4,23 +4,24 @@
 #include <cstring>
 
 #include "core/live/setup.hpp"
-#include "core/plan/arithmetic.hpp"
+#include "core/model/arithmetic.hpp"
 
 namespace glbeam::live {
 
-void History::add(const DeviceImage& image, bool complex, std::size_t client) {
+std::shared_ptr<const gl::Buffer> History::add(const DeviceImage& image, bool complex, std::size_t client) {
   const std::size_t bytes = image.shape.bytes();
-  gl::Buffer copy;
+  std::shared_ptr<gl::Buffer> copy;
   while (!entries_.empty() &&
          (entries_.size() >= BeamformerMaxBacklogFrames || bytes_ + bytes > most_bytes_)) {
-    bytes_ -= entries_.front().values.size();
-    if (entries_.front().values.size() == bytes) copy = std::move(entries_.front().values);
+    bytes_ -= entries_.front().values->size();
+    if (entries_.front().values->size() == bytes && entries_.front().values.use_count() == 1) copy = std::move(entries_.front().values);
     entries_.pop_front();
   }
-  if (copy.size() == 0) copy = gl::Buffer("the history of images", bytes);
-  image.values.copy_to(copy.view());
-  entries_.push_back({std::move(copy), complex, client});
+  if (!copy) copy = std::make_shared<gl::Buffer>("the history of images", bytes);
+  image.values.copy_to(copy->view());
+  entries_.push_back({copy, complex, client});
   bytes_ += bytes;
+  return copy;
 }
 
 std::size_t History::Entry::copy_to(std::span<std::byte> out) const {
@@ -29,9 +30,9 @@ std::size_t History::Entry::copy_to(std::span<std::byte> out) const {
                   client_bytes(), out.size());
   }
   if (complex) {
-    values.view().read(out.first(client_bytes()));
+    values->view().read(out.first(client_bytes()));
   } else {
-    const auto parts = values.view().read<float>();
+    const auto parts = values->view().read<float>();
     for (std::size_t voxel = 0; voxel < parts.size() / 2; ++voxel) {
       std::memcpy(&out[voxel * sizeof(float)], &parts[2 * voxel], sizeof(float));
     }

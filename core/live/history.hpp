@@ -1,8 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <memory>
 
-#include "core/engine/device_image.hpp"
+#include "core/graph/device_image.hpp"
 
 namespace glbeam::live {
 
@@ -11,8 +12,8 @@ class History {
  public:
   explicit History(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
-  /// Unless `complex`, a client gets only its real part.
-  void add(const DeviceImage& image, bool complex, std::size_t client);
+  /// Unless `complex`, a client gets only its real part. The copy stays as it is while someone holds it.
+  std::shared_ptr<const gl::Buffer> add(const DeviceImage& image, bool complex, std::size_t client);
 
   /// Both give the bytes written, and throw a Refusal if no image fits.
   [[nodiscard]] std::size_t copy_latest(std::size_t count, std::span<std::byte> out) const;
@@ -20,11 +21,11 @@ class History {
 
  private:
   struct Entry {
-    gl::Buffer values;
+    std::shared_ptr<gl::Buffer> values;
     bool complex = true;
     std::size_t client = 0;
 
-    [[nodiscard]] std::size_t client_bytes() const { return values.size() / (complex ? 1 : 2); }
+    [[nodiscard]] std::size_t client_bytes() const { return values->size() / (complex ? 1 : 2); }
     [[nodiscard]] std::size_t copy_to(std::span<std::byte> out) const;
   };
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "core/live/protocol/system.hpp"
+#include "core/os/sockets.hpp"
 #include "core/live/setup.hpp"
 
 namespace glbeam::live {

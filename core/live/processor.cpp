@@ -3,108 +3,102 @@
 #include <algorithm>
 
 #include "core/model/memory_source.hpp"
+#include "core/stages/beamform/stage.hpp"
 
 namespace glbeam::live {
 namespace {
 
-constexpr std::size_t timed_frames = std::size(BeamformerComputeStatsTable{}.rf_time_deltas);
-
-BeamformerShaderKind shader_of_pass(std::string_view pass, const Setup& setup) {
+std::optional<BeamformerShaderKind> shader_of_pass(std::string_view pass, bool demodulates) {
+  if (pass == "peak") return BeamformerShaderKind_Reshape;
   if (pass == "decode") return BeamformerShaderKind_Decode;
-  if (pass == "beamform") return BeamformerShaderKind_DAS;
-  if (pass != "pack") return BeamformerShaderKind_Reshape;
-  return setup.demodulates ? BeamformerShaderKind_Demodulate : BeamformerShaderKind_Filter;
+  if (pass == "pack") return demodulates ? BeamformerShaderKind_Demodulate : BeamformerShaderKind_Filter;
+  return pass == "beamform" ? std::optional(BeamformerShaderKind_DAS) : std::nullopt;
 }
 
 }  // namespace
 
+/// Its frames have the server's numbers, and only the one that is being processed can be read.
 class Processor::BlockSource : public Source {
  public:
-  BlockSource(Processor& processor, std::shared_ptr<const Setup> setup)
-      : processor_(processor), setup_(std::move(setup)) {}
+  explicit BlockSource(std::shared_ptr<const Setup> of) : setup(std::move(of)) {}
 
-  [[nodiscard]] const Acquisition& acquisition() const override { return setup_->acquisition; }
-  [[nodiscard]] std::size_t frame_count() const override { return 1; }
+  [[nodiscard]] const Acquisition& acquisition() const override { return setup->acquisition; }
+  [[nodiscard]] std::size_t frame_count() const override { return SIZE_MAX / 2; }
+  void read(std::size_t /*frame*/, std::span<std::byte> destination) override { parallel_copy(samples, destination); }
 
-  // The times of the frame before are asked for only now, so that the GPU works on it during the copy.
-  void read(std::size_t /*frame*/, std::span<std::byte> destination) override {
-    parallel_copy(samples, destination);
-    processor_.collect_times();
-  }
-
+  std::shared_ptr<const Setup> setup;
   std::span<const std::byte> samples;
-
- private:
-  Processor& processor_;
-  std::shared_ptr<const Setup> setup_;
 };
 
-Processor::Processor(gl::Programs& programs, const Budget& budget)
-    : programs_(programs), budget_(budget), history_(budget.history_bytes) {}
+Processor::BlockPipeline& Processor::pipeline_for(const Frame& frame) {
+  BlockPipeline& own = blocks_.try_emplace(frame.block, programs_, budget_.limits).first->second;
+  std::size_t needed = frame.setup->gpu_bytes;
+  for (auto& [block, other] : blocks_) needed += &other == &own ? 0 : other.pipeline.executor().allocated_bytes();
+  for (auto& [block, other] : blocks_) {
+    if (needed > budget_.limits.memory_bytes && &other != &own && other.source) other.pipeline.beamformer().release();
+  }
+  if (own.source && own.source->setup == frame.setup) return own;
 
-Processor::Lane& Processor::lane_for(const Frame& frame) {
-  const auto found = lanes_.find(frame.block);
-  if (found != lanes_.end() && found->second.setup == frame.setup) return found->second;
-  collect_times();
   collect_checks(true);
-  std::size_t gpu_bytes = frame.setup->gpu_bytes;
-  for (const auto& [block, other] : lanes_) {
-    if (block != frame.block && other.setup) gpu_bytes += other.setup->gpu_bytes;
-  }
-  if (gpu_bytes > budget_.limits.memory_bytes) lanes_.clear();
-
-  Lane& lane = lanes_.try_emplace(frame.block, programs_, budget_.limits).first->second;
-  lane.setup.reset();
-  lane.source = std::make_shared<BlockSource>(*this, frame.setup);
-  lane.pipeline.configure(lane.source, frame.setup->settings);
-  lane.pipeline.engine().time_passes(true);
-  lane.setup = frame.setup;
-  return lane;
+  own.source.reset();
+  const auto source = std::make_shared<BlockSource>(frame.setup);
+  own.pipeline.configure(source, frame.setup->settings);
+  own.pipeline.executor().time_passes(true);
+  own.source = source;
+  return own;
 }
 
-std::optional<DeviceImage> Processor::process(const Frame& frame, const Progress& progress) {
-  Lane& lane = lane_for(frame);
-  lane.source->samples = frame.samples;
-  lane.pipeline.forget_frames();
-  std::optional<DeviceImage> image = lane.pipeline.compute(0, progress);
-  if (!image) return image;
-  lane.unchecked.push_back(frames_);
-  if (frame.setup->average > 1) {
-    FrameAverage& average = averages_.try_emplace({frame.block, frame.tag}, programs_).first->second;
-    average.add(*image, frame.setup->average);
-    image = average.mean();
-  } else {
-    averages_.erase({frame.block, frame.tag});
+std::optional<Processor::Processed> Processor::process(const Frame& frame, const Progress& progress) {
+  BlockPipeline& block = pipeline_for(frame);
+  block.source->samples = frame.samples;
+  std::optional<PipelineImage> image;
+  std::shared_ptr<const gl::Buffer> kept;
+  try {
+    image = block.pipeline.compute(frames_, progress, frame.tag);
+    if (!image) return std::nullopt;
+    kept = history_.add(*image, frame.setup->complex_image, frame.client);
+  } catch (...) {
+    block.pipeline.forget_frames();  // The next frame gets this one's number.
+    throw;
   }
-  history_.add(*image, frame.setup->complex_image, frame.client);
-
   const std::chrono::duration<float> interval = frame.arrived - std::exchange(last_arrival_, frame.arrived);
-  table_.rf_time_deltas[frames_ % timed_frames] = frames_ > 0 ? interval.count() : 0;
-  ++frames_;
-  untimed_ = &lane;
-  gl::Fence::insert();  // Submits the work.
-  return image;
+  timed_.at(frames_ % timed_.size()) = {block.pipeline.executor().take_timers(), frame.setup->demodulates,
+                                        frames_ > 0 ? interval.count() : 0};
+  return Processed{frames_++, image->shape, kept, gl::Fence::insert()};
 }
 
-void Processor::collect_times() {
-  Lane* lane = std::exchange(untimed_, nullptr);
-  if (lane == nullptr) return;
-  passes_ = lane->pipeline.engine().pass_times();
-  auto& times = table_.times[(frames_ - 1) % timed_frames];
-  std::ranges::fill(times, 0.0F);
-  table_.shader_count = std::min(passes_.size(), std::size(times));
-  for (std::size_t index = 0; index < table_.shader_count; ++index) {
-    table_.shader_ids[index] = shader_of_pass(passes_[index].pass.name, *lane->setup);
-    times[index] = static_cast<float>(passes_[index].seconds);
+std::size_t Processor::gpu_bytes() {
+  std::size_t bytes = budget_.history_bytes;
+  for (auto& [number, block] : blocks_) bytes += block.pipeline.executor().allocated_bytes();
+  return bytes;
+}
+
+std::vector<PassTime> Processor::earlier_passes() {
+  return frames_ < 2 ? std::vector<PassTime>() : timed_.at((frames_ - 2) % timed_.size()).timers.read();
+}
+
+BeamformerComputeStatsTable Processor::timings() {
+  BeamformerComputeStatsTable table{};
+  for (std::size_t frame = frames_ - std::min(frames_, timed_.size()); frame < frames_; ++frame) {
+    const std::size_t row = frame % timed_.size();
+    Timed& timed = timed_.at(row);
+    table.rf_time_deltas[row] = timed.interval;
+    table.shader_count = 0;
+    for (const PassTime& pass : timed.timers.read()) {
+      const auto shader = shader_of_pass(pass.name, timed.demodulates);
+      if (!shader) continue;
+      table.shader_ids[table.shader_count] = *shader;
+      table.times[row][table.shader_count++] = static_cast<float>(pass.seconds);
+    }
   }
+  return table;
 }
 
 void Processor::collect_checks(bool wait) {
-  for (auto& [block, lane] : lanes_) {
-    for (const FrameCheck& check : lane.pipeline.engine().checker().take(wait)) {
-      if (lane.unchecked.empty()) break;  // Its frame failed.
-      if (check.faults != 0) faults_.add({lane.unchecked.front(), check.faults});
-      lane.unchecked.pop_front();
+  for (auto& [number, block] : blocks_) {
+    if (!block.source) continue;
+    for (const FrameCheck& check : block.pipeline.beamformer().checker().take(wait)) {
+      if (check.faults != 0) faults_.add(check);
     }
   }
 }
@@ -119,13 +113,9 @@ std::vector<std::string> Processor::take_warnings() {
 }
 
 bool Processor::owes_warnings() const {
-  return !faults_.empty() ||
-         std::ranges::any_of(lanes_, [](const auto& entry) { return !entry.second.unchecked.empty(); });
-}
-
-const BeamformerComputeStatsTable& Processor::timings() {
-  collect_times();
-  return table_;
+  return !faults_.empty() || std::ranges::any_of(blocks_, [](const auto& entry) {
+    return entry.second.source && entry.second.pipeline.beamformer().checker().has_pending();
+  });
 }
 
 }  // namespace glbeam::live

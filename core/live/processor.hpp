@@ -1,12 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <deque>
 #include <map>
 
 #include "core/live/history.hpp"
 #include "core/live/setup.hpp"
-#include "core/runner/pipeline.hpp"
+#include "core/pipeline/pipeline.hpp"
+#include "core/stages/front_end/frame_faults.hpp"
 
 namespace glbeam::live {
 
@@ -20,19 +20,28 @@ struct Frame {
   std::chrono::steady_clock::time_point arrived;
 };
 
-/// All that a server keeps on the GL thread.
+/// Makes the clients' images, on the server's GL thread, with a pipeline for each parameter block.
 class Processor {
  public:
-  Processor(gl::Programs& programs, const Budget& budget);
+  Processor(gl::Programs& programs, const Budget& budget)
+      : programs_(programs), budget_(budget), history_(budget.history_bytes) {}
 
-  /// Reads the samples and issues the work. The image is valid until the next call; nothing if cancelled.
-  std::optional<DeviceImage> process(const Frame& frame, const Progress& progress);
+  struct Processed {
+    std::size_t number = 0;
+    ImageShape shape;
+    std::shared_ptr<const gl::Buffer> image;
+    gl::Fence done;
+  };
+  /// Reads the samples and issues the work. Nothing if cancelled.
+  std::optional<Processed> process(const Frame& frame, const Progress& progress);
 
   [[nodiscard]] const History& history() const { return history_; }
-  /// Of the frame before the latest, unless `timings` has been called since.
-  [[nodiscard]] const std::vector<PassTime>& passes() const { return passes_; }
+  /// With all that the history may take.
+  [[nodiscard]] std::size_t gpu_bytes();
+  /// Of the frame before the latest, so that the GPU has work while this waits.
+  [[nodiscard]] std::vector<PassTime> earlier_passes();
   /// Waits for the GPU.
-  const BeamformerComputeStatsTable& timings();
+  BeamformerComputeStatsTable timings();
 
   /// Of the frames that the GPU has finished, counted from 0. After a burst it gathers them for a second, so
   /// that a lasting fault does not flood the log.
@@ -43,27 +52,26 @@ class Processor {
  private:
   class BlockSource;
 
-  struct Lane {
-    Lane(gl::Programs& programs, const DeviceLimits& limits) : pipeline(programs, limits) {}
+  struct BlockPipeline {
+    BlockPipeline(gl::Programs& programs, const DeviceLimits& limits) : pipeline(programs, limits) {}
 
     Pipeline pipeline;
-    std::shared_ptr<const Setup> setup;
-    std::shared_ptr<BlockSource> source;
-    std::deque<std::size_t> unchecked;  ///< The numbers of its frames.
+    std::shared_ptr<BlockSource> source;  ///< Null unless it is configured.
+  };
+  struct Timed {
+    PassTimers timers;
+    bool demodulates = false;
+    float interval = 0;  ///< Since the frame before, in seconds.
   };
 
-  Lane& lane_for(const Frame& frame);
-  void collect_times();
+  BlockPipeline& pipeline_for(const Frame& frame);
   void collect_checks(bool wait);
 
   gl::Programs& programs_;
   Budget budget_;
-  std::map<std::uint32_t, Lane> lanes_;                                       ///< By block.
-  std::map<std::pair<std::uint32_t, std::uint32_t>, FrameAverage> averages_;  ///< By block and tag.
+  std::map<std::uint32_t, BlockPipeline> blocks_;
   History history_;
-  Lane* untimed_ = nullptr;  ///< Whose latest run is not in the table yet.
-  std::vector<PassTime> passes_;
-  BeamformerComputeStatsTable table_{};
+  std::array<Timed, std::extent_v<decltype(BeamformerComputeStatsTable::rf_time_deltas)>> timed_;  ///< A ring.
   std::size_t frames_ = 0;
   std::chrono::steady_clock::time_point last_arrival_;
   FrameFaults faults_;

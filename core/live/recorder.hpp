@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/model/row_column.hpp"
+#include "core/live/ring.hpp"
 
 namespace glbeam::live {
 
@@ -19,32 +19,37 @@ struct RecordingStatus {
 };
 
 /// Writes frames to `.bp` files as they arrive. A file is valid after every frame, so that it outlasts a
-/// crash. Any thread may call it.
+/// crash. NAME-settings.toml beside it has the latest settings. Any thread may call it.
 class Recorder {
  public:
-  /// Frames of another description than the first go to NAME-2.bp and so on; those replace no file.
+  /// Frames that mean something else than the first go to NAME-2.bp and so on; those replace no file.
   /// Throws an InputError if `file` cannot be written.
   void start(const std::filesystem::path& file);
   void stop();
   [[nodiscard]] RecordingStatus status() const;
 
   /// Does nothing unless it is on. A fault stops it.
-  void add(const RowColumn& description, std::span<const std::byte> frame);
+  void add(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame);
 
  private:
   struct Series {
     std::filesystem::path file;
+    std::shared_ptr<const Setup> first;   ///< Of the header.
+    std::shared_ptr<const Setup> latest;  ///< Of the settings file.
     std::size_t frames = 0;
   };
 
   [[nodiscard]] std::filesystem::path next_file() const;
-  std::filesystem::path write(const RowColumn& description, std::span<const std::byte> frame);
+  std::filesystem::path write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame);
 
   std::mutex writing_;  ///< Guards the next two, and is held for as long as the disk takes.
   std::filesystem::path first_file_;
-  std::map<std::vector<std::byte>, Series> series_;  ///< By header.
+  std::map<std::vector<std::byte>, Series> series_;  ///< By meaning.
   mutable std::mutex reporting_;
   RecordingStatus status_;
 };
+
+/// Writes it as a recording. Throws if that fails.
+void save_clip(const Clip& clip, const std::filesystem::path& file);
 
 }  // namespace glbeam::live

@@ -6,7 +6,7 @@
 
 #include "core/live/peer.hpp"
 #include "core/live/processor.hpp"
-#include "core/runner/runner.hpp"
+#include "core/os/process.hpp"
 
 namespace glbeam::live {
 namespace {
@@ -29,25 +29,23 @@ Descriptor listener_for(const std::string& name) {
 
 }  // namespace
 
-Server::Server(Runner& runner, ServerOptions options)
-    : runner_(runner),
+Server::Server(GlThread& gl_thread, ServerOptions options)
+    : gl_thread_(gl_thread),
       options_(std::move(options)),
-      budget_(runner.device().limits, options_.precision),
-      listener_(listener_for(options_.name)) {
-  if (!bell_) throw std::system_error(errno, std::generic_category(), "cannot start the server");
-  runner_
-      .post("",
-            [this](Workbench& bench) { processor_ = std::make_unique<Processor>(bench.programs, budget_); })
-      .get();
+      budget_(gl_thread.device().limits, options_.precision),
+      listener_(listener_for(options_.name)),
+      ring_(os::physical_memory() / 16) {
+  if (!wake_event_) throw std::system_error(errno, std::generic_category(), "cannot start the server");
+  gl_thread_.post([this](gl::Programs& programs) { processor_ = std::make_unique<Processor>(programs, budget_); }).get();
   thread_ = std::thread([this] { listen(); });
   if (options_.log) options_.log(fmt::format("serving as '{}'", options_.name));
 }
 
 Server::~Server() {
   stopping_ = true;
-  ring(bell_);
+  signal_event(wake_event_);
   thread_.join();
-  runner_.post("", [this](Workbench&) { processor_.reset(); }).wait();
+  gl_thread_.post([this](gl::Programs& /*programs*/) { processor_.reset(); }).wait();
 }
 
 ServerStatus Server::status() const {
@@ -63,7 +61,7 @@ void Server::report(const std::function<void(ServerStatus&)>& change) {
   if (options_.on_change) options_.on_change();
 }
 
-void Server::complain(const std::string& fault) {
+void Server::show_error(const std::string& fault) {
   if (options_.log) options_.log(fault);
   report([&](ServerStatus& status) { status.fault = fault; });
 }
@@ -72,7 +70,7 @@ void Server::listen() {
   std::vector<PeerPointer> peers;
   ControlValues shown{};
   while (!stopping_) {
-    std::vector<int> watched{bell_.number(), listener_.number()};
+    std::vector<int> watched{wake_event_.number(), listener_.number()};
     for (const PeerPointer& peer : peers) watched.push_back(peer->socket.number());
     const bool looks_again = chase_warnings() || (options_.on_change && !peers.empty());
     wait_for_any(watched, looks_again ? controls_interval_ms : -1);
@@ -131,7 +129,7 @@ bool Server::attend(const PeerPointer& peer) try {
   throw InputError("its request is unknown");
 } catch (const std::exception& error) {
   hang_up(peer->socket);
-  complain(fmt::format("dropped a client: {}", error.what()));
+  show_error(fmt::format("dropped a client: {}", error.what()));
   return false;
 }
 

@@ -5,7 +5,6 @@
 #include "core/live/peer.hpp"
 #include "core/live/processor.hpp"
 #include "core/live/server.hpp"
-#include "core/runner/runner.hpp"
 
 namespace glbeam::live {
 namespace {
@@ -29,7 +28,7 @@ void Server::check(Peer& peer, const Request& request) {
     refuse(reply, refusal.kind, refusal.what());
     // A client may set a block's parameters first, and create its filters next.
     if (refusal.kind != BeamformerLibErrorKind_InvalidFilterKind) {
-      complain(fmt::format("refused block {}: {}", request.block, refusal.what()));
+      show_error(fmt::format("refused block {}: {}", request.block, refusal.what()));
     }
   }
   peer.reply(reply);
@@ -49,25 +48,38 @@ bool Server::chase_warnings() {
   const auto now = std::chrono::steady_clock::now();
   if (now - last_queued_ < std::chrono::milliseconds(50)) return true;
   last_queued_ = now;
-  runner_.post("", [this, queued = frames_queued_](Workbench& /*bench*/) {
+  gl_thread_.post([this, queued = frames_queued_](gl::Programs& /*programs*/) {
     pass_on_warnings();
     if (!processor_->owes_warnings()) frames_warned_of_ = queued;
   });
   return true;
 }
 
-void Server::queue(const PeerPointer& peer, Reply reply, std::function<void(Workbench&, Reply&)> work) {
-  runner_.post("Beamforming", [this, peer, reply, work = std::move(work)](Workbench& bench) mutable {
+void Server::reload_shaders(gl::Programs& programs) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_shader_check_) return;
+  next_shader_check_ = now + std::chrono::milliseconds(250);
+  const std::string before = programs.reload_error();
+  programs.reload();
+  if (const std::string& error = programs.reload_error(); !error.empty() && error != before) show_error(error);
+  report([&](ServerStatus& status) { status.shader_error = programs.reload_error(); });
+}
+
+void Server::queue(const PeerPointer& peer, Reply reply, std::function<void(Reply&)> work) {
+  ++*queued_;
+  gl_thread_.post([this, peer, reply, work = std::move(work)](gl::Programs& programs) mutable {
     if (stopping_) return;
     try {
-      work(bench, reply);
+      reload_shaders(programs);
+      work(reply);
       pass_on_warnings();
     } catch (const Refusal& refusal) {
       refuse(reply, refusal.kind, refusal.what());
     } catch (const std::exception& error) {
       refuse(reply, BeamformerLibErrorKind_ComputeFailed, error.what());
-      complain(error.what());
+      show_error(error.what());
     }
+    --*queued_;
     peer->slots.at(reply.slot).busy = false;
     if (!stopping_) peer->reply(reply);
   });
@@ -84,23 +96,38 @@ void Server::queue_frame(const PeerPointer& peer, const Request& request, const 
                     peer->number,  std::chrono::steady_clock::now()};
   ++frames_queued_;
   last_queued_ = frame.arrived;
-  queue(peer, {.kind = Reply::Kind::frame_done, .slot = request.slot},
-        [this, frame](Workbench& bench, Reply&) {
-          recorder_.add(frame.setup->description, frame.samples);
-          // An accepted frame is never cancelled, unless the server ends.
-          const auto image = processor_->process(frame, [&](double done) {
-            bench.progress(done);
-            return !stopping_;
-          });
-          if (!image) return;
-          if (options_.on_change)
-            bench.publish(static_cast<PlaneTag>(frame.tag), {*image}, processor_->passes());
-          report([&](ServerStatus& status) {
-            ++status.frames;
-            status.scheme = frame.setup->acquisition.scheme;
-            status.fault.clear();
-          });
-        });
+  queue(peer, {.kind = Reply::Kind::frame_done, .slot = request.slot}, [this, frame](Reply& /*reply*/) { process(frame); });
+}
+
+void Server::process(const Frame& frame) {
+  recorder_.add(frame.setup, frame.samples);
+  std::future<std::shared_ptr<Clip>> clip;
+  if (options_.on_frame) {
+    // Beside the upload, which copies the same samples.
+    clip = std::async(std::launch::async, [&] {
+      return ring_.add(frame.setup, static_cast<int>(frame.block * plane_tag_count + frame.tag), frame.samples);
+    });
+  }
+  // An accepted frame is never cancelled, unless the server ends.
+  auto processed = processor_->process(frame, [&](double /*done*/) { return !stopping_; });
+  if (!processed) return;
+  if (options_.on_frame) {
+    options_.on_frame({.number = processed->number,
+                       .tag = static_cast<PlaneTag>(frame.tag),
+                       .source = clip.get(),
+                       .settings = frame.setup->settings.beamform,
+                       .shape = processed->shape,
+                       .image = processed->image,
+                       .image_done = std::make_shared<gl::Fence>(std::move(processed->done)),
+                       .passes = processor_->earlier_passes(),
+                       .server_bytes = processor_->gpu_bytes(),
+                       .queued = queued_});
+  }
+  report([&](ServerStatus& status) {
+    ++status.frames;
+    status.scheme = frame.setup->acquisition.scheme;
+    status.fault.clear();
+  });
 }
 
 void Server::queue_fetch(const PeerPointer& peer, const Request& request, const Descriptor& memory) {
@@ -110,10 +137,10 @@ void Server::queue_fetch(const PeerPointer& peer, const Request& request, const 
   }
   const std::span<std::byte> out = peer->occupy(result_slot, request.bytes, memory);
   queue(peer, {.kind = Reply::Kind::result, .slot = result_slot},
-        [this, out, kind = request.kind, count = request.count, client = peer->number](Workbench&,
-                                                                                       Reply& reply) {
+        [this, out, kind = request.kind, count = request.count, client = peer->number](Reply& reply) {
           if (kind == Request::Kind::timings) {
-            std::memcpy(out.data(), &processor_->timings(), out.size());
+            const BeamformerComputeStatsTable table = processor_->timings();
+            std::memcpy(out.data(), &table, out.size());
             reply.image_bytes = out.size();
           } else {
             const History& history = processor_->history();

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/schemes/resolve.hpp"
+#include "core/io/bp/writer.hpp"
 #include "core/live/block_description.hpp"
 #include "core/live/stage_filters.hpp"
-#include "core/plan/plan.hpp"
+#include "core/stages/beamform/plan.hpp"
 
 namespace glbeam::live {
 namespace {
@@ -45,8 +47,8 @@ void describe_image(const BeamformerSimpleParameters& parameters, const Budget& 
   if (average > most_averaged_frames) {
     throw InputError("at most {} frames can be averaged, not {}", most_averaged_frames, average);
   }
-  setup.average = std::max(average, 1);
-  double kept_bytes = static_cast<double>(setup.average * 2 * sizeof(float));
+  setup.settings.beamform.average = std::max(average, 1);
+  double kept_bytes = static_cast<double>(sizeof(glm::vec2) * setup.settings.beamform.average);
   for (const int count : grid.counts) kept_bytes *= count;
   if (kept_bytes > static_cast<double>(budget.history_bytes)) {
     throw Refusal(BeamformerLibErrorKind_FrameSizeOverflow,
@@ -56,6 +58,16 @@ void describe_image(const BeamformerSimpleParameters& parameters, const Budget& 
   setup.complex_image = parameters.data_kind % 2 == 1 || setup.demodulates ||
                         has_stage(parameters, BeamformerShaderKind_Hilbert);
   setup.image_bytes = grid.voxels() * sizeof(float) * (setup.complex_image ? 2 : 1);
+}
+
+// The header of its recording, less what a settings file can change.
+std::vector<std::byte> meaning_of(RowColumn description) try {
+  description.sound_speed = description.time_offset = 0;
+  description.code = Decode::none;
+  if (!description.raw.complex && !description.quadrature_pairs) description.demodulation_frequency = 0;
+  return io::plain_bp_header(description, 1);
+} catch (const InputError&) {
+  return {};
 }
 
 RawLayout checked_layout(const BeamformerSimpleParameters& parameters, const Budget& budget) {
@@ -105,16 +117,20 @@ Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
     setup.description = block_description(parameters, raw);
     setup.acquisition = row_column_acquisition(setup.description);
     setup.acquisition.preferences = block_preferences(parameters);
+    setup.meaning = meaning_of(setup.description);
     validate(block_grid(parameters));
   });
   refusing_as(BeamformerLibErrorKind_InvalidFilterKind, [&] {
     const StageFilters filters = stage_filters(block, setup.acquisition);
     setup.acquisition.preferences.filter = filters.combined;
-    if (filters.pulse) setup.description.pulse = *filters.pulse;
+    if (!filters.pulse) return;
+    const Pulse stated = std::exchange(setup.description.pulse, *filters.pulse);
+    // Where a script states no emission, only its matched filter tells of a chirp.
+    if (stated.center_frequency == 0) setup.meaning = meaning_of(setup.description);
   });
   refusing_as(BeamformerLibErrorKind_InvalidParameters, [&] {
     setup.gpu_bytes =
-        make_plan(resolve(setup.acquisition, setup.settings.beamform), budget.limits).sizes.total();
+        make_plan({resolve(setup.acquisition, setup.settings.beamform), budget.limits}).graph.bytes();
   });
   return setup;
 }

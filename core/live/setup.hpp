@@ -5,8 +5,8 @@
 
 #include "core/live/protocol/messages.hpp"
 #include "core/model/error.hpp"
-#include "core/model/row_column.hpp"
-#include "core/model/settings.hpp"
+#include "core/schemes/row_column.hpp"
+#include "core/settings/settings.hpp"
 #include "generated/device.hpp"
 
 namespace glbeam::live {
@@ -36,11 +36,16 @@ struct Setup {
   RowColumn description;
   Acquisition acquisition;  ///< Its preferences hold all that the block chooses.
   Settings settings;
+  /// Equal for blocks whose raw frames mean the same, whatever is done with them. Empty if that is unknown.
+  std::vector<std::byte> meaning;
   bool demodulates = false;
   bool complex_image = false;
-  std::size_t average = 1;
   std::size_t image_bytes = 0;  ///< As the client gets it.
   std::size_t gpu_bytes = 0;
+
+  [[nodiscard]] bool means_the_same(const Setup& other) const {
+    return this == &other || (!meaning.empty() && meaning == other.meaning);
+  }
 };
 
 /// Takes any bytes, and throws a Refusal unless they are such a Block. Only a block that is otherwise sound

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 
 namespace glbeam::live {
 namespace {

@@ -30,6 +30,34 @@ Vec3 Grid::position(std::size_t voxel) const {
   return point;
 }
 
+Grid Grid::part(const VoxelBox& voxels) const {
+  Grid result = *this;
+  for (int index = 0; index < 3; ++index) {
+    if (voxels.counts[index] == counts[index]) continue;
+    result.origin += step(index) * static_cast<double>(voxels.first[index]);
+    result.counts[index] = voxels.counts[index];
+    result.edges[index] = step(index) * (voxels.counts[index] - 1.0);
+  }
+  return result;
+}
+
+glm::ivec3 Grid::indices_along_axes() const {
+  std::array order{0, 1, 2};
+  glm::ivec3 best(0, 1, 2);
+  double best_alignment = 0;
+  do {
+    double alignment = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const Vec3 along = step(order.at(axis));
+      if (along != Vec3(0)) alignment += std::abs(along[axis]) / glm::length(along);
+    }
+    if (alignment <= best_alignment) continue;
+    best_alignment = alignment;
+    best = {order[0], order[1], order[2]};
+  } while (std::next_permutation(order.begin(), order.end()));
+  return best;
+}
+
 std::optional<std::array<Axis, 3>> Grid::axes() const {
   std::array<Axis, 3> result;
   for (int index = 0; index < 3; ++index) {

@@ -8,6 +8,24 @@
 
 namespace glbeam {
 
+/// Adjacent voxels of a grid.
+struct VoxelBox {
+  glm::ivec3 first{0};
+  glm::ivec3 counts{1};
+
+  [[nodiscard]] std::size_t voxels() const { return static_cast<std::size_t>(counts.x) * counts.y * counts.z; }
+  /// The indices, in the grid, of the box's `voxel`th.
+  [[nodiscard]] glm::ivec3 index(std::size_t voxel) const {
+    return first + glm::ivec3(voxel % counts.x, voxel / counts.x % counts.y, voxel / counts.x / counts.y);
+  }
+  /// The reverse.
+  [[nodiscard]] std::size_t voxel(glm::ivec3 index) const {
+    index -= first;
+    return (static_cast<std::size_t>(index.z) * counts.y + index.y) * counts.x + index.x;
+  }
+  bool operator==(const VoxelBox&) const = default;
+};
+
 /// An affine line, plane or volume of voxels. Index 0 runs fastest in memory.
 struct Grid {
   Vec3 origin{0};               ///< The first voxel.
@@ -23,6 +41,10 @@ struct Grid {
   /// From one voxel to the next along an index; zero where there is only one.
   [[nodiscard]] Vec3 step(int index) const;
   [[nodiscard]] Vec3 position(std::size_t voxel) const;
+  [[nodiscard]] VoxelBox box() const { return {{0, 0, 0}, {counts[0], counts[1], counts[2]}}; }
+  [[nodiscard]] Grid part(const VoxelBox& voxels) const;
+  /// Which index runs most nearly along x, which along y and which along z.
+  [[nodiscard]] glm::ivec3 indices_along_axes() const;
   /// The x, y and z axes, if the indices run along them.
   [[nodiscard]] std::optional<std::array<Axis, 3>> axes() const;
 

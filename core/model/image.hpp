@@ -2,19 +2,23 @@
 
 #include <complex>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/model/grid.hpp"
 
 namespace glbeam {
 
-/// What a voxel holds: `echo` is a complex float, the others one float.
-enum class Quantity { echo, power, velocity };
+/// What a voxel holds, which decides how it is drawn: `echo` is a complex float, the others one float. An
+/// `amplitude` may have a sign.
+enum class Quantity { echo, power, velocity, amplitude };
 
 struct ImageShape {
   Grid grid;
   Quantity quantity = Quantity::echo;
+  std::string name = "echo";  ///< Of the field.
 
+  [[nodiscard]] std::size_t voxel_bytes() const { return bytes() / grid.voxels(); }
   [[nodiscard]] std::size_t floats() const { return grid.voxels() * (quantity == Quantity::echo ? 2 : 1); }
   [[nodiscard]] std::size_t bytes() const { return floats() * sizeof(float); }
   bool operator==(const ImageShape&) const = default;

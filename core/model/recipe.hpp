@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/acquisition.hpp"
-#include "generated/beamform_settings.hpp"
+#include "generated/model.hpp"
 
 namespace glbeam {
 
@@ -13,7 +13,10 @@ struct Mute {
 };
 
 /// When the gain of that trace starts to rise, on the recording's clock.
-double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver, double sound_speed);
+inline double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver, double sound_speed) {
+  // Light makes no direct wave, but a laser's trigger is often heard at once.
+  return arrival_time(transmit, receiver.position, sound_speed) + mute.delay;
+}
 
 /// An acquisition and the settings with nothing left to choose. The float64 reference and the GPU both
 /// compute exactly what this says.
@@ -36,13 +39,5 @@ struct Recipe {
 
   [[nodiscard]] int decoded_events() const { return glbeam::decoded_events(decode_matrix, raw.events); }
 };
-
-/// Makes every automatic choice. `grid`, if given, replaces the axes of the settings: it may be tilted.
-/// Throws an InputError if the settings do not suit the acquisition. Cheap enough to call for every frame.
-Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
-               const std::optional<Grid>& grid = std::nullopt);
-
-/// `settings` with the automatic choices written in, so that they give the same image in a later release.
-BeamformSettings resolved_settings(const Acquisition& acquisition, const BeamformSettings& settings);
 
 }  // namespace glbeam

@@ -103,7 +103,7 @@ void Renderer::set_flow(const FlowImages& images) {
   Scene& scene = state_->scene;
   scene.envelope.set({images.grid, Quantity::echo}, images.echo);
   scene.power.set({images.grid, Quantity::power}, images.power);
-  scene.shape = {images.grid, Quantity::velocity};
+  scene.shape = {images.grid, Quantity::velocity, "velocity"};
   scene.velocity.set(scene.shape, images.velocity);
   state_->has_image = true;
 }

@@ -1,1 +1,1 @@
-glbeam_library(glbeam_simulate glbeam_model)
+glbeam_library(glbeam_simulate glbeam_schemes)

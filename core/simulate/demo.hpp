@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/row_column.hpp"
+#include "core/schemes/row_column.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::simulate {

@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "core/model/memory_source.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 #include "core/simulate/scanner.hpp"
 
 namespace glbeam::simulate {

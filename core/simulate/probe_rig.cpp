@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/aperture.hpp"
+#include "core/schemes/aperture.hpp"
 #include "core/simulate/rig.hpp"
 
 namespace glbeam::simulate {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/model/filter_design.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/waves.hpp"
 #include "core/simulate/scene.hpp"
 
 namespace glbeam::simulate {

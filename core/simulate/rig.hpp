@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "core/model/probe.hpp"
-#include "core/model/row_column.hpp"
+#include "core/schemes/probe.hpp"
+#include "core/schemes/row_column.hpp"
 
 namespace glbeam::simulate {
 

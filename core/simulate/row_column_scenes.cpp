@@ -1,7 +1,7 @@
 // Demos that a `.bp` file can describe: square arrays of 0.3 mm pitch at 5 MHz.
 #include <algorithm>
 
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "core/simulate/scene.hpp"
 
 namespace glbeam::simulate {

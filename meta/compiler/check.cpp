@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <set>
 
@@ -117,6 +118,39 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
   }
 }
 
+void check_stage(const Stage& stage, const Symbols& symbols) {
+  const std::string& place = stage.place.text;
+  require(place == "traces" || place == "image" || place == "ensemble", stage.place,
+          "is not traces, image or ensemble");
+  if (stage.reach) {
+    require(place == "image", *stage.reach, "is a reach, which only a stage on the image has");
+    require(number_in(*stage.reach) <= max_reach, *stage.reach, fmt::format("is more than {}", max_reach));
+  }
+  Scope scope;
+  for (const Setting& setting : stage.settings) {
+    scope.add(setting.name);
+    check_setting(setting, symbols);
+    const std::string& type = setting.type.text;
+    require(type == "real" || type == "int" || type == "bool" || !setting_types().contains(type), setting.type,
+            "is not real, int, bool or an enum");
+    require(setting.attributes.contains("default"), setting.name, "has no default");
+    for (const char* attribute : {"default", "range"}) {
+      if (type != "int") break;
+      for (const Token& value : setting.attributes.at(attribute)) {
+        require(std::abs(number_in(value)) <= 1e9 && number_in(value) == std::round(number_in(value)), value,
+                "is not a whole number of up to nine digits");
+      }
+    }
+    require(type == "real" || !setting.attributes.contains("unit"), setting.name, "has a unit, but is not real");
+  }
+  require(!stage.outputs.empty(), stage.name, "has no output");
+  for (const Field& output : stage.outputs) {
+    scope.add(output.name);
+    require(output.type.text == "complex" || (output.type.text == "real" && place != "traces"), output.type,
+            place == "traces" ? "is not complex, as a trace must be" : "is not complex or real");
+  }
+}
+
 // MATLAB fills a union byte by byte, so its alternatives must have no padding.
 void check_alternative(const Library& library, const LibraryField& field) {
   const auto is_word = [](const LibraryField& member) {
@@ -210,6 +244,7 @@ Symbols check(const std::vector<Module>& modules) {
       }
     }
     for (const Shader& shader : module.shaders) check_shader(shader, symbols);
+    for (const Stage& stage : module.stages) check_stage(stage, symbols);
     if (module.library) check_library(*module.library);
   }
   return symbols;

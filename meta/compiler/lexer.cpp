@@ -25,6 +25,11 @@ std::size_t scan(std::string_view rest, Token& token) {
     token.kind = Token::Kind::number;
     length = run_length(rest, is_digit);
     if (rest.substr(length).starts_with('.')) length += 1 + run_length(rest.substr(length + 1), is_digit);
+    for (const std::string_view mark : {"e-", "e+", "e"}) {
+      if (!rest.substr(length).starts_with(mark)) continue;
+      const std::size_t digits = run_length(rest.substr(length + mark.size()), is_digit);
+      if (digits > 0) length += mark.size() + digits;
+    }
   } else if (rest[0] == '"') {
     const std::size_t end = rest.find_first_of("\"\\\n", 1);
     if (end == std::string_view::npos || rest[end] != '"') {

@@ -24,7 +24,7 @@ const std::map<std::string, std::string>& unit_factors() {
 const std::map<std::string, std::string>& setting_types() {
   static const std::map<std::string, std::string> types{{"real", "double"}, {"int", "int"},
                                                         {"bool", "bool"},   {"axis", "Axis"},
-                                                        {"span", "Span"},   {"list", "std::vector<int>"}};
+                                                        {"span", "Span"},   {"list", "std::vector<int>"}, {"reals", "std::vector<double>"}};
   return types;
 }
 

@@ -29,8 +29,10 @@ class Parser {
         module.groups.push_back(settings());
       } else if (accept("shader")) {
         module.shaders.push_back(shader());
+      } else if (accept("stage")) {
+        module.stages.push_back(stage());
       } else {
-        fail("const, enum, struct, record, settings or shader");
+        fail("const, enum, struct, record, settings, shader or stage");
       }
     }
   }
@@ -61,7 +63,7 @@ class Parser {
   Token name() { return take(Kind::name, "a name"); }
 
   Token integer() {
-    if (next().text.find('.') != std::string::npos) fail("a whole number");
+    if (next().text.find_first_of(".eE") != std::string::npos) fail("a whole number");
     return take(Kind::number, "a whole number");
   }
 
@@ -146,11 +148,29 @@ class Parser {
   }
 
   SettingsGroup settings() {
-    SettingsGroup result{.name = name(), .title = take(Kind::text, "a title in quotes")};
+    SettingsGroup result{.name = name()};
+    if (next().text != "{") result.title = take(Kind::text, "a title in quotes");
     expect("{");
     do {
       result.settings.push_back(setting());
     } while (!accept("}"));
+    return result;
+  }
+
+  Stage stage() {
+    Stage result{.name = name(), .file = take(Kind::text, "a file name in quotes")};
+    expect("on");
+    result.place = name();
+    if (accept("reach")) result.reach = integer();
+    expect("{");
+    while (!accept("}")) {
+      if (accept("output")) {
+        result.outputs.push_back(field());
+        expect(";");
+      } else {
+        result.settings.push_back(setting());
+      }
+    }
     return result;
   }
 

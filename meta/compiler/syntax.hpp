@@ -41,8 +41,18 @@ struct Setting {
 
 struct SettingsGroup {
   Token name;
-  Token title;
+  Token title;  ///< None if it adds to the group of that name in another file.
   std::vector<Setting> settings;
+};
+
+/// A user's stage. glbeam reads these as it runs, and generates nothing from them.
+struct Stage {
+  Token name;
+  Token file;
+  Token place;
+  std::optional<Token> reach;
+  std::vector<Setting> settings;
+  std::vector<Field> outputs;
 };
 
 struct Binding {
@@ -125,10 +135,12 @@ struct Module {
   std::vector<Struct> records;
   std::vector<SettingsGroup> groups;
   std::vector<Shader> shaders;
+  std::vector<Stage> stages;
   std::optional<Library> library;  ///< A file that has one has nothing else.
 };
 
 inline constexpr int max_nesting = 32;
+inline constexpr int max_reach = 1024;
 
 /// Throws an Error at the first thing that does not fit the grammar.
 Module parse(const std::string& file, std::string_view text);

@@ -1,4 +1,4 @@
-// Summing across receivers, for each beamformer of core/reference/beamform.cpp. Between slices the sum waits in
+// Summing across receivers, for each beamformer of core/stages/beamform/reference.cpp. Between partial sums the sum waits in
 // `voxels` and the rest in `carried`.
 
 struct Sums {

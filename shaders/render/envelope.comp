@@ -14,6 +14,8 @@ void main() {
   float amplitude = finite(larger * sqrt(1 + ratio * ratio));
 #elif SOURCE == EnvelopeSource_power
   float amplitude = sqrt(max(finite(values[voxel]), 0.0));
+#elif SOURCE == EnvelopeSource_amplitude
+  float amplitude = abs(finite(values[voxel]));
 #else
   float amplitude = finite(values[voxel]);
 #endif

@@ -5,7 +5,7 @@
 #include <array>
 #include <filesystem>
 
-#include "core/live/protocol/system.hpp"
+#include "core/os/sockets.hpp"
 
 namespace glbeam::live {
 namespace {

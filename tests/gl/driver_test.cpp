@@ -36,7 +36,7 @@ TEST(Driver, NvidiaGetsTheTunedLimits) {
                               .running_invocations = 65536,
                               .half_arithmetic = true,
                               .subgroups = true,
-                              .hoards_registers = true};
+                              .spills_to_shared_memory = true};
   EXPECT_EQ(limits_of(h100), expected);
 }
 
@@ -87,7 +87,7 @@ TEST(Driver, IntelAndUnknownGpusGetSmallBlocksAndNoDoubles) {
                                      mesa("Microsoft Corporation", "D3D12 (NVIDIA GeForce RTX 3060)")}) {
     const DeviceLimits limits = limits_of(driver);
     EXPECT_TRUE(limits.few_registers && limits.emulated_doubles) << driver.renderer;
-    EXPECT_FALSE(limits.software || limits.hoards_registers) << driver.renderer;
+    EXPECT_FALSE(limits.software || limits.spills_to_shared_memory) << driver.renderer;
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "core/gl/buffer.hpp"
 #include "core/gl/error.hpp"
-#include "generated/pipeline.hpp"
+#include "generated/average.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gpu.hpp"
 
@@ -19,7 +19,8 @@ class ShaderFolder : public testing::Test {
  protected:
   ShaderFolder() {
     gpu();
-    write_file(folder / "average.comp",
+    std::filesystem::create_directory(folder / "average");
+    write_file(folder / "average/average.comp",
                "// One\n#include \"value.glsl\"\nvoid main() { mean[0] = VALUE; }\n");
     save_value("#define VALUE 1.0\n");
   }
@@ -60,7 +61,7 @@ TEST_F(ShaderFolder, ABrokenIncludeNamesItsLineAndKeepsTheLastGoodProgram) {
 TEST_F(ShaderFolder, AShaderThatDoesNotCompileIsAnErrorAndNotABlackImage) {
   save_value("// No value\n");
   gl::Programs programs({folder.path()});
-  EXPECT_THAT([&] { result_of(programs); }, ThrowsMessage<gl::ShaderError>(StartsWith("average.comp:3")));
+  EXPECT_THAT([&] { result_of(programs); }, ThrowsMessage<gl::ShaderError>(StartsWith("average/average.comp:3")));
   save_value("#include \"missing.glsl\"\n");
   programs.reload();
   EXPECT_THAT([&] { result_of(programs); },

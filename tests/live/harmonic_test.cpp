@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/schemes/resolve.hpp"
 #include "core/io/open.hpp"
 #include "core/live/recorder.hpp"
 #include "core/live/setup.hpp"
@@ -20,7 +21,7 @@ TEST(Harmonic, ARecordingKeepsTheEmissionAndSoItsFilterRejectsTheFundamental) {
   const test::TemporaryFolder folder;
   Recorder recorder;
   recorder.start(folder / "scan.bp");
-  recorder.add(setup.description, std::vector<std::byte>(setup.acquisition.raw.frame_bytes()));
+  recorder.add(std::make_shared<live::Setup>(setup), std::vector<std::byte>(setup.acquisition.raw.frame_bytes()));
   const Filter filter = resolve(io::open_recording({folder / "scan.bp"}, {})->acquisition(), {}).filter;
   const auto gain = [&](double frequency) {
     Complex sum;

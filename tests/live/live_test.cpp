@@ -121,11 +121,11 @@ TEST(Recorder, EachAcquisitionGetsAFileThatOpensAfterEveryFrame) {
   };
 
   Recorder recorder;
-  recorder.add(setups[0].description, frame(9));
+  recorder.add(std::make_shared<live::Setup>(setups[0]), frame(9));
   recorder.start(folder / "scan.bp");
   for (std::size_t number = 0; number < 6; ++number) {
     const live::Setup& setup = setups.at(number % 2);
-    recorder.add(setup.description, frame(number));
+    recorder.add(std::make_shared<live::Setup>(setup), frame(number));
     const auto source = io::open_recording({folder / (number % 2 == 0 ? "scan.bp" : "scan-3.bp")}, {});
     ASSERT_EQ(source->frame_count(), number / 2 + 1);
     EXPECT_EQ(source->acquisition().raw, setup.acquisition.raw);
@@ -138,7 +138,7 @@ TEST(Recorder, EachAcquisitionGetsAFileThatOpensAfterEveryFrame) {
   EXPECT_EQ(test::read_file(folder / "scan-2.bp"), "precious");
 
   other.parameters.readi_group_count = 2;
-  recorder.add(checked(other).description, frame(0));
+  recorder.add(std::make_shared<live::Setup>(checked(other)), frame(0));
   EXPECT_FALSE(recorder.status().on);
   EXPECT_EQ(recorder.status().frames, 6);
   EXPECT_THAT(recorder.status().error, testing::HasSubstr("READI"));

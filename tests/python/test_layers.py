@@ -3,41 +3,45 @@
 import re
 
 MODEL = {"core/model", "generated", "meta/schema.hpp"}
-GL = {"core/gl", "generated", "meta/schema.hpp"}
+SETTINGS = MODEL | {"core/settings"}
+SCHEMES = SETTINGS | {"core/schemes"}
+GL = {"core/gl", "core/os", "generated", "meta/schema.hpp"}
+GRAPH = SETTINGS | GL | {"core/graph"}
 CORE = {"core", "generated", "meta/schema.hpp"}
 
 # A file belongs to the longest folder that holds it, and may include from that folder and from these.
 MAY_USE = {
     "meta": set(),
+    "core/os": set(),
     "core/model": MODEL,
-    "core/reference": MODEL,
-    "core/io": MODEL,
+    "core/settings": SETTINGS | {"meta/compiler"},
+    "core/schemes": SCHEMES,
+    "core/io": SCHEMES | {"core/os"},
+    "core/simulate": SCHEMES,
     "core/gl": GL,
-    "core/plan": MODEL,
-    "core/engine": MODEL | GL | {"core/plan"},
-    "core/simulate": MODEL | GL,
+    "core/graph": GRAPH,
+    "core/stages": GRAPH | SCHEMES,
     "core/render": MODEL | GL,
-    "core/runner": CORE,
+    "core/pipeline": GRAPH | SCHEMES | {"core/io", "core/render", "core/simulate", "core/stages"},
+    "core/viewer": GRAPH | SCHEMES | {"core/pipeline", "core/render", "core/stages"},
     "core/live": CORE,
     "app": CORE,
     "bindings/python": CORE,
     # MATLAB brings its own HDF5 and C++ runtime, so the client knows nothing but the protocol.
-    "bindings/client": {"core/live/protocol", "generated"},
+    "bindings/client": {"core/live/protocol", "core/os/sockets.hpp", "generated"},
 }
 
 # Headers that only some folders may include.
 ONLY_IN = {
     r"GLFW/|imgui|backends/imgui": ("app/",),
     r"CLI/": ("app/command_line.cpp",),
-    r"core/reference/": ("core/reference/", "app/bench/", "core/runner/channel_data.cpp"),
-    r"glad/|EGL/": (
-        "core/gl/",
-        "core/engine/",
-        "core/render/",
-        "core/simulate/",
-        "core/runner/",
-        "core/live/",
-        "app/",
+    r"core/stages/.*/reference": ("core/stages/", "app/bench/", "core/viewer/channel_data.cpp"),
+    r"glad/|EGL/": ("core/gl/", "core/render/", "app/"),
+    r"unistd|sys/|fcntl|spawn|poll\.h": (
+        "core/os/",
+        "bindings/client/system.cpp",
+        "app/system.cpp",
+        "app/ui/file_dialog.cpp",
     ),
 }
 
@@ -73,6 +77,6 @@ def test_includes_follow_the_table(root):
 def test_a_forbidden_include_is_found():
     assert faults("core/io/a.cpp", '#include "core/model/grid.hpp"\n#include <vector>') == []
     assert faults("core/io/a.cpp", '#include "core/gl/buffer.hpp"')
-    assert faults("core/runner/a.cpp", "#include <imgui.h>")
-    assert faults("app/capture.cpp", '#include "core/reference/reference.hpp"')
+    assert faults("core/viewer/a.cpp", "#include <imgui.h>")
+    assert faults("app/capture.cpp", '#include "core/stages/beamform/reference.hpp"')
     assert faults("core/new/a.cpp", "")

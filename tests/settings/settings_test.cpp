@@ -5,7 +5,7 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
-#include "core/model/settings_text.hpp"
+#include "core/settings/settings_text.hpp"
 #include "tests/support/files.hpp"
 
 namespace glbeam {

@@ -1,4 +1,4 @@
 add_library(glbeam_test_experiments STATIC experiments/experiment.cpp experiments/all_experiments.cpp)
-target_link_libraries(glbeam_test_experiments PUBLIC glbeam_simulate glbeam_reference)
+target_link_libraries(glbeam_test_experiments PUBLIC glbeam_simulate glbeam_stages)
 
 glbeam_test(test_simulate glbeam_test_experiments)

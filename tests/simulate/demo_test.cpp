@@ -1,3 +1,4 @@
+#include "core/schemes/resolve.hpp"
 #include "core/simulate/demo.hpp"
 
 #include <gtest/gtest.h>
@@ -5,7 +6,7 @@
 #include <algorithm>
 
 #include "core/model/error.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 
 namespace glbeam::test {

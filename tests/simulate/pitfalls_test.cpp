@@ -1,8 +1,8 @@
 // Mistakes of timing and geometry that other beamformers have shipped.
 #include <gtest/gtest.h>
 
-#include "core/model/filter_design.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/waves.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 
 namespace glbeam::test {

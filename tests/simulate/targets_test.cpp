@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 #include "core/simulate/propagation.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 

@@ -5,7 +5,8 @@
 #include "app/ui/panels.hpp"
 #include "app/ui/plot.hpp"
 #include "app/ui/theme.hpp"
-#include "core/runner/pipeline.hpp"
+#include "core/pipeline/pipeline.hpp"
+#include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -31,12 +32,14 @@ std::future<std::optional<FocusCurve>> post_autofocus(Workspace& workspace, cons
   const std::vector<render::Region>& regions = workspace.marks.regions;
   const Grid region = regions.empty() ? picture.detail.value_or(picture.shape.grid)
                                       : grid_around(picture.shape.grid, regions.front());
-  return workspace.runner.post("Autofocus", [origin = picture.origin, region](Workbench& bench) {
-    Settings settings{
-        .source = {.frames = origin->frames}, .beamform = origin->settings.beamform, .autofocus = true};
-    bench.pipeline.configure(origin->source, settings, region);
-    return bench.pipeline.autofocus(bench.progress) ? std::optional(*bench.pipeline.focus_curve())
-                                                    : std::nullopt;
+  return workspace.viewer.post("Autofocus", [origin = picture.origin, region](JobContext& context) {
+    const Settings settings{.source = {.frames = origin->frames},
+                            .beamform = origin->settings.beamform,
+                            .autofocus = true,
+                            .stages = stages_on(StagePlace::traces, origin->settings.stages)};
+    context.pipeline.configure(origin->source, settings, region);
+    if (!context.pipeline.prepare(context.progress)) return std::optional<FocusCurve>();
+    return std::optional(*context.pipeline.report().find<FocusCurve>());
   });
 }
 
@@ -70,9 +73,9 @@ class AutofocusPanel {
     tooltip("Focuses the first region that you drew, or else what the active view shows.");
     if (pressed && picture != nullptr) search_ = post_autofocus(workspace, *picture);
 
-    const std::optional<FocusCurve>& curve =
-        workspace.status.focus_curve ? workspace.status.focus_curve : curve_;
-    if (!curve) return;
+    const FocusCurve* curve = workspace.status.report.find<FocusCurve>();
+    if (curve == nullptr && curve_) curve = &*curve_;
+    if (curve == nullptr) return;
     ImGui::SameLine();
     text(curve->optimum ? fmt::format("{:.1f} m/s{}", *curve->optimum, curve->is_broad ? ", broad" : "")
                         : "No clear optimum",

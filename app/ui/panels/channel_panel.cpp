@@ -38,7 +38,7 @@ class ChannelPanel {
     const ViewPicture* picture = workspace.active_picture();
     if (picture == nullptr || !picture->origin)
       return text(
-          "This view's frame is not at hand. To see a scanner's traces, record them and open the file.",
+          "This view's frame is not at hand.",
           colours::dim);
     const ImageOrigin& origin = *picture->origin;
     const Acquisition& acquisition = origin.source->acquisition();
@@ -94,7 +94,7 @@ class ChannelPanel {
     if (is_ready(coming_)) answer_ = coming_.get();
     if (frame_.valid() || coming_.valid() || query == asked_) return;
     asked_ = query;
-    frame_ = workspace.runner.post("Reading channel data", [query](Workbench& /*bench*/) {
+    frame_ = workspace.viewer.post("Reading channel data", [query](JobContext& /*context*/) {
       std::vector<std::byte> bytes(query.source->acquisition().raw.frame_bytes());
       query.source->read(query.frame, bytes);
       return bytes;

@@ -5,7 +5,7 @@
 
 #include "app/ui/plot.hpp"
 #include "core/gl/texture.hpp"
-#include "core/runner/channel_data.hpp"
+#include "core/viewer/channel_data.hpp"
 
 namespace glbeam::ui {
 

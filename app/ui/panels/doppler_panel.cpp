@@ -6,15 +6,16 @@
 #include "app/ui/plot.hpp"
 #include "app/ui/settings_form.hpp"
 #include "app/ui/theme.hpp"
-#include "core/model/doppler.hpp"
+#include "core/stages/doppler/stage.hpp"
 
 namespace glbeam::ui {
 namespace {
 
 /// Dragging in the graph sets the cut-off too.
 void plot_singular_values(Workspace& workspace, int cutoff) {
-  const std::vector<double>& values = workspace.status.singular_values;
-  if (values.empty() || values.front() == 0) return;
+  const auto* found = workspace.status.report.find<SingularValues>();
+  if (found == nullptr || found->values.empty() || found->values.front() == 0) return;
+  const std::vector<double>& values = found->values;
   std::vector<glm::dvec2> points;
   for (const double value : values) {
     points.emplace_back(static_cast<double>(points.size()) + 0.5,
@@ -51,12 +52,12 @@ void draw_doppler(Workspace& workspace) {
   }
   if (chosen_clutter_filter(settings) == ClutterFilter::svd)
     plot_singular_values(workspace, resolved.clutter_cutoff.value_or(0));
-  if (uses_ensembles(settings) || settings.ensemble || settings.ensemble_step) {
+  if (uses_ensembles(workspace.settings()) || settings.ensemble || settings.ensemble_step) {
     form.row("ensemble", 2, std::max(frames, 3.0));
     form.row("ensemble_step", 1, ensemble);
   }
   if (settings.mode == Mode::velocity || settings.frame_rate) form.rows({"frame_rate"});
-  for (const std::string& note : workspace.status.notes) paragraph(note, colours::warning);
+  for (const std::string& note : workspace.status.report.notes) paragraph(note, colours::warning);
 }
 
 }  // namespace

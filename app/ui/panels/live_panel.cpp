@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "app/ui/desktop.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
@@ -104,6 +105,32 @@ void draw_recording(Workspace& workspace, live::Recorder& recorder) {
   if (!status.error.empty()) paragraph("The recording stopped: " + status.error, colours::warning);
 }
 
+/// The frames that Freeze kept; null if no view shows them.
+std::shared_ptr<const live::Clip> frozen_clip(const Workspace& workspace) {
+  for (const ViewPicture& picture : workspace.status.views) {
+    if (picture.request.image.frozen && picture.origin)
+      return std::dynamic_pointer_cast<const live::Clip>(picture.origin->source);
+  }
+  return nullptr;
+}
+
+void draw_frozen_frames(Workspace& workspace) {
+  const std::shared_ptr<const live::Clip> clip = frozen_clip(workspace);
+  if (!clip) return;
+  const std::string frames = counted(static_cast<int>(clip->frame_count()), "frozen frame");
+  if (ImGui::Button(fmt::format("Save {}…###frozen", frames).c_str(), {-FLT_MIN, 0})) {
+    const auto chosen = [&workspace, clip](const FileDialog::Paths& files) {
+      workspace.tell_when_done(std::async(std::launch::async, [clip, file = files.at(0)] {
+        live::save_clip(*clip, file);
+        Desktop::wake();
+        return "Wrote " + file.string();
+      }));
+    };
+    workspace.attempt([&] { workspace.dialog.save("Save the frozen frames", "frozen.bp", chosen); });
+  }
+  tooltip("Writes them as a recording, while the scanner runs on.");
+}
+
 void draw_live(Workspace& workspace) {
   live::Server& server = *workspace.server;
   const live::ServerStatus status = server.status();
@@ -112,7 +139,8 @@ void draw_live(Workspace& workspace) {
              fmt::format("{}, {}", server.name(), status.clients > 0 ? "connected" : "waiting for a client"));
   form_value("Frames", status.frames > 0 ? fmt::format("{}, {}", status.frames, status.scheme) : "none yet");
   draw_scanner_controls(server.controls());
-  // Last, so that it moves no control from under the mouse.
+  // Last, so that they move no control from under the mouse.
+  draw_frozen_frames(workspace);
   if (!status.fault.empty()) paragraph(status.fault, colours::warning);
 }
 

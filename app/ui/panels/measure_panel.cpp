@@ -43,7 +43,7 @@ void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& p
   if (regions.size() < 2)
     paragraph("Regions: drag two circles, each from its centre, for contrast and gCNR.", colours::dim);
   for (const ViewPicture* picture : pictures) {
-    if (!picture->request.probes.regions) continue;
+    if (!picture->request.measurements.regions) continue;
     if (pictures.size() > 1) text(image_name(*picture), image_colour(*picture));
     if (!picture->contrast) {
       paragraph("A region holds no voxel.", colours::warning);
@@ -60,7 +60,7 @@ void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& p
 std::vector<glm::dvec2> profile_of(const ViewPicture& picture) {
   std::vector<glm::dvec2> points;
   for (const render::Reading& reading : picture.profile) {
-    points.emplace_back(glm::distance(picture.request.probes.line->front(), reading.position) * 1e3,
+    points.emplace_back(glm::distance(picture.request.measurements.line->front(), reading.position) * 1e3,
                         reading.velocity ? *reading.velocity * 1e3 : reading.level_db);
   }
   return points;
@@ -77,7 +77,7 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   const render::Ruler levels =
       velocity ? render::ColorBar(first.display, Quantity::velocity).ruler
                : render::Ruler{"level (dB)", peak + 3, peak - first.display.dynamic_range};
-  const auto& [from, to] = *first.request.probes.line;
+  const auto& [from, to] = *first.request.measurements.line;
   Plot plot("profile", from_im(ImGui::GetContentRegionAvail()), {"mm", 0, glm::distance(from, to) * 1e3},
             levels);
   plot.grid();
@@ -122,7 +122,7 @@ void copy_measurements(Workspace& workspace) {
     for (const glm::dvec2 point : profile_of(*picture))
       table += fmt::format("{:.4f}\t{:.2f}\n", point.x, point.y);
   }
-  if (table.empty()) return workspace.complain("Nothing has been measured");
+  if (table.empty()) return workspace.show_error("Nothing has been measured");
   ImGui::SetClipboardText(table.c_str());
   workspace.tell("Copied the measurements");
 }

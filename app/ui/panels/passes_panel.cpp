@@ -39,16 +39,18 @@ void draw_pass_table(const std::vector<PassTime>& passes, std::size_t& chosen) {
   double total = 0;
   for (const PassTime& time : passes) total += time.seconds;
   for (std::size_t i = 0; i < passes.size(); ++i) {
-    const ShaderVariant& variant = passes[i].pass.variant;
+    const ShaderVariant& variant = passes[i].shader;
     ImGui::TableNextColumn();
     ImGui::PushID(static_cast<int>(i));
-    if (ImGui::Selectable(std::string(passes[i].pass.name).c_str(), i == shown,
-                          ImGuiSelectableFlags_SpanAllColumns))
+    if (ImGui::Selectable(passes[i].name.c_str(), i == shown, ImGuiSelectableFlags_SpanAllColumns))
       chosen = i;
     ImGui::PopID();
     time_cell(passes[i].seconds, total);
     ImGui::TableNextColumn();
-    text(variant.file, colours::label);
+    // A user's stage ends with the user's own file.
+    const std::filesystem::path file = variant.appended.empty() ? variant.file : variant.appended.back().file;
+    text(file.filename().string(), colours::label);
+    tooltip(file.string());
     ImGui::TableNextColumn();
     text(fmt::format("{} × {} × {}", variant.workgroup.x, variant.workgroup.y, variant.workgroup.z),
          colours::label);
@@ -57,8 +59,8 @@ void draw_pass_table(const std::vector<PassTime>& passes, std::size_t& chosen) {
   text("all");
   time_cell(total, 0);
   ImGui::EndTable();
-  const ShaderVariant& variant = passes[shown].pass.variant;
-  paragraph(fmt::format("{}, with {} of shared memory:  {}", passes[shown].pass.name,
+  const ShaderVariant& variant = passes[shown].shader;
+  paragraph(fmt::format("{}, with {} of shared memory:  {}", passes[shown].name,
                         bytes_text(variant.shared_bytes), baked_text(variant)),
             colours::label);
 }
@@ -86,7 +88,7 @@ void draw_history(const std::deque<double>& seconds) {
 void draw_passes(Workspace& workspace, std::size_t& chosen) {
   ImGui::BeginChild("table", {ImGui::GetContentRegionAvail().x * 0.66F, 0});
   draw_pass_table(workspace.status.passes, chosen);
-  paragraph(workspace.runner.device().renderer + ", OpenGL " + workspace.runner.device().version,
+  paragraph(workspace.viewer.device().renderer + ", OpenGL " + workspace.viewer.device().version,
             colours::dim);
   ImGui::EndChild();
   ImGui::SameLine();

@@ -4,7 +4,7 @@
 #include "app/ui/settings_form.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/runner/source_loader.hpp"
+#include "core/viewer/source_loader.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -33,6 +33,7 @@ void draw_source(Workspace& workspace) {
       "Recorded",
       fmt::format("{} × {}{}", source.frame_count(), bytes_text(raw.frame_bytes()),
                   acquisition.frame_rate ? fmt::format(" at {:.5g} Hz", *acquisition.frame_rate) : ""));
+  if (workspace.status.spec.live) return;
   SettingsForm form(workspace);
   if (workspace.status.spec.files.empty()) {
     form.skip({"acquisition"});

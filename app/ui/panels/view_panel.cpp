@@ -3,7 +3,7 @@
 #include "app/ui/panels.hpp"
 #include "app/ui/settings_form.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/model/automatic.hpp"
+#include "core/schemes/automatic.hpp"
 #include "core/render/view_geometry.hpp"
 
 namespace glbeam::ui {

@@ -2,7 +2,7 @@
 
 #include "app/ui/widgets.hpp"
 #include "core/render/view_geometry.hpp"
-#include "core/runner/runner_views.hpp"
+#include "core/viewer/views.hpp"
 
 namespace glbeam::ui {
 

@@ -47,12 +47,12 @@ Box picture_box(Box body, bool scales, bool in_3d) {
   return body;
 }
 
-void add_measurements(Workspace& workspace, int view, Probes& probes) {
+void add_measurements(Workspace& workspace, int view, MeasurementRequest& measurements) {
   if (view != workspace.layout().active && view != workspace.compared_view()) return;
   const auto& [distances, regions] = workspace.marks;
-  if (!distances.empty() && distances.back()[0] != distances.back()[1]) probes.line = distances.back();
-  if (regions.size() == 2) probes.regions = {regions[0], regions[1]};
-  probes.targets = workspace.targets_wanted;
+  if (!distances.empty() && distances.back()[0] != distances.back()[1]) measurements.line = distances.back();
+  if (regions.size() == 2) measurements.regions = {regions[0], regions[1]};
+  measurements.targets = workspace.targets_wanted;
 }
 
 void spin(DisplaySettings& display) {
@@ -87,10 +87,10 @@ void ViewGrid::draw(Workspace& workspace, const Box& area) {
   layout.share(workspace.active_view());
   for (std::size_t i = 0; i < visible.size(); ++i) {
     requests[i].display = layout.views.at(visible[i]).display;
-    add_measurements(workspace, visible[i], requests[i].probes);
+    add_measurements(workspace, visible[i], requests[i].measurements);
   }
   TagPlanes::add_requests(workspace, requests);
-  workspace.runner.set_views(std::move(requests));
+  workspace.viewer.set_views(std::move(requests));
 }
 
 ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell) {
@@ -123,7 +123,7 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
     return request;
   }
   const ViewFrame frame(*picture, box.min);
-  request.probes.cursor = mouse_.handle(workspace, view, frame);
+  request.measurements.cursor = mouse_.handle(workspace, view, frame);
   ImGui::PushClipRect(im(box.min), im(box.max), true);
   ImGui::GetWindowDrawList()->AddImage(texture_id(picture->texture->name()), im(frame.box.min),
                                        im(frame.box.max));

@@ -5,7 +5,7 @@
 
 namespace glbeam::ui {
 
-/// The views, side by side. It shows what the runner has finished, and asks it for what they should show now.
+/// The views, side by side. It shows what the viewer has finished, and asks it for what they should show now.
 class ViewGrid {
  public:
   void draw(Workspace& workspace, const Box& area);

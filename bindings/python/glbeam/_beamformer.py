@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._native import InputError
 from ._recording import Recording, as_frames
-from ._settings import KINDS, from_text, to_text
+from ._settings import from_text, to_text
 
 
 def devices() -> list[str]:
@@ -24,6 +25,7 @@ class Beamformer:
     The keywords are the options of `glbeam capture`, in SI units, such as `f_number=1.5` or
     `z=(0.01, 0.04, 300)`. `settings` is a file from `--save-settings`, which the keywords override; `device`
     indexes `devices()`; `gpu_memory` is in bytes. It compiles on its first call, and any thread may call it.
+    `stages` are the .meta files of your own stages, whose settings are keywords too, such as `speckle_radius`.
     """
 
     def __init__(
@@ -31,6 +33,7 @@ class Beamformer:
         recording: Recording,
         *,
         settings: str | os.PathLike[str] | None = None,
+        stages: Sequence[str | os.PathLike[str]] | str | os.PathLike[str] = (),
         device: int = 0,
         gpu_memory: int | None = None,
         **keywords: Any,
@@ -39,8 +42,11 @@ class Beamformer:
             raise InputError("device must be a number from 0, and gpu_memory a positive number of bytes")
         self._recording = recording
         memory = None if gpu_memory is None else int(gpu_memory)
-        self._native = _native.Beamformer(recording._source, to_text(keywords), settings, device, memory)
-        for note in self._native.doubts:
+        files = [stages] if isinstance(stages, str | os.PathLike) else list(stages)
+        self._kinds = _native.setting_kinds(files)
+        texts = to_text(keywords, self._kinds)
+        self._native = _native.Beamformer(recording._source, texts, settings, files, device, memory)
+        for note in self._native.warnings:
             warnings.warn(note, RuntimeWarning, stacklevel=2)
         counts, origin, steps = self._native.grid()
         self.shape: tuple[int, int, int] = (counts[2], counts[1], counts[0])
@@ -51,9 +57,10 @@ class Beamformer:
     @property
     def settings(self) -> dict[str, Any]:
         """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
-        return {
-            name: from_text(name, text) for name, text in self._native.settings().items() if name in KINDS
-        }
+        texts = self._native.settings()
+        settings = {name: from_text(kind, texts[name]) for name, kind in self._kinds.items()}
+        stages = self._native.stages()
+        return {**settings, "stages": stages} if stages else settings
 
     @property
     def x(self) -> NDArray[np.float64]:

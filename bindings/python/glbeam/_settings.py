@@ -8,7 +8,7 @@ import numpy as np
 from ._native import InputError, setting_kinds
 
 _UNSET = "default"
-KINDS = setting_kinds()
+KINDS = setting_kinds([])
 
 
 def _number_text(value: Any) -> str:
@@ -44,24 +44,30 @@ def _text(name: str, kind: str, value: Any) -> str:
             return _span_text(name, value)
         case "list" if np.asarray(value).dtype != bool:
             return ",".join(map(_number_text, np.ravel(value)))
+        case "reals":
+            if np.iscomplexobj(value):
+                raise InputError(f"{name} must be real numbers; give each real part, then its imaginary part")
+            return ",".join(map(_number_text, np.ravel(value)))
         case "integer" | "real" if np.ndim(value) == 0:
             return _number_text(value)
         case _:
             return str(value).lower()
 
 
-def to_text(keywords: Mapping[str, Any]) -> dict[str, str]:
+def to_text(keywords: Mapping[str, Any], kinds: Mapping[str, str] = KINDS) -> dict[str, str]:
     """None leaves a setting as it is."""
-    unknown = keywords.keys() - KINDS.keys()
-    if unknown:
-        raise InputError(f"{min(unknown)} is not a setting of beamforming")
-    return {name: _text(name, KINDS[name], value) for name, value in keywords.items() if value is not None}
+    if unknown := keywords.keys() - kinds.keys():
+        own = ", ".join(sorted(kinds.keys() - KINDS.keys()))
+        raise InputError(
+            f"{min(unknown)} is not a setting of beamforming" + (own and f"; the stages have {own}")
+        )
+    return {name: _text(name, kinds[name], value) for name, value in keywords.items() if value is not None}
 
 
-def from_text(name: str, text: str) -> Any:
+def from_text(kind: str, text: str) -> Any:
     if text == _UNSET:
         return None
-    match KINDS[name]:
+    match kind:
         case "boolean":
             return text == "true"
         case "integer":
@@ -74,6 +80,8 @@ def from_text(name: str, text: str) -> Any:
         case "span":
             start, stop = text.split(":")
             return slice(int(start), int(stop) if stop else None)
+        case "reals":
+            return [] if text == "none" else [float(number) for number in text.split(",")]
         case "list":
             runs = [] if text == "none" else [run.split("-") for run in text.split(",")]
             return [number for run in runs for number in range(int(run[0]), int(run[-1]) + 1)]

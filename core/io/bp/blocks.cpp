@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/model/error.hpp"
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 
 namespace glbeam::io::bp {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 
 namespace glbeam::io::bp {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/io/bp/blocks.hpp"
 #include "core/io/bp/inferences.hpp"
 #include "core/model/error.hpp"
-#include "core/model/filter_design.hpp"
+#include "core/schemes/filter_design.hpp"
 
 namespace glbeam::io::bp {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/io/bp/trace_places.hpp"
 #include "core/io/container/bytes.hpp"
-#include "core/model/row_column.hpp"
+#include "core/schemes/row_column.hpp"
 
 namespace glbeam::io::bp {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <span>
 
-#include "core/model/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::io {

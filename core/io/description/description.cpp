@@ -3,8 +3,8 @@
 #include "core/io/description/parts.hpp"
 #include "core/io/read/series.hpp"
 #include "core/io/read/spectrum.hpp"
-#include "core/model/filter_design.hpp"
-#include "core/model/sequence.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/model/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::io {

@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "core/io/description/parts.hpp"
-#include "core/model/sequence.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/sequence.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -150,17 +150,25 @@ std::vector<ListedEvent> described_sequence(Section& transmit, const Probe& prob
   return events;
 }
 
-// Nothing if the weights are to tell. With signs they are the code itself, whichever Hadamard matrix it is.
-std::optional<Decode> described_code(Section& transmit, const std::vector<ListedEvent>& events) {
-  if (!transmit.has("code")) return std::nullopt;
+void set_described_sequence(Acquisition& acquisition, const Probe& probe, Section& transmit,
+                            std::vector<ListedEvent> events) {
+  if (!transmit.has("code")) return set_sequence(acquisition, probe, std::move(events));
   const auto code = static_cast<Decode>(transmit.word("code", {"none", "hadamard"}));
   const auto has_both_signs = [](const ListedEvent& event) {
     return !event.weights.empty() && std::ranges::min(event.weights) < 0 &&
            std::ranges::max(event.weights) > 0;
   };
-  const bool weights_tell =
-      code == Decode::hadamard && 2 * std::ranges::count_if(events, has_both_signs) >= std::ssize(events);
-  return weights_tell ? std::nullopt : std::optional(code);
+  // Weights with signs are the code itself, whichever Hadamard matrix it is, if the events share their
+  // delays.
+  if (code == Decode::hadamard && 2 * std::ranges::count_if(events, has_both_signs) >= std::ssize(events)) {
+    Acquisition by_weights = acquisition;
+    set_sequence(by_weights, probe, events);
+    if (by_weights.code != Decode::none) {
+      acquisition = std::move(by_weights);
+      return;
+    }
+  }
+  set_sequence(acquisition, probe, std::move(events), code);
 }
 
 }  // namespace
@@ -193,9 +201,8 @@ void describe_geometry(Section& probe, Section& transmit, const DescribedData& d
   }
   const Probe elements = described_probe(
       probe, type, receivers_move ? std::nullopt : std::optional(recording.acquisition.raw.channels));
-  std::vector<ListedEvent> events = described_sequence(transmit, elements, data, recording);
-  const std::optional<Decode> code = described_code(transmit, events);
-  set_sequence(recording.acquisition, elements, std::move(events), code);
+  set_described_sequence(recording.acquisition, elements, transmit,
+                         described_sequence(transmit, elements, data, recording));
 }
 
 }  // namespace glbeam::io

@@ -3,7 +3,7 @@
 
 #include "core/io/description/section.hpp"
 #include "core/io/read/reader.hpp"
-#include "core/model/probe.hpp"
+#include "core/schemes/probe.hpp"
 
 namespace glbeam::io {
 

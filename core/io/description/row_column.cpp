@@ -2,7 +2,7 @@
 #include <array>
 
 #include "core/io/description/parts.hpp"
-#include "core/model/row_column_groups.hpp"
+#include "core/schemes/row_column_groups.hpp"
 
 namespace glbeam::io {
 namespace {

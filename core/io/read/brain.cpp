@@ -4,7 +4,7 @@
 #include <map>
 
 #include "core/io/read/listed_probe.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
 namespace {

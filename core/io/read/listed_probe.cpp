@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/model/aperture.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/aperture.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
 namespace {

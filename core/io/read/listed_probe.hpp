@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/io/read/reader.hpp"
-#include "core/model/sequence.hpp"
+#include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
 

@@ -5,7 +5,7 @@
 
 #include "core/io/read/mfmc_probes.hpp"
 #include "core/io/read/trace_list.hpp"
-#include "core/model/sequence.hpp"
+#include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -65,7 +65,7 @@ Samples mfmc_samples(const Request& request, const NodePtr& sequence) {
   return {array, sequence->path_to("MFMC_DATA"), {Role::frame, Role::channel, Role::sample}};
 }
 
-FocalLaw read_focal_law(const NodePtr& law, const mfmc::Probes& probes) {
+FocalLaw read_focal_law(const NodePtr& law, const mfmc::MeasurementRequest& probes) {
   const std::vector<double> elements = law->numbers("ELEMENT");
   const auto values = [&](const char* name, double otherwise) {
     return law->find(name) ? law->numbers(name, elements.size()) : std::vector(elements.size(), otherwise);
@@ -92,7 +92,7 @@ FocalLaw read_focal_law(const NodePtr& law, const mfmc::Probes& probes) {
 // The traces of a frame. An element counts anew at each placement, and so does a transmit law.
 class MfmcTraces {
  public:
-  MfmcTraces(const NodePtr& sequence, const mfmc::Probes& probes, std::size_t count) : probes_(probes) {
+  MfmcTraces(const NodePtr& sequence, const mfmc::MeasurementRequest& probes, std::size_t count) : probes_(probes) {
     const NodePtr sent = law_list(sequence, "TRANSMIT_LAW", count);
     const NodePtr heard = law_list(sequence, "RECEIVE_LAW", count);
     const std::vector<std::size_t> placements = probes.placements(0, count);
@@ -191,7 +191,7 @@ class MfmcTraces {
     add_element(receivers_.back());
   }
 
-  const mfmc::Probes& probes_;
+  const mfmc::MeasurementRequest& probes_;
   std::map<std::string, FocalLaw> laws_;
   std::map<PlacedElement, int> numbers_;
   std::map<FocalLaw, int> event_numbers_;
@@ -213,7 +213,7 @@ Stated mfmc_frequency(const NodePtr& probe) {
   return frequency ? Stated::in(frequency, "") : Stated{std::nullopt, probe->path_to("CENTRE_FREQUENCY")};
 }
 
-void report_mfmc_media(const NodePtr& sequence, const mfmc::Probes& probes, Recording& recording) {
+void report_mfmc_media(const NodePtr& sequence, const mfmc::MeasurementRequest& probes, Recording& recording) {
   const auto is_set = [](const NodePtr& node) {
     return node && std::ranges::any_of(node->numbers(""), [](double value) { return std::abs(value) > 0; });
   };
@@ -245,7 +245,7 @@ std::optional<Recording> read_mfmc(const Request& request) {
   samples.expect(Role::event, 1, "a list of traces");
   Frames stored = array_frames(samples);
 
-  const mfmc::Probes probes(sequence);
+  const mfmc::MeasurementRequest probes(sequence);
   const MfmcTraces traces(sequence, probes, samples.length(Role::channel));
   const TraceTable table = traces.table();
   const Sampling sampling{1 / required_mfmc_value(sequence, "TIME_STEP")->positive(""),

@@ -69,7 +69,7 @@ NodePtr referred(const NodePtr& references, std::size_t index) {
   return object;
 }
 
-Probes::Probes(NodePtr sequence) : sequence_(std::move(sequence)) {
+MeasurementRequest::MeasurementRequest(NodePtr sequence) : sequence_(std::move(sequence)) {
   const NodePtr list = sequence_->require("PROBE_LIST");
   for (std::size_t index = 0; index < list->item_count(); ++index) {
     const NodePtr& probe = nodes_.emplace_back(referred(list, index));
@@ -80,7 +80,7 @@ Probes::Probes(NodePtr sequence) : sequence_(std::move(sequence)) {
   poses_ = read_poses(sequence_, nodes_.size());
 }
 
-std::size_t Probes::number_of(const NodePtr& probe) const {
+std::size_t MeasurementRequest::number_of(const NodePtr& probe) const {
   const auto found = std::ranges::find(nodes_, probe->path(), &Node::path);
   if (found == nodes_.end())
     throw InputError("a law refers to {}, which is not in {}", probe->path(),
@@ -88,13 +88,13 @@ std::size_t Probes::number_of(const NodePtr& probe) const {
   return found - nodes_.begin();
 }
 
-Element Probes::element(const PlacedElement& which) const {
+Element MeasurementRequest::element(const PlacedElement& which) const {
   const glm::dmat4& matrix = pose(which.placement, which.probe);
   const Element& own = elements_[which.probe][which.element];
   return {Vec3(matrix * glm::dvec4(own.position, 1)), Vec3(matrix * glm::dvec4(own.normal, 0))};
 }
 
-std::vector<std::size_t> Probes::placements(std::size_t frame, std::size_t traces) const {
+std::vector<std::size_t> MeasurementRequest::placements(std::size_t frame, std::size_t traces) const {
   const std::string path = sequence_->path_to("PROBE_PLACEMENT_INDEX");
   Samples table(sequence_->require_array("PROBE_PLACEMENT_INDEX"), path, {Role::frame, Role::channel});
   if (table.length(Role::channel) != traces || table.length(Role::frame) <= frame ||
@@ -115,14 +115,14 @@ std::vector<std::size_t> Probes::placements(std::size_t frame, std::size_t trace
   return found;
 }
 
-double Probes::gap(std::size_t probe, const glm::dmat4& one, const glm::dmat4& other) const {
+double MeasurementRequest::gap(std::size_t probe, const glm::dmat4& one, const glm::dmat4& other) const {
   double widest = 0;
   for (const Element& element : elements_[probe])
     widest = std::max(widest, glm::length((one - other) * glm::dvec4(element.position, 1)));
   return widest;
 }
 
-void Probes::report_motion(std::size_t traces, Recording& recording) const {
+void MeasurementRequest::report_motion(std::size_t traces, Recording& recording) const {
   const double tolerance = recording.wavelength() / 20;
   const std::vector<std::size_t> first = placements(0, traces);
   for (std::size_t frame = 1; frame < recording.frames.count && poses_.size() > nodes_.size(); ++frame) {

@@ -4,7 +4,7 @@
 #include <glm/mat4x4.hpp>
 
 #include "core/io/read/reader.hpp"
-#include "core/model/probe.hpp"
+#include "core/schemes/probe.hpp"
 
 namespace glbeam::io::mfmc {
 
@@ -23,9 +23,9 @@ struct PlacedElement {
   auto operator<=>(const PlacedElement&) const = default;
 };
 
-class Probes {
+class MeasurementRequest {
  public:
-  explicit Probes(NodePtr sequence);
+  explicit MeasurementRequest(NodePtr sequence);
 
   [[nodiscard]] const std::vector<NodePtr>& nodes() const { return nodes_; }
   /// The place in PROBE_LIST of a probe that a law refers to.

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "core/io/read/listed_probe.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
 

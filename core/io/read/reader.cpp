@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/io/read/spectrum.hpp"
-#include "core/model/doubts.hpp"
+#include "core/schemes/plausibility.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -167,7 +167,7 @@ std::unique_ptr<Source> make_source(Recording recording, std::string_view format
   if (acquisition.scheme.empty()) acquisition.scheme = scheme_from_waves(acquisition.groups);
   acquisition.scheme += fmt::format(" ({})", format);
   validate(acquisition);
-  for (const std::string& doubt : unit_doubts(acquisition)) recording.note("{}", doubt);
+  for (const std::string& warning : unit_warnings(acquisition)) recording.note("{}", warning);
   return std::make_unique<RecordedSource>(std::move(recording));
 }
 

@@ -9,7 +9,7 @@
 #include "core/io/container/node.hpp"
 #include "core/io/read/frames.hpp"
 #include "core/model/error.hpp"
-#include "core/model/settings.hpp"
+#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::io {

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/io/read/reader.hpp"
-#include "core/model/sequence.hpp"
+#include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
 
@@ -25,7 +25,7 @@ struct StatedFrequencies {
 /// Whether some events drive all their elements with one sign, and others all with the other.
 bool has_both_polarities(std::span<const ListedEvent> events);
 
-/// Sets the pulse's receive and transmit frequencies, and notes any doubt and how to choose otherwise.
+/// Sets the pulse's receive and transmit frequencies, and notes any warning and how to choose otherwise.
 void set_frequencies(const StatedFrequencies& stated, const Settings& settings, Recording& recording);
 
 }  // namespace glbeam::io

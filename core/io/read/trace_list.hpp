@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/read/frames.hpp"
-#include "core/model/trace_list.hpp"
+#include "core/schemes/trace_list.hpp"
 
 namespace glbeam::io {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/io/read/receive_frequency.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io::verasonics {
 namespace {

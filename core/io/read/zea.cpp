@@ -7,7 +7,7 @@
 #include "core/io/read/listed_probe.hpp"
 #include "core/io/read/receive_frequency.hpp"
 #include "core/io/read/spectrum.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
 namespace {

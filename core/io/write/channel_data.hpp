@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/io/write/pending_file.hpp"
-#include "core/model/row_column.hpp"
+#include "core/schemes/row_column.hpp"
 #include "core/model/source.hpp"
 
 namespace glbeam::io {

@@ -28,11 +28,6 @@ class DepthFirstWriter : public ImageWriter {
 
 }  // namespace
 
-std::string_view quantity_name(Quantity quantity) {
-  constexpr std::array<std::string_view, 3> names{"echo", "power", "velocity"};
-  return names.at(static_cast<std::size_t>(quantity));
-}
-
 std::vector<double> positions_of(const Axis& axis) {
   std::vector<double> positions(axis.count, axis.first);
   for (int index = 1; index < axis.count; ++index) {

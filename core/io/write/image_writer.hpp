@@ -35,8 +35,6 @@ std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeri
 std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeries& series);
 std::unique_ptr<ImageWriter> nrrd_image_writer(PendingFile& file, const ImageSeries& series);
 
-std::string_view quantity_name(Quantity quantity);
-
 std::vector<double> positions_of(const Axis& axis);
 
 /// `value(voxel)` for every voxel, in the order of MATLAB and USTB: depth runs fastest, then x, then y.

@@ -65,7 +65,7 @@ std::string mat_text(const std::string& name, std::string_view text) {
 std::string mat_description(const ImageShape& shape) {
   std::string bytes =
       fmt::format("{:<124}", "MATLAB 5.0 MAT-file, written by glbeam") + std::string{0, 1, 'I', 'M'};
-  bytes += mat_row("format_version", {1}) + mat_text("quantity", quantity_name(shape.quantity));
+  bytes += mat_row("format_version", {1}) + mat_text("quantity", shape.name);
   const auto row = [](const Vec3& vector) { return std::vector{vector.x, vector.y, vector.z}; };
   bytes += mat_row("origin", row(shape.grid.origin));
   const auto axes = shape.grid.axes();

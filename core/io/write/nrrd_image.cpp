@@ -63,7 +63,7 @@ std::string nrrd_header(const ImageSeries& series) {
       several ? 4 : 3, grid.counts[0], grid.counts[1], grid.counts[2],
       several ? fmt::format(" {}", series.frames) : "", nrrd_vector(steps[0]), nrrd_vector(steps[1]),
       nrrd_vector(steps[2]), several ? " none" : "", several ? " list" : "", nrrd_vector(grid.origin),
-      series.complex() ? "envelope" : quantity_name(series.shape.quantity));
+      series.complex() ? "envelope" : series.shape.name);
 }
 
 class NrrdImageWriter : public ImageWriter {

@@ -1,8 +1,5 @@
 #include "core/io/write/pending_file.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
 #include <map>
 #include <mutex>
@@ -12,7 +9,8 @@
 #include <tuple>
 #include <utility>
 
-#include "core/io/write/partial_files.hpp"
+#include "core/os/partial_files.hpp"
+#include "core/os/permissions.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {
@@ -55,7 +53,7 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   std::error_code error;
   destination_ = std::filesystem::weakly_canonical(std::filesystem::absolute(target_, error), error);
   if (error) throw InputError("cannot write {}: {}", target_.string(), error.message());
-  temporary_ = destination_.parent_path() / new_partial_name();
+  temporary_ = destination_.parent_path() / os::new_partial_name();
   require_replaceable();
   if (std::filesystem::exists(destination_) && holds_recording(destination_)) {
     throw InputError(
@@ -69,13 +67,13 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
     throw InputError("cannot write {}: it is named for two outputs", target_.string());
   }
   if (file_register().tidied.insert(destination_.parent_path()).second)
-    remove_stale_partials(destination_.parent_path());
+    os::remove_stale_partials(destination_.parent_path());
   stream_ = std::fopen(temporary_.c_str(), "wbx");
   if (stream_ == nullptr) {
     throw InputError("cannot write {}: {}", target_.string(), std::generic_category().message(errno));
   }
   // Already now, so that what was private is never open to others.
-  take_mode_of_destination();
+  os::copy_permissions(destination_, temporary_);
   file_register().pending.emplace(destination_, temporary_);
 }
 
@@ -89,20 +87,9 @@ void PendingFile::require_replaceable() const {
     if (std::error_code ignored; std::filesystem::equivalent(input, destination_, ignored))
       throw InputError("cannot write {}: it is an input", target_.string());
   }
-  // Renaming asks only the folder's permission, and root has every file's.
-  if ((status.permissions() & std::filesystem::perms::owner_write) == std::filesystem::perms::none ||
-      access(destination_.c_str(), W_OK) != 0) {
+  // Renaming asks only the folder's permission.
+  if (os::is_write_protected(destination_))
     throw InputError("cannot write {}: it is write-protected", target_.string());
-  }
-}
-
-// As far as the file system and our rights allow.
-void PendingFile::take_mode_of_destination() const {
-  struct stat old {};
-  if (stat(destination_.c_str(), &old) != 0) return;
-  if (chown(temporary_.c_str(), old.st_uid, old.st_gid) != 0)
-    std::ignore = chown(temporary_.c_str(), static_cast<uid_t>(-1), old.st_gid);
-  chmod(temporary_.c_str(), old.st_mode & ACCESSPERMS);
 }
 
 PendingFile::~PendingFile() {
@@ -138,7 +125,7 @@ void PendingFile::close() {
 void PendingFile::commit() {
   close();
   require_replaceable();
-  take_mode_of_destination();
+  os::copy_permissions(destination_, temporary_);
   const std::scoped_lock lock(file_register().mutex);
   std::error_code error;
   std::filesystem::rename(temporary_, destination_, error);

@@ -41,7 +41,6 @@ class PendingFile {
  private:
   [[noreturn]] void fail() const;
   void require_replaceable() const;
-  void take_mode_of_destination() const;
 
   std::filesystem::path target_;
   std::filesystem::path destination_;  ///< The target with its links followed.

@@ -4,7 +4,7 @@
 
 #include "core/io/write/channel_data.hpp"
 #include "core/io/write/uff_file.hpp"
-#include "core/model/aperture.hpp"
+#include "core/schemes/aperture.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io {

@@ -10,13 +10,11 @@
 #include <random>
 
 #include "core/live/server.hpp"
-#include "core/runner/runner.hpp"
 #include "tests/live/blocks.hpp"
 
 namespace glbeam::test {
 namespace {
 
-using live::Descriptor;
 using live::Request;
 
 constexpr std::size_t most_messages = 12;
@@ -53,9 +51,8 @@ live::Block block_number(int number) {
 std::vector<Descriptor> attachments(const Message& message) {
   std::vector<Descriptor> all;
   const Attached kind = one_of(message.attached);
-  if (kind == Attached::memory || kind == Attached::two)
-    all.push_back(live::create_memory(message.memory_bytes));
-  if (kind == Attached::no_memory || kind == Attached::two) all.push_back(live::create_bell());
+  if (kind == Attached::memory || kind == Attached::two) all.push_back(create_memory(message.memory_bytes));
+  if (kind == Attached::no_memory || kind == Attached::two) all.push_back(create_event());
   if (kind == Attached::unsealed || kind == Attached::read_only) {
     const int memory = all.emplace_back(memfd_create("fuzz", MFD_ALLOW_SEALING)).number();
     if (ftruncate(memory, message.memory_bytes) != 0) throw std::runtime_error("no memory");
@@ -93,7 +90,7 @@ bool send_as_told(const Descriptor& socket, const Message& message) {
 
 class Conversation {
  public:
-  explicit Conversation(const std::string& server) : socket_(live::connect_to(server.c_str())) {
+  explicit Conversation(const std::string& server) : socket_(connect_to(server.c_str())) {
     if (!socket_ || !take_reply() || !refusal_.empty()) throw std::logic_error("the server gave no welcome");
   }
 
@@ -123,13 +120,13 @@ class Conversation {
   bool take_reply() {
     live::Reply reply{};
     Descriptor memory;
-    live::Received received = live::Received::nothing;
-    while (received == live::Received::nothing) {
-      live::wait_for_any(std::array{socket_.number()}, -1);
-      received = live::receive_message(socket_, std::as_writable_bytes(std::span(&reply, 1)), memory);
+    Received received = Received::nothing;
+    while (received == Received::nothing) {
+      wait_for_any(std::array{socket_.number()}, -1);
+      received = receive_message(socket_, std::as_writable_bytes(std::span(&reply, 1)), memory);
     }
-    if (received == live::Received::closed) return false;
-    if (received != live::Received::message || reply.cause[sizeof reply.cause - 1] != '\0')
+    if (received == Received::closed) return false;
+    if (received != Received::message || reply.cause[sizeof reply.cause - 1] != '\0')
       throw std::logic_error("a reply is malformed");
     if (reply.error != BeamformerLibErrorKind_None)
       refusal_ = fmt::format("error {}: {}", +reply.error, reply.cause);
@@ -147,8 +144,8 @@ std::ptrdiff_t open_descriptors() {
 }
 
 struct OwnServer {
-  Runner runner{{headless_context()}};
-  live::Server server{runner, {fmt::format("fuzz-{}-{:08x}", getpid(), std::random_device()())}};
+  GlThread gl_thread{{headless_context()}};
+  live::Server server{gl_thread, {fmt::format("fuzz-{}-{:08x}", getpid(), std::random_device()())}};
   /// The driver opens a few of its own; a leak soon passes that.
   std::ptrdiff_t most_descriptors = open_descriptors() + 32;
 };
@@ -159,7 +156,7 @@ std::string talk_to_server(std::string_view input) {
   static OwnServer own;
   std::string refusal = Conversation(own.server.name()).hold(input);
   while (own.server.status().clients > 0) std::this_thread::yield();
-  own.runner.post("", [](Workbench&) {}).get();
+  own.gl_thread.post([](gl::Programs& /*programs*/) {}).get();
   if (open_descriptors() > own.most_descriptors) throw std::logic_error("the server leaks descriptors");
   return refusal;
 }

@@ -1,4 +1,5 @@
 #include "tests/fuzz/targets/targets.hpp"
+#include "core/schemes/resolve.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -7,12 +8,12 @@
 #include "core/io/container/container.hpp"
 #include "core/io/description/description.hpp"
 #include "core/live/setup.hpp"
-#include "core/plan/plan.hpp"
+#include "core/stages/beamform/plan.hpp"
 #include "meta/compiler/emit.hpp"
 #include "meta/compiler/lexer.hpp"
-#include "tests/bp/drafts.hpp"
 #include "tests/fuzz/targets/containers.hpp"
 #include "tests/fuzz/targets/framing.hpp"
+#include "tests/io/bp/drafts.hpp"
 #include "tests/live/blocks.hpp"
 #include "tests/support/files.hpp"
 
@@ -60,7 +61,7 @@ const TemporaryFolder& fuzz_folder() {
 // What a wild number breaks is often not the parser, but the choices and the plan made from it.
 void plan_and_read(Source& source) {
   const Recipe recipe = resolve(source.acquisition(), {});
-  make_plan(recipe, {});
+  make_plan({recipe, {}});
   if (recipe.raw.frame_bytes() > most_read_bytes || source.frame_count() > 1000) return;
   std::vector<std::byte> frame(recipe.raw.frame_bytes());
   source.read(source.frame_count() - 1, frame);

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "core/model/filter_design.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/waves.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 
 namespace glbeam::test {

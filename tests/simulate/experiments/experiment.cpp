@@ -1,7 +1,8 @@
+#include "core/schemes/resolve.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 
-#include "core/model/filter_design.hpp"
-#include "core/model/waves.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/waves.hpp"
 #include "core/simulate/scanner.hpp"
 
 namespace glbeam::test {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/model/recipe.hpp"
-#include "core/reference/reference.hpp"
+#include "core/stages/beamform/reference.hpp"
 #include "core/simulate/rig.hpp"
 
 namespace glbeam::test {

@@ -1,1 +1,0 @@
-glbeam_library(glbeam_engine glbeam_plan glbeam_gl)

@@ -1,0 +1,1 @@
+glbeam_library(glbeam_graph glbeam_gl glbeam_settings)

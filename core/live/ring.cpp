@@ -1,0 +1,54 @@
+#include "core/live/ring.hpp"
+
+#include <algorithm>
+
+#include "core/model/memory_source.hpp"
+
+namespace glbeam::live {
+namespace {
+
+constexpr std::size_t most_spares = 8;
+
+}  // namespace
+
+void Clip::read(std::size_t index, std::span<std::byte> destination) {
+  require_frame(index);
+  parallel_copy(frame(index), destination);
+}
+
+Clip::Samples Ring::copy_of(std::span<const std::byte> samples) {
+  std::vector<std::byte> buffer;
+  if (const std::scoped_lock lock(spares_->mutex); !spares_->buffers.empty()) {
+    if (spares_->buffers.back().size() == samples.size()) buffer = std::move(spares_->buffers.back());
+    spares_->buffers.pop_back();
+  }
+  buffer.resize(samples.size());
+  parallel_copy(samples, buffer);
+  const auto keep_spare = [spares = spares_](std::vector<std::byte>* unused) {
+    const std::unique_ptr<std::vector<std::byte>> owned(unused);
+    const std::scoped_lock lock(spares->mutex);
+    if (spares->buffers.size() < most_spares) spares->buffers.push_back(std::move(*owned));
+  };
+  return {new std::vector<std::byte>(std::move(buffer)), keep_spare};
+}
+
+std::shared_ptr<Clip> Ring::add(const std::shared_ptr<const Setup>& setup, int stream,
+                                std::span<const std::byte> samples) {
+  while (!entries_.empty() && (entries_.size() >= max_ensemble || bytes_ + samples.size() > most_bytes_)) {
+    bytes_ -= entries_.front().samples->size();
+    entries_.pop_front();
+  }
+  entries_.push_back({setup, stream, copy_of(samples)});
+  bytes_ += samples.size();
+
+  std::vector<Clip::Samples> frames;
+  for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+    if (entry->stream != stream) continue;
+    if (!entry->setup->means_the_same(*setup)) break;
+    frames.push_back(entry->samples);
+  }
+  std::ranges::reverse(frames);
+  return std::make_shared<Clip>(setup, std::move(frames));
+}
+
+}  // namespace glbeam::live

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <deque>
+#include <mutex>
+
+#include "core/live/setup.hpp"
+#include "core/model/source.hpp"
+
+namespace glbeam::live {
+
+/// Some raw frames as they were at one moment. Any thread may read it.
+class Clip : public Source {
+ public:
+  using Samples = std::shared_ptr<const std::vector<std::byte>>;
+
+  Clip(std::shared_ptr<const Setup> setup, std::vector<Samples> frames)
+      : setup_(std::move(setup)), frames_(std::move(frames)) {}
+
+  /// The newest frame's.
+  [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return setup_; }
+  [[nodiscard]] std::span<const std::byte> frame(std::size_t index) const { return *frames_.at(index); }
+
+  [[nodiscard]] const Acquisition& acquisition() const override { return setup_->acquisition; }
+  [[nodiscard]] std::size_t frame_count() const override { return frames_.size(); }
+  void read(std::size_t index, std::span<std::byte> destination) override;
+
+ private:
+  std::shared_ptr<const Setup> setup_;
+  std::vector<Samples> frames_;
+};
+
+/// The latest raw frames, in host memory.
+class Ring {
+ public:
+  /// It always keeps the newest.
+  explicit Ring(std::size_t most_bytes) : most_bytes_(most_bytes) {}
+
+  /// Copies a frame. Gives it, after the earlier ones of its stream back to where their meaning changed.
+  std::shared_ptr<Clip> add(const std::shared_ptr<const Setup>& setup, int stream, std::span<const std::byte> samples);
+
+ private:
+  struct Entry {
+    std::shared_ptr<const Setup> setup;
+    int stream = 0;
+    Clip::Samples samples;
+  };
+  /// Memory that no clip holds any more. Filling new pages takes several times as long as filling these.
+  struct Spares {
+    std::mutex mutex;
+    std::vector<std::vector<std::byte>> buffers;
+  };
+
+  Clip::Samples copy_of(std::span<const std::byte> samples);
+
+  std::size_t most_bytes_;
+  std::size_t bytes_ = 0;
+  std::deque<Entry> entries_;
+  std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
+};
+
+}  // namespace glbeam::live

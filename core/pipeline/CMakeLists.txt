@@ -1,0 +1,1 @@
+glbeam_library(glbeam_pipeline glbeam_io glbeam_render glbeam_simulate glbeam_stages)

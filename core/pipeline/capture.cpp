@@ -1,0 +1,141 @@
+#include "core/pipeline/capture.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <list>
+
+#include "core/io/settings_file.hpp"
+#include "core/io/write/formats.hpp"
+#include "core/io/write/png.hpp"
+#include "core/render/picture.hpp"
+
+namespace glbeam {
+namespace {
+
+std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t index, std::size_t count) {
+  if (count == 1) return file;
+  const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
+  return file.replace_filename(
+      fmt::format("{}_{:0{}}{}", file.stem().string(), index, digits, file.extension().string()));
+}
+
+/// The files of one capture. All are opened before any work is done, so that a bad name costs no time.
+class CaptureOutputs {
+ public:
+  CaptureOutputs(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
+                 const Pipeline& pipeline)
+      : request_(request), display_(request.settings.display) {
+    const bool selected = request.settings.source.frames.has_value();
+    picture_count_ = selected ? pipeline.image_count() : 1;
+    data_count_ = pipeline.written_count(request.demo);
+
+    for (const std::filesystem::path& output : request.outputs) {
+      const io::ImageFormat& format = io::image_format_of(output);
+      if (format.is_picture()) {
+        pictures_.push_back({output, &files_.emplace_back(numbered_picture(output, 0, picture_count_))});
+      } else {
+        writers_.push_back(format.create(files_.emplace_back(output), {pipeline.shape(), data_count_}));
+      }
+    }
+    if (request.targets) {
+      targets_ = &files_.emplace_back(*request.targets);
+      targets_->append(render::targets_csv_header());
+    }
+    if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
+    if (!pictures_.empty() || targets_ != nullptr || settings_ != nullptr)
+      renderer_.emplace(programs, limits);
+  }
+
+  /// How many images the outputs need.
+  [[nodiscard]] std::size_t image_count() const {
+    if (wants_values() || targets_ != nullptr) return data_count_;
+    return pictures_.empty() ? 1 : picture_count_;
+  }
+
+  void write(std::size_t index, const PipelineImage& image) {
+    if (wants_values()) {
+      const Image values = download(image);
+      for (const auto& writer : writers_) writer->write(index, values);
+      if (request_.inspect) request_.inspect(index, data_count_, values);
+    }
+    const bool draw = !pictures_.empty() && index < picture_count_;
+    if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
+    show_image(*renderer_, image);
+    // Once filled in, the levels stay, so a series shares them.
+    display_ = renderer_->resolved(display_);
+    if (draw) write_pictures(index);
+    if (targets_ != nullptr) targets_->append(render::targets_csv_rows(renderer_->targets(), index));
+  }
+
+  std::vector<std::filesystem::path> commit(Settings resolved) {
+    if (settings_ != nullptr) {
+      resolved.display = display_;
+      settings_->append(io::settings_toml(resolved));
+    }
+    // A full disk shows on closing, and must show before the first file gets its name.
+    for (io::PendingFile& file : files_) file.close();
+    std::vector<std::filesystem::path> written;
+    for (io::PendingFile& file : files_) {
+      file.commit();
+      written.push_back(file.target());
+    }
+    return written;
+  }
+
+ private:
+  struct PictureSeries {
+    std::filesystem::path name;
+    io::PendingFile* first;
+  };
+
+  [[nodiscard]] bool wants_values() const { return !writers_.empty() || request_.inspect; }
+
+  void write_pictures(std::size_t index) {
+    const render::Picture picture = render::take_picture(*renderer_, display_);
+    for (const PictureSeries& series : pictures_) {
+      io::PendingFile& file = index == 0
+                                  ? *series.first
+                                  : files_.emplace_back(numbered_picture(series.name, index, picture_count_));
+      io::write_png(file, picture.width, picture.height, picture.rgba);
+      file.close();
+    }
+  }
+
+  const CaptureRequest& request_;
+  DisplaySettings display_;
+  std::size_t picture_count_ = 1;
+  std::size_t data_count_ = 1;
+  std::list<io::PendingFile> files_;
+  std::vector<std::unique_ptr<io::ImageWriter>> writers_;
+  std::vector<PictureSeries> pictures_;
+  io::PendingFile* targets_ = nullptr;
+  io::PendingFile* settings_ = nullptr;
+  std::optional<render::Renderer> renderer_;
+};
+
+bool gives_numbers(const CaptureRequest& request) {
+  const auto is_picture = [](const std::filesystem::path& output) {
+    return io::image_format_of(output).is_picture();
+  };
+  return request.targets || request.inspect || !std::ranges::all_of(request.outputs, is_picture);
+}
+
+}  // namespace
+
+CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request,
+                      const Progress& progress) {
+  pipeline.configure(request.source,
+                     gives_numbers(request) ? for_numbers(request.settings) : request.settings);
+  // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
+  pipeline.forget_frames();
+  CaptureOutputs outputs(pipeline.executor().programs(), pipeline.executor().limits(), request, pipeline);
+  const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
+  if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
+  // The warnings use the GPU, which may yet fail.
+  CaptureResult result{.report = pipeline.report()};
+  result.written = outputs.commit(pipeline.resolved_settings());
+  return result;
+}
+
+}  // namespace glbeam

@@ -1,0 +1,36 @@
+// What `glbeam capture` and the window's export both run, so that one reproduces the other byte for byte.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/pipeline/pipeline.hpp"
+#include "core/settings/settings.hpp"
+
+namespace glbeam {
+
+struct CaptureRequest {
+  std::shared_ptr<Source> source;  ///< From `open_source`, which protects its files from being replaced.
+  bool demo = false;               ///< A demo gives one frame unless the settings select more.
+  Settings settings;
+  /// The extensions pick the formats. Several pictures are numbered: NAME_0000.png and so on.
+  std::vector<std::filesystem::path> outputs;
+  std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
+  std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
+  /// Sees each image that a data output gets, or would get.
+  std::function<void(std::size_t index, std::size_t count, const Image&)> inspect;
+};
+
+struct CaptureResult {
+  std::vector<std::filesystem::path> written;  ///< Empty if cancelled.
+  Report report;
+};
+
+/// Runs on the current GL context. If it throws or `progress` cancels it, no file is left.
+CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request,
+                      const Progress& progress = {});
+
+}  // namespace glbeam

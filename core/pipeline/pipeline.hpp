@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/graph/stage.hpp"
+#include "core/pipeline/pipeline_image.hpp"
+
+namespace glbeam {
+
+class BeamformStage;
+
+/// From a source and the settings to images, on the calling thread, whose GL context must be current.
+/// The window, `capture`, the live server and Python all compute through this.
+class Pipeline {
+ public:
+  using ImageSink = std::function<void(std::size_t index, const PipelineImage&)>;
+
+  Pipeline(gl::Programs& programs, const DeviceLimits& limits)
+      : executor_(programs, limits), memory_bytes_(limits.memory_bytes) {}
+
+  /// Compiles only if the shape of the work changed. `grid`, if given, replaces the axes of the settings.
+  /// Throws an InputError, and then stays as it was, if the settings do not suit the source.
+  void configure(std::shared_ptr<Source> source, const Settings& settings,
+                 const std::optional<Grid>& grid = std::nullopt);
+  /// For the work that follows, where others use some of the device's.
+  void limit_memory(std::size_t bytes) { memory_bytes_ = bytes; }
+
+  [[nodiscard]] const Recipe& recipe() const { return job_.recipe; }
+  [[nodiscard]] ImageShape shape() const { return last().shape(); }
+  [[nodiscard]] Executor& executor() { return executor_; }
+  [[nodiscard]] BeamformStage& beamformer() const;
+  /// With the automatic choices written in, and the sound speed once autofocus has run.
+  [[nodiscard]] Settings resolved_settings() const;
+  /// Of the settings, and of the images since those changed. Waits for the GPU.
+  [[nodiscard]] Report report();
+
+  /// How many images the frames that the settings select give.
+  [[nodiscard]] std::size_t image_count() const { return job_.selection.image_count(); }
+  /// How many of them a data output holds: of a demo, only the first frame's or ensemble's unless asked.
+  [[nodiscard]] std::size_t written_count(bool demo) const {
+    return demo && !job_.settings.source.frames ? job_.selection.images_per_group : image_count();
+  }
+  /// The source's frames that image `index` is made from.
+  [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
+
+  /// One image, valid until the next call; nothing if `progress` cancelled it. Plain B-mode does not wait for
+  /// the GPU. What a stage has kept is not computed again, unless `forget_frames` was called. `stream` is as in a
+  /// Request.
+  std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {}, std::optional<int> stream = {});
+
+  /// Images 0 to `count` - 1 in order, in batches where that is faster. Then it has the source verified, so
+  /// the images are good only once it returns true; false if cancelled.
+  bool compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
+  /// Plans as `compute_series` would, and computes nothing.
+  void plan_series(std::size_t count) { last().plan(request(0, count)); }
+
+  /// The source's frames have new contents, or the shaders do. The sound speed that autofocus found stays.
+  void forget_frames();
+
+  /// Lets the stages find what they need, as autofocus does; computing does so by itself. False if cancelled.
+  bool prepare(const Progress& progress = {});
+
+ private:
+  [[nodiscard]] Stage& last() const { return *stages_.back().second; }
+  [[nodiscard]] Request request(std::size_t first, std::size_t count) const;
+  void apply(Job job);
+  [[nodiscard]] PipelineImage image_of(const Batch& batch, int index) const;
+
+  Executor executor_;
+  std::size_t memory_bytes_;
+  std::vector<std::pair<std::string, std::unique_ptr<Stage>>> stages_;
+  Job asked_;
+  Job job_;  ///< As the stages have adjusted that.
+};
+
+}  // namespace glbeam

@@ -1,0 +1,56 @@
+#include "core/pipeline/stage_list.hpp"
+
+#include <algorithm>
+
+#include "core/stages/autofocus/stage.hpp"
+#include "core/stages/average/stage.hpp"
+#include "core/stages/beamform/stage.hpp"
+#include "core/stages/doppler/stage.hpp"
+#include "core/stages/user/image_stage.hpp"
+
+namespace glbeam {
+namespace {
+
+template <class Type, class... Arguments>
+ListedStage listed(std::string name, Arguments... arguments) {
+  return {std::move(name),
+          [=](Executor& executor, Stage* input) { return std::make_unique<Type>(executor, input, arguments...); }};
+}
+
+}  // namespace
+
+std::vector<ListedStage> list_stages(const Settings& settings) {
+  std::vector list{listed<BeamformStage>("beamform")};
+  if (settings.autofocus) list.push_back(listed<AutofocusStage>("autofocus"));
+  if (settings.beamform.average > 1) list.push_back(listed<AverageStage>("average"));
+
+  // Stages on the image come after a filter that gives frames, and before sums that need them.
+  bool needs_doppler = uses_ensembles(settings);
+  const auto add_doppler = [&] {
+    if (std::exchange(needs_doppler, false)) list.push_back(listed<DopplerStage>("doppler"));
+  };
+  if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty()) add_doppler();
+  for (std::size_t index = 0; index < settings.stages.size(); ++index) {
+    const StagePlace place = settings.stages[index].definition->place;
+    if (place == StagePlace::image) list.push_back(listed<ImageStage>(fmt::format("image {}", index), index));
+    if (place == StagePlace::ensemble) add_doppler();
+  }
+  add_doppler();
+  return list;
+}
+
+bool gives_complex_images(const Settings& settings) {
+  bool complex = true;
+  for (const UserStage& stage : settings.stages) {
+    if (stage.definition->place != StagePlace::traces) complex = stage.output().quantity == Quantity::echo;
+  }
+  return complex && settings.doppler.mode == Mode::bmode;
+}
+
+bool depends_on_grid(const Settings& settings) {
+  const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
+  return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||
+         std::ranges::any_of(stages_on(StagePlace::image, settings.stages), has_neighbours);
+}
+
+}  // namespace glbeam

@@ -1,1 +1,0 @@
-glbeam_library(glbeam_reference glbeam_model)

@@ -1,1 +1,0 @@
-glbeam_library(glbeam_runner glbeam_engine glbeam_io glbeam_reference glbeam_render glbeam_simulate)

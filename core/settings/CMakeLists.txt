@@ -1,0 +1,1 @@
+glbeam_library(glbeam_settings glbeam_meta_compiler glbeam_model)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/settings/user_stage.hpp"
+#include "generated/beamform_settings.hpp"
+#include "generated/display_settings.hpp"
+#include "generated/doppler_settings.hpp"
+#include "generated/source_settings.hpp"
+
+namespace glbeam {
+
+/// Everything that a user can set, and save.
+struct Settings {
+  SourceSettings source;
+  BeamformSettings beamform;
+  DisplaySettings display;
+  DopplerSettings doppler;
+  bool autofocus = false;  ///< Users set it with "auto" for the sound speed.
+  std::vector<UserStage> stages;  ///< In the order that they were given.
+
+  bool operator==(const Settings&) const = default;
+};
+
+/// For images whose numbers leave the program: full precision, unless another is stated. Whoever filters them
+/// would find the rounding of half floats above the blood.
+inline Settings for_numbers(Settings settings) {
+  settings.beamform.precision = settings.beamform.precision.value_or(Precision::full);
+  return settings;
+}
+
+/// Calls `visitor(group)` for each generated settings struct. A group has a `title`, and
+/// `visit_fields(group, f)` calls `f(const SettingInfo&, field)` for each of its settings.
+template <class AnySettings, class Visitor>
+void visit_groups(AnySettings& settings, Visitor&& visitor) {
+  visitor(settings.source);
+  visitor(settings.beamform);
+  visitor(settings.doppler);
+  visitor(settings.display);
+}
+
+}  // namespace glbeam

@@ -1,0 +1,181 @@
+#include "core/stages/beamform/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/model/error.hpp"
+#include "core/stages/front_end/frame_checker.hpp"
+#include "core/stages/front_end/plan.hpp"
+#include "core/stages/beamform/partial_sums.hpp"
+#include "core/stages/beamform/tiles.hpp"
+
+namespace glbeam {
+namespace {
+
+constexpr double mebibyte = 1 << 20;
+
+std::vector<int> used_channels(const Recipe& recipe) {
+  std::vector<bool> used(recipe.raw.channels);
+  for (const Group& group : recipe.groups) {
+    for (const Receiver& receiver : group.receivers) used[receiver.channel] = true;
+  }
+  std::vector<int> channels;
+  for (int channel = 0; channel < recipe.raw.channels; ++channel) {
+    if (used[channel]) channels.push_back(channel);
+  }
+  return channels;
+}
+
+std::vector<Group> heard_on(const std::vector<Group>& groups, const std::vector<int>& channels) {
+  std::vector<Group> heard;
+  for (const Group& group : groups) {
+    Group part;
+    std::copy_if(
+        group.receivers.begin(), group.receivers.end(), std::back_inserter(part.receivers),
+        [&](const Receiver& r) { return r.channel >= channels.front() && r.channel <= channels.back(); });
+    if (part.receivers.empty() || group.transmits.empty()) continue;
+    part.transmits = group.transmits;
+    heard.push_back(std::move(part));
+  }
+  return heard;
+}
+
+// The buffers whose sizes depend on the number of frames alone.
+Plan empty_plan(const PlanRequest& request) {
+  Plan plan{.frames = request.frames,
+            .raw_frame_stride = request.raw_frame_stride(),
+            .image_stride = round_up<std::size_t>(request.recipe.grid.voxels(), aligned_voxels),
+            .grid = request.recipe.grid};
+  plan.graph.reserve(raw_frames.buffer, plan.raw_frame_stride * plan.frames);
+  plan.graph.reserve(beamformed_images.buffer, plan.image_stride * plan.frames * sizeof(glm::vec2));
+  return plan;
+}
+
+const BufferRange carried_sums{"carried sums"};
+
+void add_sum_passes(const PartialSum& sum, bool carries, const DeviceLimits& limits, Plan& plan) {
+  for (const TileRange& range : tile_ranges(plan, sum, limits)) {
+    const auto voxels_of = [&](const BufferRange& buffer, std::size_t bytes) {
+      return buffer.part(range.first_voxel * bytes, range.voxels * bytes);
+    };
+    BeamformShader::Uniforms uniforms = sum.uniforms;
+    uniforms.first_tile = range.first;
+    uniforms.first_voxel = static_cast<int>(range.first_voxel);
+    Pass pass = Pass::of(
+        "beamform", sum.shader, uniforms, {range.count, sum.batches, 1},
+        {{BeamformShader::traces_binding, packed_traces},
+         {BeamformShader::transmits_binding, {"transmits"}},
+         {BeamformShader::receivers_binding, {"receivers"}},
+         {BeamformShader::firings_binding, {"element delays"}},
+         {BeamformShader::peaks_binding, frame_peaks},
+         {BeamformShader::marks_binding, image_levels},
+         {BeamformShader::voxels_binding, voxels_of(beamformed_images, sizeof(glm::vec2))},
+         {BeamformShader::carried_binding, carries ? voxels_of(carried_sums, sizeof(glm::vec4)) : carried_sums}},
+        range.terms);
+    if (sum.shader.half_arithmetic) pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
+    pass.overlaps_previous = range.first > 0;
+    plan.graph.steps.emplace_back(std::move(pass));
+  }
+}
+
+Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels,
+                    std::size_t chunk_channels) {
+  Plan plan = empty_plan(request);
+  Graph& graph = plan.graph;
+  Records records;
+  Steps first_steps;
+  for (std::size_t first = 0; first < channels.size(); first += chunk_channels, ++plan.chunks) {
+    const std::size_t end = std::min(first + chunk_channels, channels.size());
+    const std::vector<int> own(&channels[first], channels.data() + end);
+    std::vector<PartialSum> sums;
+    const WantedRows rows =
+        plan_partial_sums(request, heard_on(request.recipe.groups, own), plan.image_stride, sums, records);
+    plan_front_end(request, own, rows, graph, first_steps);
+
+    sums.front().uniforms.is_first = first == 0 ? 1 : 0;
+    sums.back().uniforms.is_last = end == channels.size() ? 1 : 0;
+    const bool carries =
+        request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || own.size() < channels.size());
+    graph.reserve(carried_sums.buffer, carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
+    for (const PartialSum& sum : sums) add_sum_passes(sum, carries, request.limits, plan);
+    plan.sums.insert(plan.sums.end(), sums.begin(), sums.end());
+  }
+  graph.steps.insert(graph.steps.begin(), first_steps.begin(), first_steps.end());
+  graph.append("transmits", records.transmits);
+  graph.append("receivers", records.receivers);
+  graph.append("element delays", records.firings);
+  return plan;
+}
+
+// By what factor the largest buffer that is bound whole, or all the memory, is too large.
+double excess(const Plan& plan, const PlanRequest& request) {
+  std::size_t block = plan.frames > 1 ? plan.image_stride * plan.frames * bound_voxel_bytes(request.recipe.beamformer) : 0;
+  for (const BufferSpec& buffer : plan.graph.buffers) {
+    const bool bound_in_parts = buffer.name == raw_frames.buffer || buffer.name == beamformed_images.buffer ||
+                                buffer.name == carried_sums.buffer;
+    if (plan.frames > 1 || !bound_in_parts) block = std::max(block, buffer.bytes);
+  }
+  const auto over = [](std::size_t size, std::size_t limit) {
+    return static_cast<double>(size) / static_cast<double>(limit);
+  };
+  return std::max(over(block, request.limits.storage_block_bytes),
+                  over(plan.graph.bytes(), request.limits.memory_bytes));
+}
+
+// `excess` from below, without building the tables of a plan that may be far too large.
+double least_excess(const PlanRequest& request, std::size_t channels, double share) {
+  double traces = 0;
+  for (const Group& group : request.recipe.groups)
+    traces += static_cast<double>(group.transmits.size() * group.receivers.size());
+  Plan plan = empty_plan(request);
+  plan.graph.reserve(decoded_traces.buffer, channels * request.frames * decoded_channel_bytes(request.recipe));
+  plan.graph.reserve(packed_traces.buffer,
+                     static_cast<std::size_t>(traces * share) * request.frames * request.format.trace_bytes());
+  return excess(plan, request);
+}
+
+}  // namespace
+
+Plan make_plan(PlanRequest request) {
+  const Recipe& recipe = request.recipe;
+  const DeviceLimits& limits = request.limits;
+  validate(recipe.grid);
+  if (recipe.filter.taps.size() > max_filter_taps) {
+    throw InputError("a filter of {} taps is longer than the limit of {}", recipe.filter.taps.size(),
+                     max_filter_taps);
+  }
+  const std::vector<int> channels = used_channels(recipe);
+  if (channels.empty()) throw InputError("no channel is left to beamform");
+
+  // Fewer frames at once cost less than splitting the channels, which rules out some kernels.
+  std::size_t chunk_channels = channels.size();
+  while (true) {
+    double over = least_excess(request, chunk_channels,
+                               static_cast<double>(chunk_channels) / static_cast<double>(channels.size()));
+    if (over <= 1) {
+      Plan plan = plan_in_chunks(request, channels, chunk_channels);
+      over = excess(plan, request);
+      if (over <= 1) return plan;
+    }
+    if (request.frames > 1) {
+      request.frames = std::max(static_cast<int>(request.frames / over), 1);
+    } else if (chunk_channels > 1) {
+      // Whole blocks of receivers, while there are several.
+      const auto fewer =
+          std::max<std::size_t>(static_cast<std::size_t>(static_cast<double>(chunk_channels) / over), 1);
+      chunk_channels = fewer > 8 ? fewer / 8 * 8 : fewer;
+    } else {
+      const Graph least = empty_plan(request).graph;
+      throw InputError(
+          "a frame of {:.0f} MiB and its image of {:.0f} MiB cannot be done within the limits of {:.0f} MiB "
+          "of GPU "
+          "memory and {:.0f} MiB a buffer",
+          std::ceil(static_cast<double>(least.bytes_of(raw_frames.buffer)) / mebibyte),
+          std::ceil(static_cast<double>(least.bytes_of(beamformed_images.buffer)) / mebibyte),
+          static_cast<double>(limits.memory_bytes) / mebibyte,
+          static_cast<double>(limits.storage_block_bytes) / mebibyte);
+    }
+  }
+}
+
+}  // namespace glbeam

@@ -1,0 +1,57 @@
+#include "core/stages/beamform/records.hpp"
+
+#include <cmath>
+
+namespace glbeam {
+
+void add_transmit_record(const Transmit& transmit, Paths paths, const TraceFormat& format, Records& records) {
+  const double scale = format.units_per_metre;
+  const Vec3 axis = transmit.wave == Wave::line ? transmit.axis : Vec3(0);
+  const Vec3 direction = transmit.wave == Wave::none ? Vec3(0) : transmit.direction;
+  const Vec3 to_origin = across(transmit.origin - transmit.source, axis);
+  const double secant = transmit.converging ? 1 / transmit.cone_cosine : 0;
+  const double origin_path = path_from_source(transmit, transmit.origin);
+  const Vec3 leads(glm::length(to_origin), -glm::length(to_origin), glm::dot(to_origin, direction) * secant);
+  const bool is_plane = transmit.wave == Wave::plane || transmit.wave == Wave::none;
+
+  double offset = (transmit.time_zero - format.time_at_zero()) * format.units_per_second;
+  if (is_plane) offset -= glm::dot(transmit.origin, direction) * scale;
+  if (paths == Paths::sources) offset -= origin_path * scale;
+
+  const auto sides = [&](const BeamSides& beam) {
+    if (beam.across == Vec3(0)) return glm::vec4(0);
+    return glm::vec4(beam.offsets[0] * scale, beam.offsets[1] * scale, beam.slopes[0], beam.slopes[1]);
+  };
+  const auto& focus = transmit.axial_focus;
+  records.transmits.push_back({
+      .direction = direction,
+      .offset = static_cast<float>(offset),
+      .source = transmit.source * scale,
+      .wave = static_cast<int>(is_plane ? Wave::plane : transmit.wave),
+      .axis = axis,
+      .cone_secant = static_cast<float>(secant),
+      .origin = transmit.origin * scale,
+      .margin = static_cast<float>(transmit.beam_margin * scale),
+      .beam_across_0 = glm::vec4(transmit.beam[0].across, 0),
+      .beam_across_1 = glm::vec4(transmit.beam[1].across, 0),
+      .beam_sides_0 = sides(transmit.beam[0]),
+      .beam_sides_1 = sides(transmit.beam[1]),
+      .axial_focus = focus && !transmit.converging
+                         ? glm::vec4(focus->offset * scale, focus->depth * scale, 1, 0)
+                         : glm::vec4(0),
+      .source_to_origin = to_origin * scale,
+      .first_firing = static_cast<int>(records.firings.size()),
+      .leads = (leads - origin_path) * scale,
+      .firing_count = static_cast<int>(transmit.firings.size()),
+  });
+  for (const Firing& firing : transmit.firings) {
+    records.firings.emplace_back(firing.position * scale, firing.delay * format.units_per_second);
+  }
+}
+
+ReceiverRecord receiver_record(const Receiver& receiver, const TraceFormat& format) {
+  return {receiver.position * format.units_per_metre, static_cast<float>(std::abs(receiver.weight)),
+          receiver.normal, receiver.axis};
+}
+
+}  // namespace glbeam

@@ -1,0 +1,134 @@
+#include "core/stages/beamform/shapes.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace glbeam {
+namespace {
+
+// Places this close count as one: a ten-thousandth of a wavelength at 50 MHz, yet above float32 rounding in
+// files.
+constexpr double same_place = 3e-9;
+
+// Beyond this, float32 cannot hold the distance from a source to a small part of a wavelength.
+constexpr double near_source = 0.15;
+
+bool focus_is_idle(const Transmit& transmit, const Grid& grid) {
+  if (!transmit.axial_focus) return true;
+  double aside =
+      std::abs(glm::dot(grid.origin - transmit.source, transmit.axis) - transmit.axial_focus->offset);
+  for (const Vec3& edge : grid.edges) aside += std::abs(glm::dot(edge, transmit.axis));
+  return aside < 3 * same_place;
+}
+
+bool is_plain_source(const Transmit& transmit, const Grid& grid) {
+  return (transmit.wave == Wave::point || transmit.wave == Wave::line) && !transmit.converging &&
+         glm::distance(transmit.source, transmit.origin) < near_source && focus_is_idle(transmit, grid);
+}
+
+bool sits_at(const Receiver& receiver, const Transmit& transmit) {
+  const Vec3 axis = transmit.wave == Wave::line ? transmit.axis : Vec3(0);
+  return glm::length(across(receiver.position - transmit.source, axis)) < same_place &&
+         std::min(glm::distance(receiver.axis, axis), glm::distance(receiver.axis, -axis)) < 1e-7;
+}
+
+std::vector<double> distinct_places(const std::vector<Receiver>& receivers, const Vec3& direction) {
+  std::vector<double> places;
+  places.reserve(receivers.size());
+  for (const Receiver& receiver : receivers) places.push_back(glm::dot(receiver.position, direction));
+  std::sort(places.begin(), places.end());
+  places.erase(
+      std::unique(places.begin(), places.end(), [](double a, double b) { return b - a < same_place; }),
+      places.end());
+  return places;
+}
+
+std::size_t place_index(const std::vector<double>& places, double place) {
+  return std::upper_bound(places.begin(), places.end(), place + same_place / 2) - places.begin() - 1;
+}
+
+}  // namespace
+
+Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid) {
+  const auto all = [&](auto holds) { return std::all_of(transmits.begin(), transmits.end(), holds); };
+  if (all([](const Transmit& t) { return t.wave == Wave::plane || t.wave == Wave::none; }))
+    return Paths::planes;
+  return all([&](const Transmit& t) { return is_plain_source(t, grid); }) ? Paths::sources : Paths::any;
+}
+
+Receivers classify_receivers(const std::vector<Receiver>& receivers) {
+  const auto all_along = [&](const Vec3& axis) {
+    return std::all_of(receivers.begin(), receivers.end(), [&](const Receiver& receiver) {
+      return receiver.normal == Vec3(0, 0, 1) && (receiver.axis == axis || receiver.axis == -axis);
+    });
+  };
+  if (all_along(Vec3(0))) return Receivers::points;
+  return all_along(Vec3(0, 1, 0)) ? Receivers::lines : Receivers::any;
+}
+
+std::optional<Reciprocity> find_reciprocity(const Group& group, const Recipe& recipe) {
+  if (recipe.transmit_apodization || group.receivers.size() > group.transmits.size() ||
+      classify_paths(group.transmits, recipe.grid) != Paths::sources) {
+    return std::nullopt;
+  }
+  const auto firing_time = [&](const Transmit& transmit) {
+    return transmit.time_zero - path_from_source(transmit, transmit.origin) / recipe.sound_speed;
+  };
+  Reciprocity found;
+  std::vector<bool> taken(group.receivers.size());
+  for (const Transmit& transmit : group.transmits) {
+    const double late = std::abs(firing_time(transmit) - firing_time(group.transmits[0]));
+    if (late * recipe.sound_speed > same_place) return std::nullopt;
+    std::size_t r = 0;
+    while (r < taken.size() && (taken[r] || !sits_at(group.receivers[r], transmit))) ++r;
+    if (r < taken.size()) {
+      taken[r] = true;
+      found.elements.push_back(group.receivers[r]);
+      found.receivers.push_back(static_cast<int>(r));
+    } else {
+      found.elements.push_back({transmit.source, group.receivers[0].normal,
+                                transmit.wave == Wave::line ? transmit.axis : Vec3(0)});
+      found.receivers.push_back(no_receiver);
+    }
+  }
+  if (std::find(taken.begin(), taken.end(), false) != taken.end()) return std::nullopt;
+  return found;
+}
+
+std::optional<Lattice> find_lattice(const std::vector<Receiver>& receivers) {
+  if (receivers.size() < 2) return std::nullopt;
+  Lattice lattice{.normal = receivers[0].normal,
+                  .height = glm::dot(receivers[0].position, receivers[0].normal)};
+  Vec3 to_nearest(HUGE_VAL);
+  for (const Receiver& receiver : receivers) {
+    if (receiver.axis != Vec3(0) || glm::distance(receiver.normal, lattice.normal) > 1e-7 ||
+        std::abs(glm::dot(receiver.position, lattice.normal) - lattice.height) > same_place) {
+      return std::nullopt;
+    }
+    const Vec3 offset = across(receiver.position - receivers[0].position, lattice.normal);
+    if (&receiver != receivers.data() && glm::length(offset) < glm::length(to_nearest)) to_nearest = offset;
+  }
+  if (glm::length(to_nearest) < same_place) return std::nullopt;
+
+  lattice.u = glm::normalize(to_nearest);
+  lattice.v = glm::cross(lattice.normal, lattice.u);
+  lattice.columns = distinct_places(receivers, lattice.u);
+  lattice.lines = distinct_places(receivers, lattice.v);
+  if (lattice.columns.size() < std::min<std::size_t>(lattice.lines.size(), 8)) {
+    std::swap(lattice.u, lattice.v);
+    std::swap(lattice.columns, lattice.lines);
+  }
+  if (lattice.columns.size() * lattice.lines.size() > 2 * receivers.size()) return std::nullopt;
+
+  lattice.receivers.assign(lattice.columns.size() * lattice.lines.size(), no_receiver);
+  for (std::size_t r = 0; r < receivers.size(); ++r) {
+    const std::size_t line = place_index(lattice.lines, glm::dot(receivers[r].position, lattice.v));
+    const std::size_t column = place_index(lattice.columns, glm::dot(receivers[r].position, lattice.u));
+    int& cell = lattice.receivers[line * lattice.columns.size() + column];
+    if (cell != no_receiver) return std::nullopt;
+    cell = static_cast<int>(r);
+  }
+  return lattice;
+}
+
+}  // namespace glbeam

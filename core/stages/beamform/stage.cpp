@@ -1,0 +1,135 @@
+#include "core/stages/beamform/stage.hpp"
+
+#include <algorithm>
+
+#include "core/stages/front_end/plan.hpp"
+
+namespace glbeam {
+namespace {
+
+// Larger batches gain little, and a software renderer's memory is the host's.
+std::size_t usual_batch_frames(const RawLayout& raw) { return std::clamp<std::size_t>((512 << 20) / raw.frame_bytes(), 1, 256); }
+
+Plan plan_even_batches(PlanRequest request, std::size_t frames, std::size_t most) {
+  request.frames = static_cast<int>(std::min(frames, most));
+  Plan plan = make_plan(request);
+  // A short last batch costs as much as a full one.
+  request.frames = static_cast<int>(even_share<std::size_t>(frames, plan.frames));
+  if (request.frames != plan.frames) plan = make_plan(request);
+  return plan;
+}
+
+bool gives_same_frames(const Job& a, const Job& b) {
+  return a.source == b.source && a.selection.first_frame == b.selection.first_frame &&
+         a.settings.beamform == b.settings.beamform && a.recipe.grid == b.recipe.grid &&
+         a.recipe.sound_speed == b.recipe.sound_speed && a.recipe.precision == b.recipe.precision &&
+         stages_on(StagePlace::traces, a.settings.stages) == stages_on(StagePlace::traces, b.settings.stages);
+}
+
+}  // namespace
+
+void BeamformStage::adjust(Job& job) {
+  // Half floats need a bound on the traces, and a user's formula has none.
+  if (!stages_on(StagePlace::traces, job.settings.stages).empty())
+    job.settings.beamform.precision = job.recipe.precision = Precision::full;
+}
+
+bool BeamformStage::configure(const Job& job) {
+  const bool changed = !gives_same_frames(job, job_);
+  if (job.source != job_.source) uploaded_.reset();
+  job_ = job;
+  if (!changed) return false;
+  planned_.reset();
+  checker_.forget();
+  faults_.clear();
+  return true;
+}
+
+void BeamformStage::forget() {
+  uploaded_.reset();
+  checker_.forget();
+  faults_.clear();
+}
+
+void BeamformStage::release() {
+  planned_.reset();
+  uploaded_.reset();
+  buffers_.assign({});
+  uploader_ = {};
+}
+
+PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits& limits) const {
+  return {recipe, limits, 1, kernel_, stages_on(StagePlace::traces, job_.settings.stages), job_.center_frequency()};
+}
+
+std::size_t BeamformStage::least_bytes() const {
+  return make_plan(plan_request(job_.recipe, executor_.limits())).graph.bytes();
+}
+
+void BeamformStage::plan(const Request& request) {
+  const Planned wanted{request.region, request.interactive ? 1 : request.count, request.memory_bytes,
+                       request.rounded_alike};
+  if (planned_ == wanted && request.trial == nullptr) return;
+  Recipe recipe = request.trial != nullptr ? *request.trial : job_.recipe;
+  recipe.grid = recipe.grid.part(request.region);
+  DeviceLimits limits = executor_.limits();
+  limits.memory_bytes = request.memory_bytes;
+  PlanRequest asked = plan_request(recipe, limits);
+  // Kernels round differently. The other beamformers have only one.
+  if (request.rounded_alike && recipe.beamformer == Beamformer::das) asked.kernel = Kernel::ensemble;
+  Plan plan = plan_even_batches(asked, wanted.frames, most_batch_frames_.value_or(usual_batch_frames(recipe.raw)));
+
+  // Forgotten first, in case the GPU runs out of memory half way.
+  planned_.reset();
+  has_images_ = false;
+  const std::optional<Span> uploaded = std::exchange(uploaded_, std::nullopt);
+  buffers_.assign(plan.graph.buffers);
+  checker_.configure(plan.frames, recipe.raw.kind != SampleKind::int16);
+  if (plan.frames == plan_.frames) uploaded_ = uploaded;
+  plan_ = std::move(plan);
+  if (request.trial == nullptr) planned_ = wanted;
+}
+
+bool BeamformStage::run(const Request& request, const Sink& sink, const Progress& progress) {
+  plan(request);
+  const std::size_t batch = plan_.frames;
+  const std::size_t batches = divide_up(request.count, batch);
+  for (std::size_t index = 0; index < batches; ++index) {
+    const std::size_t first = request.first + index * batch;
+    const int count = static_cast<int>(std::min(batch, request.count - index * batch));
+    const Progress part = part_of(progress, static_cast<double>(index), static_cast<double>(batches));
+    if (index > 0 && part && !part(0)) return false;
+
+    const std::size_t frame = job_.selection.first_frame + first;
+    if (const Span frames{frame, frame + count}; uploaded_ != frames) {
+      uploaded_.reset();
+      uploader_.upload(*job_.source, frame, count, executor_.view(raw_frames), plan_.raw_frame_stride);
+      uploaded_ = frames;
+      has_images_ = false;
+    }
+    // Then only a later stage has changed.
+    const bool keeps_images = std::exchange(has_images_, false) && request.interactive;
+    if (!keeps_images) {
+      checker_.begin_run();
+      if (!executor_.run(plan_.graph.steps, part)) return false;
+      checker_.end_run(frame, count);
+    }
+    has_images_ = true;
+    if (!sink({first, {{{plan_.grid}, beamformed_images}}, count, plan_.image_stride * sizeof(glm::vec2)}))
+      return false;
+  }
+  return true;
+}
+
+void BeamformStage::report(Report& report) {
+  for (const FrameCheck& check : checker_.take(true)) faults_.add(check);
+  for (std::string& warning : faults_.warnings()) report.warnings.push_back(std::move(warning));
+  if (job_.settings.beamform.filter == FilterKind::none && !job_.recipe.raw.complex &&
+      job_.center_frequency() > job_.recipe.sampling.rate / 2) {
+    report.warnings.emplace_back(
+        "this RF is band-pass sampled, so without a filter it is interpolated at the wrong frequency and the "
+        "image is out of focus");
+  }
+}
+
+}  // namespace glbeam

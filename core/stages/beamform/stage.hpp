@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/graph/stage.hpp"
+#include "core/graph/uploader.hpp"
+#include "core/stages/beamform/plan.hpp"
+#include "core/stages/front_end/frame_faults.hpp"
+
+namespace glbeam {
+
+/// The first stage: reads the source's frames in batches, and takes them through the front end and
+/// delay-and-sum. Frames that are still on the GPU are not read again.
+class BeamformStage : public Stage {
+ public:
+  /// The last two override the planner's choices, for tests and benchmarks.
+  BeamformStage(Executor& executor, Stage* input, std::optional<Kernel> kernel = {},
+                std::optional<std::size_t> most_batch_frames = {})
+      : Stage(executor, input), kernel_(kernel), most_batch_frames_(most_batch_frames), checker_(executor) {}
+
+  void adjust(Job& job) override;
+  bool configure(const Job& job) override;
+  void forget() override;
+  [[nodiscard]] ImageShape shape() const override { return {job_.recipe.grid}; }
+  [[nodiscard]] std::size_t least_bytes() const override;
+  void plan(const Request& request) override;
+  bool run(const Request& request, const Sink& sink, const Progress& progress) override;
+  void report(Report& report) override;
+
+  /// For the latest request.
+  [[nodiscard]] const Plan& latest_plan() const { return plan_; }
+  /// Frees its memory until the next request.
+  void release();
+  /// Checks that are taken from here are not reported.
+  [[nodiscard]] FrameChecker& checker() { return checker_; }
+
+ private:
+  /// What of a request a plan depends on.
+  struct Planned {
+    VoxelBox region;
+    std::size_t frames = 0;
+    std::size_t memory_bytes = 0;
+    bool rounded_alike = false;
+    bool operator==(const Planned&) const = default;
+  };
+
+  [[nodiscard]] PlanRequest plan_request(const Recipe& recipe, const DeviceLimits& limits) const;
+
+  std::optional<Kernel> kernel_;
+  std::optional<std::size_t> most_batch_frames_;
+  Job job_;
+  Plan plan_;
+  std::optional<Planned> planned_;
+  Uploader uploader_;
+  std::optional<Span> uploaded_;  ///< Frames of the source.
+  bool has_images_ = false;       ///< Of those, by the present plan.
+  FrameChecker checker_;
+  FrameFaults faults_;
+};
+
+}  // namespace glbeam

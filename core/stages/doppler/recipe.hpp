@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/settings/frame_selection.hpp"
+#include "core/model/image.hpp"
+#include "core/model/recipe.hpp"
+
+namespace glbeam {
+
+/// What is done with an ensemble of beamformed frames, with nothing left to choose.
+struct DopplerRecipe {
+  Mode mode = Mode::power;
+  int frames = 2;
+  ClutterFilter filter = ClutterFilter::none;
+  int cutoff = 0;                  ///< How many components are removed.
+  double velocity_per_radian = 0;  ///< Of phase from one frame to the next; 0 unless the mode is velocity.
+
+  bool operator==(const DopplerRecipe&) const = default;
+};
+
+/// For settings that use ensembles. Throws an InputError if they do not suit the acquisition.
+DopplerRecipe resolve_doppler(const Acquisition& acquisition, const Settings& settings, const Recipe& recipe,
+                              const FrameSelection& selection);
+
+/// `settings` with the automatic choices of beamforming and Doppler written in.
+Settings resolved_settings(const Acquisition& acquisition, const Settings& settings,
+                           const FrameSelection& selection);
+
+/// What the user should be told: frames that are left over, and settings that have no effect.
+std::vector<std::string> doppler_notes(const Settings& settings, const FrameSelection& selection);
+
+}  // namespace glbeam

@@ -1,0 +1,204 @@
+#include "core/stages/doppler/stage.hpp"
+
+#include <algorithm>
+#include <future>
+
+namespace glbeam {
+namespace {
+
+constexpr std::size_t most_downloaded_bytes = 1 << 30;
+
+void check_ensemble_stages(const std::vector<UserStage>& stages, const DopplerRecipe& recipe,
+                           const DeviceLimits& limits) {
+  if (stages.empty()) return;
+  const std::string& name = stages.front().definition->name;
+  if (stages.size() > 1) {
+    throw InputError("the stages {} and {} both run on an ensemble, and only one can", name,
+                     stages[1].definition->name);
+  }
+  if (recipe.mode != Mode::bmode)
+    throw InputError("the stage {} takes the place of {}; set mode to bmode", name, name_of(recipe.mode));
+  // The filter's own loop counts too, and the stage may go over the frames a few times.
+  if (std::size_t{4} * recipe.frames * (recipe.cutoff + 2) > limits.loop_iterations) {
+    throw InputError(
+        "on this device the stage {} cannot have {} frames with a clutter cut-off of {}; take fewer", name,
+        recipe.frames, recipe.cutoff);
+  }
+}
+
+}  // namespace
+
+bool DopplerStage::configure(const Job& job) {
+  if (const ImageShape frames = input_->shape(); frames.quantity != Quantity::echo)
+    throw InputError("an ensemble needs complex frames, and the output {} is real", frames.name);
+  const DopplerRecipe recipe =
+      resolve_doppler(job.source->acquisition(), job.settings, job.recipe, job.selection);
+  std::vector<UserStage> stages = stages_on(StagePlace::ensemble, job.settings.stages);
+  check_ensemble_stages(stages, recipe, executor_.limits());
+  const bool changed =
+      recipe != recipe_ || stages != user_stage_ || job.settings.doppler != job_.settings.doppler;
+  if (recipe.frames != recipe_.frames) {
+    forget();
+    polynomials_ = {};
+  }
+  if (changed) downloaded_ = {};
+  if (ensemble_ && ensemble_->plan().grid != job.recipe.grid) ensemble_.reset();
+  job_ = job;
+  recipe_ = recipe;
+  user_stage_ = std::move(stages);
+  return changed;
+}
+
+void DopplerStage::forget() {
+  if (ensemble_) ensemble_->forget();
+  least_input_bytes_.reset();
+  singular_first_frame_.reset();
+  downloaded_ = {};
+}
+
+std::vector<Field> DopplerStage::fields() const {
+  const Grid& grid = job_.recipe.grid;
+  if (!user_stage_.empty()) {
+    const StageOutput& output = user_stage_.front().output();
+    return {{{grid, output.quantity, output.name},
+             output.quantity == Quantity::echo ? ensemble_echo : power_image}};
+  }
+  const Field echo{{grid}, ensemble_echo};
+  const Field power{{grid, Quantity::power, "power"}, power_image};
+  if (recipe_.mode != Mode::velocity) return {recipe_.mode == Mode::power ? power : echo};
+  return {{{grid, Quantity::velocity, "velocity"}, velocity_image}, echo, power};
+}
+
+EnsemblePlan DopplerStage::ensemble_plan(const Request& request) {
+  const FrameSelection& selection = job_.selection;
+  const bool looks_ahead = recipe_.filter == ClutterFilter::svd && request.count > selection.images_per_group;
+  DeviceLimits limits = executor_.limits();
+  limits.memory_bytes = request.memory_bytes;
+  if (!least_input_bytes_) least_input_bytes_ = input_->least_bytes();
+  return plan_ensemble(
+      job_.recipe.grid, limits, *least_input_bytes_, recipe_.frames,
+      looks_ahead ? static_cast<int>(std::min(selection.step, selection.frames_per_image)) : 0);
+}
+
+bool DopplerStage::run(const Request& request, const Sink& sink, const Progress& progress) {
+  if (EnsemblePlan wanted = ensemble_plan(request); !ensemble_ || ensemble_->plan() != wanted) {
+    ensemble_.reset();  // So that both never count against the memory.
+    input_->plan(Ensemble::frames_request(wanted));
+    ensemble_ = std::make_unique<Ensemble>(executor_, *input_, std::move(wanted));
+    singular_first_frame_.reset();
+  }
+  const std::size_t per_ensemble = job_.selection.images_per_group;
+  for (std::size_t done = 0; done < request.count; ++done) {
+    const std::size_t index = request.first + done;
+    Wanted wanted{.first_frame = index / per_ensemble * job_.selection.step,
+                  .frame = index % per_ensemble,
+                  .cutoff_may_change = request.interactive};
+    if (done + per_ensemble < request.count)
+      wanted.next_first_frame = wanted.first_frame + job_.selection.step;
+    const Progress part = part_of(progress, static_cast<double>(done), static_cast<double>(request.count));
+    if ((done > 0 && part && !part(0)) || !compute(wanted, part) || !sink({index, fields()})) return false;
+  }
+  return true;
+}
+
+bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
+  Progress rest = progress;
+  if (recipe_.filter != ClutterFilter::svd) {
+    if (polynomials_.size() < recipe_.cutoff) polynomials_ = polynomial_basis(recipe_.frames, recipe_.cutoff);
+  } else if (singular_first_frame_ != wanted.first_frame || singular_.size() < recipe_.cutoff) {
+    const double share = ensemble_->plan().slabs.size() > 1 ? 0.5 : 0.9;
+    if (!find_singular_basis(wanted, part_of(progress, 0, 1 / share))) return false;
+    rest = part_of(progress, share / (1 - share), 1 / (1 - share));
+  }
+  if (recipe_.mode == Mode::bmode && user_stage_.empty()) return filter_frame(wanted, rest);
+
+  write_vectors(executor_, basis().leading(recipe_.cutoff));
+  const auto reduce = [&](PageSteps& steps, const Page& page) {
+    if (user_stage_.empty()) return steps.sum(page, recipe_.cutoff, recipe_.velocity_per_radian);
+    steps.run_stage(page, recipe_.cutoff, user_stage_.front(), job_, fields().front());
+  };
+  return ensemble_->run_on_pages(wanted.first_frame, reduce, rest);
+}
+
+bool DopplerStage::find_singular_basis(const Wanted& wanted, const Progress& progress) {
+  singular_first_frame_.reset();
+  executor_.run({Clear{gram_matrix}});
+  if (!ensemble_->run_on_pages(wanted.first_frame, &PageSteps::add_to_gram, progress)) return false;
+
+  auto solving = std::async(std::launch::async, singular_basis, read_gram(executor_), recipe_.frames,
+                            wanted.cutoff_may_change ? recipe_.frames : recipe_.cutoff);
+  if (wanted.next_first_frame && ensemble_->plan().rows > recipe_.frames &&
+      !ensemble_->load(0, *wanted.next_first_frame, held_at(progress, 1))) {
+    return false;
+  }
+  singular_ = solving.get();
+  singular_first_frame_ = wanted.first_frame;
+  return true;
+}
+
+bool DopplerStage::filter_frame(const Wanted& wanted, const Progress& progress) {
+  if (ensemble_->plan().slabs.size() > 1) {
+    const bool is_at_hand = downloaded_.first_frame == wanted.first_frame &&
+                            wanted.frame >= downloaded_.frame &&
+                            wanted.frame < downloaded_.frame + downloaded_.images.size();
+    if (!is_at_hand && !download_frames(wanted, progress)) return false;
+    executor_.view(ensemble_echo).write(downloaded_.images[wanted.frame - downloaded_.frame]);
+    return true;
+  }
+  write_vectors(executor_, basis().filters(recipe_.cutoff, static_cast<int>(wanted.frame), 1));
+  const auto filter = [&](PageSteps& planned, const Page& page) {
+    const std::size_t bytes = page.voxels * sizeof(glm::vec2);
+    planned.project(page, 1, 1);
+    planned.steps.emplace_back(Copy{page_projections.part(0, bytes),
+                                    ensemble_echo.part(page.first_voxel * sizeof(glm::vec2), bytes)});
+  };
+  return ensemble_->run_on_pages(wanted.first_frame, filter, progress);
+}
+
+// Each filtered frame needs the whole ensemble. With slabs, many are therefore made at once and wait on the
+// host.
+bool DopplerStage::download_frames(const Wanted& wanted, const Progress& progress) {
+  const EnsemblePlan& plan = ensemble_->plan();
+  const std::size_t image_bytes = ImageShape{plan.grid}.bytes();
+  const std::size_t count =
+      std::clamp<std::size_t>(most_downloaded_bytes / image_bytes, 1, plan.frames - wanted.frame);
+  downloaded_ = {};
+  Downloaded frames{wanted.first_frame, wanted.frame, {count, std::vector<std::byte>(image_bytes)}};
+  write_vectors(executor_,
+                basis().filters(recipe_.cutoff, static_cast<int>(wanted.frame), static_cast<int>(count)));
+
+  const auto work = [&](const std::vector<Page>& pages, const Progress& part) {
+    constexpr std::size_t voxel_bytes = sizeof(glm::vec2);
+    for (const Page& page : pages) {
+      if (part && !part(static_cast<double>(page.index) / static_cast<double>(pages.size()))) return false;
+      PageSteps planned(plan, executor_.limits());
+      planned.project(page, static_cast<int>(count));
+      executor_.run(planned.steps);
+      for (std::size_t index = 0; index < count; ++index) {
+        executor_
+            .view(page_projections.part(index * plan.page_voxels * voxel_bytes, page.voxels * voxel_bytes))
+            .read(std::span(frames.images[index])
+                      .subspan(page.first_voxel * voxel_bytes, page.voxels * voxel_bytes));
+      }
+    }
+    return true;
+  };
+  if (!ensemble_->for_each_slab(wanted.first_frame, work, progress)) return false;
+  downloaded_ = std::move(frames);
+  return true;
+}
+
+void DopplerStage::report(Report& report) {
+  if (!ensemble_) return;
+  if (recipe_.filter == ClutterFilter::svd)
+    report.details.emplace_back(SingularValues{singular_.singular_values});
+  if (recipe_.mode == Mode::bmode) return;
+  // Blood may lie 80 dB under the peak, and its square must still be a float.
+  const float peak = std::ranges::max(executor_.view(page_peaks).read<float>());
+  if (peak > 1e19F || (peak > 0 && peak < 1e-15F)) {
+    report.warnings.emplace_back(
+        "the power of these echoes is beyond the range of float32; scale the samples towards 1");
+  }
+}
+
+}  // namespace glbeam

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/stages/doppler/clutter_basis.hpp"
+#include "core/stages/doppler/ensemble.hpp"
+#include "core/stages/doppler/recipe.hpp"
+
+namespace glbeam {
+
+/// Of the latest image's ensemble, falling.
+struct SingularValues {
+  std::vector<double> values;
+};
+
+/// Removes the clutter from each ensemble, and gives its frames, its power, its velocity or what a user's stage
+/// makes of it. It keeps the singular vectors, so another cut-off, filter or mode beamforms nothing. It gives
+/// only whole grids, and reports SingularValues under the SVD filter.
+class DopplerStage : public Stage {
+ public:
+  using Stage::Stage;
+
+  /// The rounding of half floats would bury the blood.
+  void adjust(Job& job) override { job.recipe.precision = Precision::full; }
+  bool configure(const Job& job) override;
+  void forget() override;
+  [[nodiscard]] ImageShape shape() const override { return fields().front().shape; }
+  void plan(const Request& request) override { input_->plan(Ensemble::frames_request(ensemble_plan(request))); }
+  bool run(const Request& request, const Sink& sink, const Progress& progress) override;
+  void report(Report& report) override;
+
+ private:
+  /// One image.
+  struct Wanted {
+    std::size_t first_frame = 0;
+    std::size_t frame = 0;  ///< For filtered frames, which of the ensemble.
+    /// Of the ensemble that comes next. It is beamformed while this one's eigenproblem is solved.
+    std::optional<std::size_t> next_first_frame;
+    bool cutoff_may_change = false;
+  };
+  /// Filtered frames in host memory.
+  struct Downloaded {
+    std::size_t first_frame = 0;
+    std::size_t frame = 0;
+    std::vector<std::vector<std::byte>> images;
+  };
+
+  [[nodiscard]] std::vector<Field> fields() const;
+  [[nodiscard]] const ClutterBasis& basis() const {
+    return recipe_.filter == ClutterFilter::svd ? singular_ : polynomials_;
+  }
+  EnsemblePlan ensemble_plan(const Request& request);
+  bool compute(const Wanted& wanted, const Progress& progress);
+  bool find_singular_basis(const Wanted& wanted, const Progress& progress);
+  bool filter_frame(const Wanted& wanted, const Progress& progress);
+  bool download_frames(const Wanted& wanted, const Progress& progress);
+
+  Job job_;
+  DopplerRecipe recipe_;
+  std::vector<UserStage> user_stage_;  ///< At most one.
+  std::optional<std::size_t> least_input_bytes_;
+  std::unique_ptr<Ensemble> ensemble_;
+  ClutterBasis polynomials_;
+  ClutterBasis singular_;
+  std::optional<std::size_t> singular_first_frame_;
+  Downloaded downloaded_;
+};
+
+}  // namespace glbeam

@@ -1,0 +1,77 @@
+#include "core/stages/user/code.hpp"
+
+#include <algorithm>
+
+#include "core/gl/error.hpp"
+#include "core/model/error.hpp"
+#include "generated/user.hpp"
+
+namespace glbeam {
+namespace {
+
+std::vector<ShaderVariant::Code> user_code(const UserStage& stage) {
+  const StageDefinition& definition = *stage.definition;
+  const std::string file = definition.file.string();
+  std::vector<ShaderVariant::Code> code;
+  for (const StageSetting& setting : definition.settings) {
+    if (setting.name.empty()) continue;
+    const std::string type = setting.type == "real" ? "float" : setting.type == "bool" ? "bool" : "int";
+    code.push_back({file, setting.line, fmt::format("uniform {} {};", type, setting.name)});
+    for (std::size_t index = 0; index < setting.choices.size(); ++index)
+      code.push_back({file, setting.line, fmt::format("#define {}_{} {}", setting.type, setting.choices[index], index)});
+  }
+  for (const StageOutput& output : definition.outputs) {
+    const char* type = output.quantity == Quantity::echo ? "vec2" : "float";
+    code.push_back({file, output.line, fmt::format("{0} {1} = {0}(0.0);", type, output.name)});
+  }
+  const std::string glsl_file = definition.glsl_file.string();
+  const auto last_line = static_cast<int>(std::ranges::count(definition.glsl, '\n'));
+  const StageOutput& chosen = stage.output();
+  code.push_back({glsl_file, 1, "#define main stage_formula"});
+  code.push_back({glsl_file, 1, definition.glsl});
+  code.push_back({glsl_file, std::max(last_line, 1),
+                  fmt::format("vec2 stage_result() {{ main(); return vec2({}{}); }}", chosen.name,
+                              chosen.quantity == Quantity::echo ? "" : ", 0.0")});
+  return code;
+}
+
+}  // namespace
+
+Pass with_user_code(Pass pass, const UserStage& stage, double sound_speed, double center_frequency) {
+  pass.name = stage.definition->name;
+  pass.shader.appended = user_code(stage);
+  pass.uniforms.emplace_back("sound_speed", static_cast<float>(sound_speed));
+  pass.uniforms.emplace_back("center_frequency", static_cast<float>(center_frequency));
+  for (std::size_t index = 0; index < stage.values.size(); ++index) {
+    const StageSetting& setting = stage.definition->settings[index];
+    const double value = stage.values[index];
+    if (setting.name.empty()) continue;
+    pass.uniforms.emplace_back(
+        setting.name, setting.type == "real" ? Uniform(static_cast<float>(value)) : Uniform(static_cast<int>(value)));
+  }
+  return pass;
+}
+
+void add_grid_uniforms(Pass& pass, const Grid& grid) {
+  pass.uniforms.emplace_back("stage_origin", glm::vec3(grid.origin));
+  for (int index = 0; index < 3; ++index)
+    pass.uniforms.emplace_back(fmt::format("stage_step_{}", index), glm::vec3(grid.step(index)));
+}
+
+ShaderVariant stage_variant(const UserStage& stage) {
+  const bool real = stage.output().quantity != Quantity::echo;
+  const StagePlace place = stage.definition->place;
+  ShaderVariant variant = place == StagePlace::traces  ? TraceStageShader{}.variant()
+                          : place == StagePlace::image ? ImageStageShader{false, real}.variant()
+                                                       : EnsembleStageShader{real}.variant();
+  variant.appended = user_code(stage);
+  return variant;
+}
+
+void compile_stage(gl::Programs& programs, const UserStage& stage) try {
+  programs.get(stage_variant(stage));
+} catch (const gl::ShaderError& error) {
+  throw InputError("{}", error.what());
+}
+
+}  // namespace glbeam

@@ -1,0 +1,1 @@
+glbeam_library(glbeam_viewer glbeam_pipeline)

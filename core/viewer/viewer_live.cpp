@@ -1,0 +1,123 @@
+// A scanner's frames, on the viewer's GL thread.
+#include <algorithm>
+#include <utility>
+
+#include "core/viewer/viewer_loop.hpp"
+
+namespace glbeam {
+namespace {
+
+/// While a scanner's frames wait, the viewer rests this many times as long as it has worked.
+constexpr int rest_per_work = 9;
+constexpr std::chrono::seconds longest_rest(1);
+/// A scanner that sends nothing for this long is taken to have paused.
+constexpr std::chrono::milliseconds live_pause(500);
+
+}  // namespace
+
+Settings with_client_settings(Settings settings, const BeamformSettings& client, const Source& frames) {
+  BeamformSettings& own = settings.beamform;
+  // Left open, it is fast in a view and full in an export.
+  if (!own.precision && client.precision == Precision::full) own.precision = Precision::full;
+  if (own.average == 1 && !uses_ensembles(settings))
+    own.average = static_cast<int>(std::min<std::size_t>(client.average, frames.frame_count()));
+  settings.source.frames.reset();
+  settings.source.frames =
+      Span{select_frames(settings, frames.frame_count()).left_over(), frames.frame_count()};
+  return settings;
+}
+
+std::shared_ptr<const LiveFrames> ViewerLoop::outdated_live() const {
+  std::shared_ptr<const LiveFrames> oldest;
+  for (const auto& frames : requests_.live) {
+    if (!frames ||
+        live_done_.at(static_cast<std::size_t>(frames->tag)) == Work{requests_.settings, frames->number})
+      continue;
+    if (!oldest || frames->number < oldest->number) oldest = frames;
+  }
+  return oldest;
+}
+
+void ViewerLoop::close_source() {
+  opened_ = {};
+  image_error_.clear();
+  status_.image_count = 0;
+  requests_ = mailbox_.receive([](ViewerRequests& requests) {
+    requests.settings = {.stages = requests.settings.stages};
+    requests.playback = {};
+  });
+}
+
+void ViewerLoop::show_live(const LiveFrames& frames) {
+  if (opened_.source && !opened_.order.spec.live) close_source();
+  const Settings settings = requests_.settings;
+  std::optional<Work>& done = live_done_.at(static_cast<std::size_t>(frames.tag));
+  if (!done || done->index != frames.number) live_until_ = ViewerClock::now() + live_pause;
+  done = {settings, frames.number};
+  live_queued_ = frames.queued;
+  pipeline_.limit_memory(limits_.memory_bytes - std::min(frames.server_bytes, limits_.memory_bytes));
+  status_.tagged_images = true;
+
+  ImageOrigin origin{.spec = {.live = true}, .source = frames.source, .index = SIZE_MAX};
+  bool finished = false;
+  attempt(live_error_, [&] {
+    origin.settings = with_client_settings(settings, frames.settings, *frames.source);
+    if (settings != Settings{}) {
+      finished =
+          show(origin, {.tag = frames.tag}, [&] { return requests_.settings != settings || requests_.open; });
+      if (!finished) done.reset();
+      return;
+    }
+    frames.image_done->wait();
+    gave_way_ = ViewerClock::now();  // That was the client's own work.
+    const std::size_t count = frames.source->frame_count();
+    origin.index = count - origin.settings.beamform.average;
+    origin.frames = {origin.index, count};
+    describe(origin);
+    status_.report = {};
+    views_.set_image(
+        {.tag = frames.tag}, std::make_shared<ImageOrigin>(origin),
+        [&](render::Renderer& renderer) { renderer.set_image(frames.shape, frames.image->view()); });
+    // The times and the rate are then the server's.
+    for (const PassTime& pass : frames.passes)
+      work_start_ -=
+          std::chrono::duration_cast<ViewerClock::duration>(std::chrono::duration<double>(pass.seconds));
+    timing_.skip(frames.number -
+                 std::min(frames.number, std::exchange(next_live_number_, frames.number + 1)));
+    note_new_image(settings, frames.passes, frames.shape.grid.voxels());
+    finished = true;
+  });
+  // The panels need a source even to mend the settings that failed.
+  status_.source = frames.source;
+  status_.spec = origin.spec;
+  finish_image(finished);
+}
+
+void ViewerLoop::freeze(ImageChoice image) {
+  views_.freeze(image);
+  const std::shared_ptr<const ImageOrigin> origin = views_.origin_of(image);
+  if (image.frozen || !origin || !origin->spec.live) return;
+  opened_ = {{origin->spec}, origin->source};
+  client_settings_ = origin->settings.beamform;
+  for (const auto& frames : requests_.live) {
+    if (frames && &frames->source->acquisition() == &origin->source->acquisition())
+      client_settings_ = frames->settings;
+  }
+  done_.reset();
+  requests_ = mailbox_.receive([&](ViewerRequests& requests) {
+    requests.playback = {false, origin->source->frame_count() - 1};
+  });
+}
+
+void ViewerLoop::give_way() {
+  if (!live_queued_) return;
+  const auto now = ViewerClock::now();
+  const auto until = now + std::min<ViewerClock::duration>(rest_per_work * (now - gave_way_), longest_rest);
+  while (*live_queued_ > 0 && !requests_.stop && ViewerClock::now() < until) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    poll();
+  }
+  gave_way_ = ViewerClock::now();
+}
+
+}  // namespace glbeam

@@ -1,0 +1,1 @@
+// Generated from meta/average.meta. Do not edit.

@@ -1,0 +1,2 @@
+// Generated from meta/user.meta. Do not edit.
+#define STAGE_LANES 128

@@ -1,0 +1,23 @@
+// For the stages that give one value for each voxel.
+
+uniform vec3 stage_origin;
+uniform vec3 stage_step_0;
+uniform vec3 stage_step_1;
+uniform vec3 stage_step_2;
+
+ivec3 stage_index_of(int voxel, ivec3 counts) {
+  return ivec3(voxel % counts.x, voxel / counts.x % counts.y, voxel / counts.x / counts.y);
+}
+
+vec3 stage_position_of(ivec3 index) {
+  return stage_origin + index.x * stage_step_0 + index.y * stage_step_1 + index.z * stage_step_2;
+}
+
+void stage_store(int voxel, vec2 value) {
+#if STAGE_REAL_OUTPUT
+  stage_output[voxel] = value.x;
+#else
+  stage_output[2 * voxel] = value.x;
+  stage_output[2 * voxel + 1] = value.y;
+#endif
+}

@@ -1,1 +1,0 @@
-glbeam_test(test_engine glbeam_engine glbeam_reference)

@@ -1,1 +1,0 @@
-glbeam_test(test_flow glbeam_plan glbeam_test_experiments)

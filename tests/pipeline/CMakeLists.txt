@@ -1,0 +1,1 @@
+glbeam_test(test_pipeline glbeam_pipeline glbeam_test_experiments)

@@ -1,1 +1,0 @@
-glbeam_test(test_runner_thread glbeam_runner)

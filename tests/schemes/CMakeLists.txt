@@ -1,0 +1,1 @@
+glbeam_test(test_schemes glbeam_test_experiments)

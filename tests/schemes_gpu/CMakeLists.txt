@@ -1,1 +1,0 @@
-glbeam_test(test_schemes_gpu glbeam_runner glbeam_test_experiments)

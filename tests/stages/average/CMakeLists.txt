@@ -1,0 +1,1 @@
+glbeam_test(test_average glbeam_stages)

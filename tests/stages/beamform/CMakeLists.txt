@@ -1,0 +1,1 @@
+glbeam_test(test_beamform glbeam_stages)

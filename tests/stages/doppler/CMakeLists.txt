@@ -1,0 +1,1 @@
+glbeam_test(test_doppler glbeam_stages glbeam_test_experiments)

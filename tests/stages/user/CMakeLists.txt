@@ -1,0 +1,1 @@
+glbeam_test(test_user_stages glbeam_pipeline)
