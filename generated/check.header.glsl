@@ -12,3 +12,6 @@ shared uint counts[FLOATS * MAGNITUDE_BINS];
 #if (1) > 0
 shared uint found[1];
 #endif
+#if (FLOATS) > 0
+shared int lowest_bin[FLOATS];
+#endif

@@ -75,7 +75,7 @@ struct CheckShader {
                 {"FLOATS", static_cast<int>(floats), ""},
             },
             {int{magnitude_bins}, 1, 1},
-            std::size_t{0} + std::size_t{4} * (int{floats} * int{magnitude_bins}) + std::size_t{4} * (1)};
+            std::size_t{0} + std::size_t{4} * (int{floats} * int{magnitude_bins}) + std::size_t{4} * (1) + std::size_t{4} * (int{floats})};
   }
 };
 

@@ -43,7 +43,11 @@ void beamform(vec3 point, int row, int voxel, int batch) {
       for (int i = 0; i < BLOCK; ++i) sums[i] += widen(partial[i]);
     }
   }
+  for (int i = 0; i < BLOCK; ++i) sums[i] += widen(add_fetched(Pair(0), i));
+  // All at once, or each store would wait for its own.
+  uint frame_peaks[BLOCK];
+  for (int i = 0; i < BLOCK; ++i) frame_peaks[i] = peaks[min(batch * BLOCK + i, frames - 1)];
   for (int i = 0; i < BLOCK; ++i) {
-    if (batch * BLOCK + i < frames) store(sums[i] + widen(add_fetched(Pair(0), i)), voxel, batch * BLOCK + i);
+    if (batch * BLOCK + i < frames) store(Sums(sums[i], vec2(0.0), 0.0), voxel, batch * BLOCK + i, frame_peaks[i]);
   }
 }

@@ -45,7 +45,8 @@ vec2 finish(Sums sums) {
 #endif
 }
 
-void store(Sums sums, int voxel, int frame) {
+// `peak` is the frame's, from `peaks`.
+void store(Sums sums, int voxel, int frame, uint peak) {
   int index = frame * image_stride + voxel;
   if (is_first == 0) sums.echo += voxels[index];
 #if BEAMFORMER != Beamformer_das
@@ -56,7 +57,6 @@ void store(Sums sums, int voxel, int frame) {
   if (is_last == 0) carried[index] = vec4(sums.second, sums.weights, 0.0);
 #endif
   if (is_last != 0) {
-    uint peak = peaks[frame];
     sums.echo = finish(sums) * power_of_two(-scale_exponent(peak));
     // Marking the levels here spares the check a pass over the image.
     float level = abs(sums.echo.x) + abs(sums.echo.y);
@@ -66,4 +66,5 @@ void store(Sums sums, int voxel, int frame) {
   voxels[index] = sums.echo;
 }
 
+void store(Sums sums, int voxel, int frame) { store(sums, voxel, frame, peaks[frame]); }
 void store(vec2 echo, int voxel, int frame) { store(Sums(echo, vec2(0.0), 0.0), voxel, frame); }

@@ -9,7 +9,7 @@ const int GAP_BINS = 10;  // 60 dB
 const int NON_FINITE = MAGNITUDE_BINS - 1;
 
 bool tops_gap(int bin) {
-  bool gap = counts[bin] > 0u;
+  bool gap = counts[bin] > 0u && bin > lowest_bin[0];
   for (int i = 1; i <= GAP_BINS; ++i) gap = gap && counts[max(bin - i, 1)] == 0u;
   if (!gap) return false;
   uint above = 0u;
@@ -33,6 +33,10 @@ void main() {
 #if FLOATS
   counts[own] = histograms[frame * MAGNITUDE_BINS + own];
   histograms[frame * MAGNITUDE_BINS + own] = 0u;
+  if (own == 0) lowest_bin[0] = NON_FINITE;
+  barrier();
+  // Every frame has a gap under its lowest bin, and counting for that would take most of the pass's time.
+  if (own > 0 && counts[own] > 0u) atomicMin(lowest_bin[0], own);
 #endif
   barrier();
 

@@ -196,7 +196,6 @@ def test_frames_lost_with_a_server_are_reported_even_if_another_has_started(serv
 
 def test_a_frame_that_fails_on_the_gpu_is_reported(serve, client, root, tmp_path):
     shaders = shutil.copytree(root / "shaders", tmp_path / "shaders")
-    (shaders / "beamform").mkdir()
     (shaders / "beamform/beamform.comp").write_text("this is not GLSL")
     server = serve("--shaders", shaders)
     client.count_with()

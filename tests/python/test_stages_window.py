@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 import pytest
+from described import difference_db
 from desktop import open_window, x_server
 from scanner import TARGET, X, Z, as_int16, forces_echoes
 from test_window import differs, has_banner, image_of, option, showing
@@ -119,7 +120,7 @@ def test_power_doppler_freezing_and_saving_of_live_frames(binary, client, captur
         window.at_rest()
         power = exported(window, tmp_path / "power.npy")
         assert peak_of(power) == MOVING
-        assert power == pytest.approx(np.var(images[:4], axis=0), abs=0.01 * power.max())
+        assert difference_db(power, np.var(images[:4], axis=0)) < -50
 
         window.keys("f")
         window.at_rest()
@@ -130,7 +131,7 @@ def test_power_doppler_freezing_and_saving_of_live_frames(binary, client, captur
         window.quit()
 
     saved = capture(tmp_path / "frozen.bp", "--settings", tmp_path / "frozen-settings.toml").values[:, :, 0]
-    assert saved == pytest.approx(np.array([*images, images[0]]), abs=0.003 * abs(images[0]).max())
+    assert difference_db(saved, np.array([*images, images[0]])) < -55
 
 
 def test_a_frozen_ring_is_scrubbed_while_the_scanner_runs_on(binary, client, cut, tmp_path):
