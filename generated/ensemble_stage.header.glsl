@@ -5,6 +5,7 @@ layout(std430, binding = 0) readonly restrict buffer stage_samples_block { vec2 
 layout(std430, binding = 1) readonly restrict buffer stage_vectors_block { vec2 stage_vectors[]; };
 layout(std430, binding = 2) readonly restrict buffer stage_projections_block { vec2 stage_projections[]; };
 layout(std430, binding = 3) writeonly restrict buffer stage_output_block { float stage_output[]; };
+layout(std430, binding = 4) writeonly restrict buffer stage_marks_block { int stage_marks[]; };
 uniform ivec4 stage_page;
 uniform ivec2 stage_ring;
 uniform int stage_vector_count;

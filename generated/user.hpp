@@ -6,6 +6,9 @@
 namespace glbeam {
 inline constexpr int stage_lanes = 128;
 
+enum class StageFault { beyond_reach, non_finite };
+constexpr std::array<std::string_view, 2> enum_names(StageFault) { return {"beyond-reach", "non-finite"}; }
+
 struct TraceStageShader {
   static constexpr int stage_input_binding = 0;
   static constexpr int stage_output_binding = 1;
@@ -44,7 +47,7 @@ struct ImageStageShader {
   bool stage_real_output{};
   static constexpr int stage_input_binding = 0;
   static constexpr int stage_output_binding = 1;
-  static constexpr int stage_overreach_binding = 2;
+  static constexpr int stage_marks_binding = 2;
   struct Uniforms {
     int stage_first{};
     int stage_count{};
@@ -88,6 +91,7 @@ struct EnsembleStageShader {
   static constexpr int stage_vectors_binding = 1;
   static constexpr int stage_projections_binding = 2;
   static constexpr int stage_output_binding = 3;
+  static constexpr int stage_marks_binding = 4;
   struct Uniforms {
     glm::ivec4 stage_page{};
     glm::ivec2 stage_ring{};

@@ -3,7 +3,7 @@ const float SPECKLE_VARIANCE = 4.0 / PI - 1.0;
 
 void main() {
   // At most 7 samples along each axis, however fine the grid.
-  ivec3 half_width = ivec3(min(radius / max(spacing, 1e-9) + 0.5, 32.0)) * ivec3(greaterThan(spacing, vec3(0.0)));
+  ivec3 half_width = ivec3(radius / max(spacing, 1e-9) + 0.5) * ivec3(greaterThan(spacing, vec3(0.0)));
   ivec3 stride = max((half_width + 2) / 3, 1);
   ivec3 steps = half_width / stride;
 

@@ -2,11 +2,14 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 
 namespace glbeam::gl {
 namespace {
+
+constexpr std::size_t most_label_bytes = 255;  // All that OpenGL promises.
 
 std::atomic<std::size_t> living_objects = 0;
 
@@ -15,8 +18,8 @@ std::atomic<std::size_t> living_objects = 0;
 Object::Object(Kind kind, unsigned name, std::string_view label) : kind_(kind), name_(name) {
   ++living_objects;
   constexpr std::array<GLenum, 4> identifiers{GL_BUFFER, GL_TEXTURE, GL_PROGRAM, GL_QUERY};
-  glObjectLabel(identifiers.at(static_cast<std::size_t>(kind)), name, static_cast<GLsizei>(label.size()),
-                label.data());
+  glObjectLabel(identifiers.at(static_cast<std::size_t>(kind)), name,
+                static_cast<GLsizei>(std::min(label.size(), most_label_bytes)), label.data());
 }
 
 Object::~Object() {

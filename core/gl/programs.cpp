@@ -19,8 +19,8 @@ Programs::Programs(ProgramFolders folders)
 
 Program Programs::build(const ShaderText& text, const ShaderVariant& variant) {
   ++builds_;
-  return folders_.cache ? compile_through_cache(*folders_.cache, text, variant.file)
-                        : Program::compile(text, variant.file);
+  const std::string_view label = variant.appended.empty() ? variant.file : variant.appended.back().file;
+  return folders_.cache ? compile_through_cache(*folders_.cache, text, label) : Program::compile(text, label);
 }
 
 Program& Programs::get(const ShaderVariant& variant) {

@@ -17,13 +17,16 @@ std::filesystem::path settings_beside(const std::filesystem::path& file) {
 }
 
 void require_bp_name(const std::filesystem::path& file) {
-  if (file.extension() != ".bp") throw InputError("a recording is a .bp file, which {} is not", file.string());
+  if (file.extension() != ".bp")
+    throw InputError("a recording is a .bp file, which {} is not", file.string());
 }
 
 /// What gives `setup`'s images from a file with the header of `recorded`.
 Settings recording_settings(const Setup& setup, const Setup& recorded) {
   const Recipe recipe = resolve(setup.acquisition, setup.settings.beamform);
-  const auto time_zero = [](const Setup& of) { return of.acquisition.groups.front().transmits.front().time_zero; };
+  const auto time_zero = [](const Setup& of) {
+    return of.acquisition.groups.front().transmits.front().time_zero;
+  };
   Settings settings{.beamform = {.decode = recipe.decode,
                                  .sound_speed = recipe.sound_speed,
                                  .f_number = recipe.f_number,
@@ -82,13 +85,14 @@ std::filesystem::path Recorder::next_file() const {
 }
 
 // Gives the file's name if it is a new one.
-std::filesystem::path Recorder::write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame) {
-  const auto found = series_.find(setup->meaning);
+std::filesystem::path Recorder::write(const std::shared_ptr<const Setup>& setup,
+                                      std::span<const std::byte> frame, int block) {
+  const auto found = series_.find({block, setup->meaning});
   if (found == series_.end()) {
     const std::filesystem::path file = next_file();
     const auto samples = std::make_shared<std::vector<std::byte>>(frame.begin(), frame.end());
     save_clip(Clip(setup, {samples}), file);
-    series_[setup->meaning] = {file, setup, setup, 1};
+    series_[{block, setup->meaning}] = {file, setup, setup, 1};
     return file;
   }
 
@@ -110,11 +114,11 @@ std::filesystem::path Recorder::write(const std::shared_ptr<const Setup>& setup,
   return {};
 }
 
-void Recorder::add(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame) {
+void Recorder::add(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame, int block) {
   const std::scoped_lock writing(writing_);
   if (!status().on) return;
   try {
-    const std::filesystem::path new_file = write(setup, frame);
+    const std::filesystem::path new_file = write(setup, frame, block);
     const std::scoped_lock lock(reporting_);
     if (!new_file.empty()) status_.files.push_back(new_file);
     ++status_.frames;

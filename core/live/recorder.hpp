@@ -22,14 +22,14 @@ struct RecordingStatus {
 /// crash. NAME-settings.toml beside it has the latest settings. Any thread may call it.
 class Recorder {
  public:
-  /// Frames that mean something else than the first go to NAME-2.bp and so on; those replace no file.
+  /// Frames of another block or meaning than the first go to NAME-2.bp and so on; those replace no file.
   /// Throws an InputError if `file` cannot be written.
   void start(const std::filesystem::path& file);
   void stop();
   [[nodiscard]] RecordingStatus status() const;
 
   /// Does nothing unless it is on. A fault stops it.
-  void add(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame);
+  void add(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame, int block = 0);
 
  private:
   struct Series {
@@ -40,11 +40,12 @@ class Recorder {
   };
 
   [[nodiscard]] std::filesystem::path next_file() const;
-  std::filesystem::path write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame);
+  std::filesystem::path write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame,
+                              int block);
 
   std::mutex writing_;  ///< Guards the next two, and is held for as long as the disk takes.
   std::filesystem::path first_file_;
-  std::map<std::vector<std::byte>, Series> series_;  ///< By meaning.
+  std::map<std::pair<int, std::vector<std::byte>>, Series> series_;  ///< By block and meaning.
   mutable std::mutex reporting_;
   RecordingStatus status_;
 };

@@ -61,7 +61,8 @@ void Server::reload_shaders(gl::Programs& programs) {
   next_shader_check_ = now + std::chrono::milliseconds(250);
   const std::string before = programs.reload_error();
   programs.reload();
-  if (const std::string& error = programs.reload_error(); !error.empty() && error != before) show_error(error);
+  if (const std::string& error = programs.reload_error(); !error.empty() && error != before)
+    show_error(error);
   report([&](ServerStatus& status) { status.shader_error = programs.reload_error(); });
 }
 
@@ -96,16 +97,18 @@ void Server::queue_frame(const PeerPointer& peer, const Request& request, const 
                     peer->number,  std::chrono::steady_clock::now()};
   ++frames_queued_;
   last_queued_ = frame.arrived;
-  queue(peer, {.kind = Reply::Kind::frame_done, .slot = request.slot}, [this, frame](Reply& /*reply*/) { process(frame); });
+  queue(peer, {.kind = Reply::Kind::frame_done, .slot = request.slot},
+        [this, frame](Reply& /*reply*/) { process(frame); });
 }
 
 void Server::process(const Frame& frame) {
-  recorder_.add(frame.setup, frame.samples);
+  recorder_.add(frame.setup, frame.samples, static_cast<int>(frame.block));
   std::future<std::shared_ptr<Clip>> clip;
   if (options_.on_frame) {
     // Beside the upload, which copies the same samples.
     clip = std::async(std::launch::async, [&] {
-      return ring_.add(frame.setup, static_cast<int>(frame.block * plane_tag_count + frame.tag), frame.samples);
+      return ring_.add(frame.setup, static_cast<int>(frame.block * plane_tag_count + frame.tag),
+                       frame.samples);
     });
   }
   // An accepted frame is never cancelled, unless the server ends.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/schemes/resolve.hpp"
 #include "core/io/bp/writer.hpp"
 #include "core/live/block_description.hpp"
 #include "core/live/stage_filters.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/stages/beamform/plan.hpp"
 
 namespace glbeam::live {
@@ -60,9 +60,10 @@ void describe_image(const BeamformerSimpleParameters& parameters, const Budget& 
   setup.image_bytes = grid.voxels() * sizeof(float) * (setup.complex_image ? 2 : 1);
 }
 
-// The header of its recording, less what a settings file can change.
+// The header of its recording, less what only says how to process it. The time offset stays, since it tells
+// when the samples were taken.
 std::vector<std::byte> meaning_of(RowColumn description) try {
-  description.sound_speed = description.time_offset = 0;
+  description.sound_speed = 0;
   description.code = Decode::none;
   if (!description.raw.complex && !description.quadrature_pairs) description.demodulation_frequency = 0;
   return io::plain_bp_header(description, 1);

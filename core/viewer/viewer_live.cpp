@@ -62,6 +62,8 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
   bool finished = false;
   attempt(live_error_, [&] {
     origin.settings = with_client_settings(settings, frames.settings, *frames.source);
+    const FrameSelection selection = select_frames(origin.settings, frames.source->frame_count());
+    origin.settings.source.frames = origin.frames = selection.frames_of(selection.image_count() - 1);
     if (settings != Settings{}) {
       finished =
           show(origin, {.tag = frames.tag}, [&] { return requests_.settings != settings || requests_.open; });
@@ -70,9 +72,7 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
     }
     frames.image_done->wait();
     gave_way_ = ViewerClock::now();  // That was the client's own work.
-    const std::size_t count = frames.source->frame_count();
-    origin.index = count - origin.settings.beamform.average;
-    origin.frames = {origin.index, count};
+    origin.index = 0;
     describe(origin);
     status_.report = {};
     views_.set_image(

@@ -28,7 +28,8 @@ ViewerLoop::ViewerLoop(ViewerMailbox& mailbox, const ViewerOptions& options, con
       pipeline_(programs_, limits),
       views_(programs_, limits) {
   pipeline_.executor().time_passes(true);
-  if (const auto& folder = options.gpu.folders.shaders) status_.shader_hints = gl::unused_shader_hints(*folder);
+  if (const auto& folder = options.gpu.folders.shaders)
+    status_.shader_hints = gl::unused_shader_hints(*folder);
 }
 
 void ViewerLoop::run() {
@@ -45,10 +46,16 @@ void ViewerLoop::run() {
 bool ViewerLoop::step() {
   const auto now = work_start_ = gave_way_ = ViewerClock::now();
   if (loading_) return false;
+  if (std::exchange(shaders_changed_, false)) {
+    pipeline_.forget_frames();
+    done_.reset();
+    live_done_ = {};
+  }
   if (source_ready() && image_outdated()) {
     compute_image();
   } else if (const auto frames = outdated_live(); frames && now >= next_live_) {
     show_live(*frames);
+    give_way();  // First, so that other work gets the pause.
     next_live_ = ViewerClock::now() + pause_between_draws;
   } else if (const auto details = details_to_compute(moving()); !details.empty() && now >= views_at_rest_) {
     compute_detail(details.front());
@@ -103,7 +110,9 @@ void ViewerLoop::poll() {
   if (views_.outdated() && now >= next_draw_) draw();
 }
 
-bool ViewerLoop::watches_files() const { return options_.gpu.folders.shaders || !requests_.settings.stages.empty() || !status_.shader_error.empty(); }
+bool ViewerLoop::watches_files() const {
+  return options_.gpu.folders.shaders || !requests_.settings.stages.empty() || !status_.shader_error.empty();
+}
 
 void ViewerLoop::reload_stages() {
   const std::vector<UserStage> before = requests_.settings.stages;
@@ -119,9 +128,8 @@ void ViewerLoop::reload_shaders() {
   std::string error;
   attempt(error, [&] {
     if (const auto& folder = options_.gpu.folders.shaders; folder && programs_.reload()) {
-      done_.reset();
-      live_done_ = {};
-      pipeline_.forget_frames();
+      done_.reset();  // Cancels the work under way.
+      shaders_changed_ = true;
       views_.shaders_changed();
       status_.shader_hints = gl::unused_shader_hints(*folder);
     }

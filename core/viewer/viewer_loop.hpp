@@ -93,6 +93,7 @@ class ViewerLoop {
   std::optional<LoadedSource> failed_reopening_;
   bool loading_ = false;
   bool first_image_ = true;
+  bool shaders_changed_ = false;  ///< The pipeline is told only between runs.
 
   BeamformSettings client_settings_;  ///< For `opened_`, if that holds a scanner's frames.
   /// For each tag, the frame's number as its index.

@@ -125,7 +125,7 @@ void ViewerLoop::describe(const ImageOrigin& origin) {
   status_.spec = origin.spec;
   Settings settings = origin.settings;
   const FrameSelection selection = select_frames(settings, origin.source->frame_count());
-  if (origin.spec.live) settings.source.frames.reset();
+  if (origin.spec.live) settings.source.frames = Span{0, selection.frames_per_image};
   if (described_ == std::pair(&acquisition, settings)) return;
   status_.resolved = resolved_settings(acquisition, settings, selection);
   BeamformSettings all_transmits = settings.beamform;
@@ -158,6 +158,13 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
     status_.resolved.beamform.sound_speed = origin.settings.beamform.sound_speed =
         pipeline_.recipe().sound_speed;
     origin.settings.autofocus = false;
+    // Nor must each new frame of a scanner.
+    if (origin.spec.live) {
+      mailbox_.send([&](ViewerRequests& requests) {
+        if (std::exchange(requests.settings.autofocus, false))
+          requests.settings.beamform.sound_speed = pipeline_.recipe().sound_speed;
+      });
+    }
   }
   if (is_of_source) status_.index = origin.index;
   views_.set_image(place, std::make_shared<ImageOrigin>(std::move(origin)), fill_with(*image));
@@ -217,8 +224,11 @@ std::vector<ViewCache::Detail> ViewerLoop::details_to_compute(bool only_quick) {
   std::erase_if(details,
                 [](const ViewCache::Detail& detail) { return depends_on_grid(detail.origin->settings); });
   if (only_quick) {
+    // A scanner's frozen frames stand still while the others move.
+    const auto still = opened_.order.spec.live && !playing() ? views_.origin_of({.frozen = true}) : nullptr;
     std::erase_if(details, [&](const ViewCache::Detail& detail) {
-      return static_cast<double>(detail.grid.voxels()) * seconds_per_voxel_ > quick_detail_seconds;
+      return detail.origin != still &&
+             static_cast<double>(detail.grid.voxels()) * seconds_per_voxel_ > quick_detail_seconds;
     });
   }
   return details;

@@ -14,7 +14,7 @@ vec2 image(int dx, int dy, int dz) {
                  dy * ivec3(equal(ivec3(0, 1, 2), stage_indices.yyy)) +
                  dz * ivec3(equal(ivec3(0, 1, 2), stage_indices.zzz));
   ivec3 reached = clamp(offset, -stage_reach, stage_reach);
-  if (reached != offset) stage_overreach[0] = 1;
+  if (reached != offset) stage_marks[StageFault_beyond_reach] = 1;
   ivec3 at = clamp(stage_index + reached - stage_input_first, ivec3(0), stage_input_counts - 1);
   int voxel = (at.z * stage_input_counts.y + at.y) * stage_input_counts.x + at.x - stage_bound_first;
 #if STAGE_REAL_INPUT

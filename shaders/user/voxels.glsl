@@ -14,6 +14,7 @@ vec3 stage_position_of(ivec3 index) {
 }
 
 void stage_store(int voxel, vec2 value) {
+  if (any(equal(floatBitsToUint(value) & 0x7f800000u, uvec2(0x7f800000u)))) stage_marks[StageFault_non_finite] = 1;
 #if STAGE_REAL_OUTPUT
   stage_output[voxel] = value.x;
 #else

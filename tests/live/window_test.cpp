@@ -32,8 +32,8 @@ TEST(Ring, KeepsTheLatestFramesOfAStreamThatMeanTheSame) {
   const auto first = setup_of(block);
   block.parameters.speed_of_sound = 1400;
   const auto slower = setup_of(block);
-  block.parameters.xdc_element_pitch[0] *= 2;
-  const auto wider = setup_of(block);
+  block.parameters.time_offset = -2e-6F;
+  const auto deeper = setup_of(block);
   const std::size_t bytes = first->acquisition.raw.frame_bytes();
   Ring ring(4 * bytes);
   const auto add = [&](const auto& setup, int stream, int number) {
@@ -46,7 +46,7 @@ TEST(Ring, KeepsTheLatestFramesOfAStreamThatMeanTheSame) {
   add(first, 0, 4);
   add(first, 0, 5);
   EXPECT_THAT(numbers_in(*add(first, 0, 6)), ElementsAre(3, 4, 5, 6));
-  EXPECT_THAT(numbers_in(*add(wider, 0, 7)), ElementsAre(7));
+  EXPECT_THAT(numbers_in(*add(deeper, 0, 7)), ElementsAre(7));
   EXPECT_THAT(numbers_in(*held), ElementsAre(1, 3));
 }
 
@@ -56,9 +56,9 @@ TEST(Recorder, OtherSettingsStayInOneFileAndGiveTheClientsImageAgain) {
   block.parameters.single_focus = block.parameters.single_orientation = 1;
   block.parameters.transmit_receive_orientation = 0x12;
   block.parameters.focal_vector[1] = -20e-3F;
+  block.parameters.time_offset = -14e-6F;
   const auto first = setup_of(block);
   block.parameters.speed_of_sound = 1470;
-  block.parameters.time_offset = -14e-6F;
   block.parameters.f_number = 0.7F;
   block.parameters.demodulation_frequency = 4e6F;
   block.filters[0].kaiser = {1.5e6F, 4, 23};

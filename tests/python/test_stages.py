@@ -183,6 +183,12 @@ def test_reading_beyond_the_reach_gets_a_warning(tmp_path, path):
         images(path, stages=[box_stage(tmp_path)], box_n=4)
 
 
+@pytest.mark.parametrize(("place", "value"), [("image", "image(0, 0, 0)"), ("ensemble", "frame(0)")])
+def test_a_nan_gets_a_warning(tmp_path, path, place, value):
+    with pytest.warns(RuntimeWarning, match="own gives NaN"):
+        images(path, stages=[stage(tmp_path, place, f"void main() {{ y.y = sqrt(-length({value})); }}")])
+
+
 def test_files_as_a_windows_editor_saves_them(tmp_path, path):
     box = box_stage(tmp_path)
     expected = images(path, stages=[box])
@@ -199,6 +205,7 @@ OUTPUT = "output y: complex;"
     ("place", "glsl", "declared", "options", "cause"),
     [
         ("image", "void main() {\n\n  y = nonsense;\n}", OUTPUT, [], "own.glsl:3"),
+        ("image", "vec2 f();\nvoid main() { y = f(); }", OUTPUT, [], "own.glsl: error"),
         ("image", "vec2 f() { return vec2(1); }", OUTPUT, [], "own.glsl:1: a stage needs the function"),
         ("image", COPY, OUTPUT + '\nposition: int range(0, 1) default(0) help("h");', [], "own.meta:3"),
         ("image", COPY, "output y: vec2;", [], "own.meta:2:11: error: 'vec2' is not complex or real"),

@@ -18,7 +18,9 @@ Recipe at_sound_speed(Recipe recipe, double sound_speed, const Job& job) {
 
 void AutofocusStage::adjust(Job& job) {
   if (job.source != job_.source || job.settings.beamform != job_.settings.beamform ||
-      job.recipe.grid != job_.recipe.grid || job.selection.first_frame != job_.selection.first_frame) {
+      job.recipe.grid != job_.recipe.grid || job.selection.first_frame != job_.selection.first_frame ||
+      stages_on(StagePlace::traces, job.settings.stages) !=
+          stages_on(StagePlace::traces, job_.settings.stages)) {
     curve_.reset();
   }
   job_ = job;
@@ -35,8 +37,8 @@ bool AutofocusStage::prepare(const Request& request, const Progress& progress) {
       sharpness = measure_sharpness(executor_, batch.fields.front());
       return true;
     };
-    input_->run({.region = recipe.grid.box(), .memory_bytes = request.memory_bytes, .trial = &recipe}, measure,
-                held_at(progress, done));
+    input_->run({.region = recipe.grid.box(), .memory_bytes = request.memory_bytes, .trial = &recipe},
+                measure, held_at(progress, done));
     return sharpness;
   };
   curve_ = search_focus(job_.recipe, job_.center_frequency(), meter);

@@ -17,13 +17,15 @@ bool AverageStage::configure(const Job& job) {
   return std::exchange(length_, length) != length;
 }
 
-std::size_t AverageStage::least_bytes() const { return input_->least_bytes() + (length_ + 1) * shape().bytes(); }
+std::size_t AverageStage::least_bytes() const {
+  return input_->least_bytes() + (length_ + 1) * shape().bytes();
+}
 
 Request AverageStage::input_request(const Request& request) const {
   const std::size_t kept = (length_ + 1) * request.region.voxels() * shape().voxel_bytes();
   if (kept >= request.memory_bytes) {
-    throw InputError("averaging {} frames needs {} MiB, and the limit is {} MiB of GPU memory", length_, kept >> 20,
-                     request.memory_bytes >> 20);
+    throw InputError("averaging {} frames needs {} MiB, and the limit is {} MiB of GPU memory", length_,
+                     kept >> 20, request.memory_bytes >> 20);
   }
   Request frames = request;
   frames.memory_bytes -= kept;
@@ -34,23 +36,29 @@ Request AverageStage::input_request(const Request& request) const {
 void AverageStage::plan(const Request& request) { input_->plan(input_request(request)); }
 
 AverageStage::Latest& AverageStage::latest_for(const Request& request) {
-  const int stream = request.stream.value_or(0);
-  Latest& latest = latest_.try_emplace(stream, executor_).first->second;
+  Latest& latest = latest_.try_emplace(request.stream.value_or(0), executor_).first->second;
   ImageShape wanted = shape();
   wanted.grid = wanted.grid.part(request.region);
   buffers_.assign({{mean_image.buffer, wanted.bytes()}});
   if (latest.shape == wanted && latest.images.size() == length_) return latest;
 
+  // A stream's frames cannot be had again, so the newest stay through a change of length.
   next_frame_.reset();
-  latest.images.clear();
-  latest.added = 0;
+  const std::size_t kept =
+      latest.shape == wanted ? std::min({latest.added, latest.images.size(), length_}) : 0;
   Graph graph;
   std::vector<BufferRange> images;
-  for (std::size_t place = 0; place < length_; ++place)
-    images.push_back(graph.reserve(fmt::format("averaged frame {}.{}", stream, place), wanted.bytes()));
+  for (std::size_t place = 0; place < length_; ++place) {
+    const std::string name = place < kept
+                                 ? latest.images[(latest.added - kept + place) % latest.images.size()].buffer
+                                 : fmt::format("averaged frame {}", names_used_++);
+    images.push_back(graph.reserve(name, wanted.bytes()));
+  }
+  latest.images.clear();  // In case memory runs out.
   latest.buffers.assign(graph.buffers);
   latest.shape = wanted;
   latest.images = std::move(images);
+  latest.added = kept;
   return latest;
 }
 
@@ -88,7 +96,8 @@ bool AverageStage::run(const Request& request, const Sink& sink, const Progress&
       executor_.run({Copy{batch.image(index), latest.images[latest.added++ % length_]}});
       const std::size_t frame = batch.first + index;
       if (frame < request.first + before) continue;
-      if (!executor_.run(mean_steps(latest)) || !sink({frame - before, {{latest.shape, mean_image}}})) return false;
+      if (!executor_.run(mean_steps(latest)) || !sink({frame - before, {{latest.shape, mean_image}}}))
+        return false;
     }
     return true;
   };

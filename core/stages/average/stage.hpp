@@ -34,6 +34,7 @@ class AverageStage : public Stage {
   [[nodiscard]] static Steps mean_steps(const Latest& latest);
 
   std::size_t length_ = 1;
+  std::size_t names_used_ = 0;
   std::map<int, Latest> latest_;           ///< By stream.
   std::optional<std::size_t> next_frame_;  ///< The one after those in the ring, if there is no stream.
 };

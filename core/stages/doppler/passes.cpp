@@ -116,7 +116,7 @@ void PageSteps::sum(const Page& page, int vectors, double velocity_per_radian) {
 }
 
 void PageSteps::run_stage(const Page& page, int vectors, const UserStage& stage, const Job& job,
-                          const Field& output) {
+                          const Field& output, const BufferRange& marks) {
   project(page, vectors);
   const double frame_rate =
       job.settings.doppler.frame_rate.value_or(job.source->acquisition().frame_rate.value_or(0));
@@ -130,6 +130,7 @@ void PageSteps::run_stage(const Page& page, int vectors, const UserStage& stage,
        .frame_rate = static_cast<float>(frame_rate)},
       {divide_up(page.voxels, stage_lanes), 1, 1},
       {{EnsembleStageShader::stage_samples_binding, page.samples},
+       {EnsembleStageShader::stage_marks_binding, marks},
        {EnsembleStageShader::stage_vectors_binding, clutter_vectors},
        {EnsembleStageShader::stage_projections_binding, page_projections},
        {EnsembleStageShader::stage_output_binding, page_of(output.values, output.shape.voxel_bytes(), page)}},

@@ -43,7 +43,8 @@ class PageSteps {
   /// Removes the vectors, which must be orthonormal, and fills in power, velocity and the first frame's echo.
   void sum(const Page& page, int vectors, double velocity_per_radian);
   /// The same with a user's stage, whose output goes to `output`.
-  void run_stage(const Page& page, int vectors, const UserStage& stage, const Job& job, const Field& output);
+  void run_stage(const Page& page, int vectors, const UserStage& stage, const Job& job, const Field& output,
+                 const BufferRange& marks);
 
   Steps steps;
 

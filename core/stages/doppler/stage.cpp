@@ -41,7 +41,10 @@ bool DopplerStage::configure(const Job& job) {
     forget();
     polynomials_ = {};
   }
-  if (changed) downloaded_ = {};
+  if (changed) {
+    downloaded_ = {};
+    user_faults_.forget();
+  }
   if (ensemble_ && ensemble_->plan().grid != job.recipe.grid) ensemble_.reset();
   job_ = job;
   recipe_ = recipe;
@@ -51,6 +54,7 @@ bool DopplerStage::configure(const Job& job) {
 
 void DopplerStage::forget() {
   if (ensemble_) ensemble_->forget();
+  user_faults_.forget();
   least_input_bytes_.reset();
   singular_first_frame_.reset();
   downloaded_ = {};
@@ -115,7 +119,7 @@ bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
   write_vectors(executor_, basis().leading(recipe_.cutoff));
   const auto reduce = [&](PageSteps& steps, const Page& page) {
     if (user_stage_.empty()) return steps.sum(page, recipe_.cutoff, recipe_.velocity_per_radian);
-    steps.run_stage(page, recipe_.cutoff, user_stage_.front(), job_, fields().front());
+    steps.run_stage(page, recipe_.cutoff, user_stage_.front(), job_, fields().front(), user_faults_.marks());
   };
   return ensemble_->run_on_pages(wanted.first_frame, reduce, rest);
 }
@@ -190,6 +194,7 @@ bool DopplerStage::download_frames(const Wanted& wanted, const Progress& progres
 
 void DopplerStage::report(Report& report) {
   if (!ensemble_) return;
+  if (!user_stage_.empty()) user_faults_.report(user_stage_.front(), report);
   if (recipe_.filter == ClutterFilter::svd)
     report.details.emplace_back(SingularValues{singular_.singular_values});
   if (recipe_.mode == Mode::bmode) return;

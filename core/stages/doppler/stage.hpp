@@ -3,6 +3,7 @@
 #include "core/stages/doppler/clutter_basis.hpp"
 #include "core/stages/doppler/ensemble.hpp"
 #include "core/stages/doppler/recipe.hpp"
+#include "core/stages/user/faults.hpp"
 
 namespace glbeam {
 
@@ -11,9 +12,9 @@ struct SingularValues {
   std::vector<double> values;
 };
 
-/// Removes the clutter from each ensemble, and gives its frames, its power, its velocity or what a user's stage
-/// makes of it. It keeps the singular vectors, so another cut-off, filter or mode beamforms nothing. It gives
-/// only whole grids, and reports SingularValues under the SVD filter.
+/// Removes the clutter from each ensemble, and gives its frames, its power, its velocity or what a user's
+/// stage makes of it. It keeps the singular vectors, so another cut-off, filter or mode beamforms nothing. It
+/// gives only whole grids, and reports SingularValues under the SVD filter.
 class DopplerStage : public Stage {
  public:
   using Stage::Stage;
@@ -23,7 +24,9 @@ class DopplerStage : public Stage {
   bool configure(const Job& job) override;
   void forget() override;
   [[nodiscard]] ImageShape shape() const override { return fields().front().shape; }
-  void plan(const Request& request) override { input_->plan(Ensemble::frames_request(ensemble_plan(request))); }
+  void plan(const Request& request) override {
+    input_->plan(Ensemble::frames_request(ensemble_plan(request)));
+  }
   bool run(const Request& request, const Sink& sink, const Progress& progress) override;
   void report(Report& report) override;
 
@@ -56,6 +59,7 @@ class DopplerStage : public Stage {
   Job job_;
   DopplerRecipe recipe_;
   std::vector<UserStage> user_stage_;  ///< At most one.
+  StageFaults user_faults_{executor_, "faults of the ensemble's stage"};
   std::optional<std::size_t> least_input_bytes_;
   std::unique_ptr<Ensemble> ensemble_;
   ClutterBasis polynomials_;

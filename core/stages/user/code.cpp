@@ -1,7 +1,5 @@
 #include "core/stages/user/code.hpp"
 
-#include <algorithm>
-
 #include "core/gl/error.hpp"
 #include "core/model/error.hpp"
 #include "generated/user.hpp"
@@ -18,20 +16,22 @@ std::vector<ShaderVariant::Code> user_code(const UserStage& stage) {
     const std::string type = setting.type == "real" ? "float" : setting.type == "bool" ? "bool" : "int";
     code.push_back({file, setting.line, fmt::format("uniform {} {};", type, setting.name)});
     for (std::size_t index = 0; index < setting.choices.size(); ++index)
-      code.push_back({file, setting.line, fmt::format("#define {}_{} {}", setting.type, setting.choices[index], index)});
+      code.push_back(
+          {file, setting.line, fmt::format("#define {}_{} {}", setting.type, setting.choices[index], index)});
   }
   for (const StageOutput& output : definition.outputs) {
     const char* type = output.quantity == Quantity::echo ? "vec2" : "float";
     code.push_back({file, output.line, fmt::format("{0} {1} = {0}(0.0);", type, output.name)});
   }
   const std::string glsl_file = definition.glsl_file.string();
-  const auto last_line = static_cast<int>(std::ranges::count(definition.glsl, '\n'));
   const StageOutput& chosen = stage.output();
+  // The user's text comes last, so that a missing brace is met at its end.
+  code.push_back(
+      {file, chosen.line,
+       fmt::format("void stage_formula(); vec2 stage_result() {{ stage_formula(); return vec2({}{}); }}",
+                   chosen.name, chosen.quantity == Quantity::echo ? "" : ", 0.0")});
   code.push_back({glsl_file, 1, "#define main stage_formula"});
   code.push_back({glsl_file, 1, definition.glsl});
-  code.push_back({glsl_file, std::max(last_line, 1),
-                  fmt::format("vec2 stage_result() {{ main(); return vec2({}{}); }}", chosen.name,
-                              chosen.quantity == Quantity::echo ? "" : ", 0.0")});
   return code;
 }
 
@@ -46,8 +46,8 @@ Pass with_user_code(Pass pass, const UserStage& stage, double sound_speed, doubl
     const StageSetting& setting = stage.definition->settings[index];
     const double value = stage.values[index];
     if (setting.name.empty()) continue;
-    pass.uniforms.emplace_back(
-        setting.name, setting.type == "real" ? Uniform(static_cast<float>(value)) : Uniform(static_cast<int>(value)));
+    pass.uniforms.emplace_back(setting.name, setting.type == "real" ? Uniform(static_cast<float>(value))
+                                                                    : Uniform(static_cast<int>(value)));
   }
   return pass;
 }

@@ -21,15 +21,15 @@ bool ImageStage::configure(const Job& job) {
   return changed;
 }
 
-ImageShape ImageStage::shape() const { return {job_.recipe.grid, stage().output().quantity, stage().output().name}; }
-
-BufferRange ImageStage::buffer(std::string_view role) const { return {fmt::format("{} of stage {}", role, index_)}; }
+ImageShape ImageStage::shape() const {
+  return {job_.recipe.grid, stage().output().quantity, stage().output().name};
+}
 
 Request ImageStage::input_request(const Request& request) const {
   const std::size_t own = request.region.voxels() * shape().voxel_bytes();
   if (own >= request.memory_bytes) {
-    throw InputError("the stage {} needs {} MiB, and {} MiB of GPU memory are left for it", stage().definition->name,
-                     (own >> 20) + 1, request.memory_bytes >> 20);
+    throw InputError("the stage {} needs {} MiB, and {} MiB of GPU memory are left for it",
+                     stage().definition->name, (own >> 20) + 1, request.memory_bytes >> 20);
   }
   const int reach = stage().definition->reach;
   const VoxelBox& region = request.region;
@@ -41,7 +41,7 @@ Request ImageStage::input_request(const Request& request) const {
   return wider;
 }
 
-Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const VoxelBox& to) const {
+Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const VoxelBox& to) {
   const DeviceLimits& limits = executor_.limits();
   const Grid& grid = job_.recipe.grid;
   const int reach = stage().definition->reach;
@@ -51,8 +51,9 @@ Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const Vo
   const auto spacing = [&](int axis) { return glm::length(grid.step(indices[axis])); };
   // How far a neighbour can lie from its voxel in memory.
   const std::size_t halo = from.voxel(from.first + glm::min(from.counts - 1, reach));
-  const std::size_t most = std::min({limits.submission_terms / stage_terms, limits.storage_block_bytes / output_bytes,
-                                     std::size_t{most_groups} * stage_lanes});
+  const std::size_t most =
+      std::min({limits.submission_terms / stage_terms, limits.storage_block_bytes / output_bytes,
+                std::size_t{most_groups} * stage_lanes});
   Steps steps;
   for (std::size_t first = 0; first < to.voxels();) {
     const std::size_t start = from.voxel(to.index(first));
@@ -81,12 +82,14 @@ Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const Vo
          .stage_indices = indices,
          .spacing = {spacing(0), spacing(1), spacing(2)}},
         {divide_up(static_cast<int>(count), stage_lanes), 1, 1},
-        {{ImageStageShader::stage_input_binding, input.part(begin * input_bytes, (end - begin) * input_bytes)},
-         {ImageStageShader::stage_output_binding, buffer("output").part(first * output_bytes, count * output_bytes)},
-         {ImageStageShader::stage_overreach_binding, buffer("mark")}},
+        {{ImageStageShader::stage_input_binding,
+          input.part(begin * input_bytes, (end - begin) * input_bytes)},
+         {ImageStageShader::stage_output_binding, output().part(first * output_bytes, count * output_bytes)},
+         {ImageStageShader::stage_marks_binding, faults_.marks()}},
         static_cast<double>(count * stage_terms));
     add_grid_uniforms(pass, grid);
-    steps.emplace_back(with_user_code(std::move(pass), stage(), job_.recipe.sound_speed, job_.center_frequency()));
+    steps.emplace_back(
+        with_user_code(std::move(pass), stage(), job_.recipe.sound_speed, job_.center_frequency()));
     first += count;
   }
   return steps;
@@ -97,27 +100,18 @@ bool ImageStage::run(const Request& request, const Sink& sink, const Progress& p
   ImageShape own = shape();
   own.grid = own.grid.part(request.region);
   const auto filter = [&](const Batch& batch) {
-    buffers_.assign({{buffer("output").buffer, own.bytes()}, {buffer("mark").buffer, sizeof(int)}});
-    if (!std::exchange(is_checking_, true)) executor_.run({Clear{buffer("mark")}});
+    buffers_.assign({{output().buffer, own.bytes()}});
     for (int index = 0; index < batch.count; ++index) {
       const std::size_t image = batch.first + index;
       const double done = static_cast<double>(image + 1 - request.first) / static_cast<double>(request.count);
       if (!executor_.run(steps(batch.image(index), wider.region, request.region), held_at(progress, done)) ||
-          !sink({image, {{own, buffer("output")}}})) {
+          !sink({image, {{own, output()}}})) {
         return false;
       }
     }
     return true;
   };
   return input_->run(wider, filter, progress);
-}
-
-void ImageStage::report(Report& report) {
-  if (!is_checking_ || executor_.view(buffer("mark")).read<int>().front() == 0) return;
-  const StageDefinition& definition = *stage().definition;
-  report.warnings.push_back(
-      fmt::format("the stage {} reads beyond its reach of {} voxels, and got nearer ones; declare more in {}",
-                  definition.name, definition.reach, definition.file.string()));
 }
 
 }  // namespace glbeam

@@ -59,9 +59,12 @@ TEST_F(Average, AsksOnlyForTheFramesThatItLacks) {
 }
 
 TEST_F(Average, KeepsStreamsApartAndStartsAgainWithAnotherShape) {
-  EXPECT_THAT((std::array{mean(1, 0), mean(2, 1), mean(3, 0), mean(4, 1), mean(5, 0)}), ElementsAre(1, 4, 5, 10, 17));
+  EXPECT_THAT((std::array{mean(1, 0), mean(2, 1), mean(3, 0), mean(4, 1), mean(5, 0)}),
+              ElementsAre(1, 4, 5, 10, 17));
+  stage.configure({.settings = {.beamform = {.average = 3}}});
+  EXPECT_FLOAT_EQ(mean(6, 0), (9 + 25 + 36) / 3.0F);
   input.depth = 1;
-  EXPECT_EQ(mean(6, 0), 36);
+  EXPECT_EQ(mean(7, 0), 49);
 }
 
 }  // namespace
