@@ -4,9 +4,9 @@
 #include "app/messages.hpp"
 #include "app/options.hpp"
 #include "core/io/write/formats.hpp"
-#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
 #include "core/pipeline/headless_gpu.hpp"
+#include "core/schemes/plausibility.hpp"
 #include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::app {
@@ -36,11 +36,10 @@ ExitCode run_capture(const Options& options) {
   HeadlessGpu gpu(options.device, program_folders(options.shaders));
   Pipeline pipeline(gpu.programs(), gpu.limits(options.gpu_memory));
   ProgressBar bar;
-  const CaptureResult result =
-      capture(pipeline, request, [&](double done) {
-        bar.show(done);
-        return true;
-      });
+  const CaptureResult result = capture(pipeline, request, [&](double done) {
+    bar.show(done);
+    return true;
+  });
 
   const Acquisition& acquisition = request.source->acquisition();
   say_notes(acquisition.notes);

@@ -226,8 +226,7 @@ class OptionParser {
   void setting(const SettingText& text) {
     const std::string flag = flag_of(text.info.name);
     std::string help(text.info.help);
-    if (text.value != automatic_text && text.value != "none")
-      help += " Default: " + text.value + ".";
+    if (text.value != automatic_text && text.value != "none") help += " Default: " + text.value + ".";
     CLI::Option* option = nullptr;
     if (text.type == SettingType::boolean) {
       option = app_.add_flag(flag + ",!--no-" + flag.substr(2));

@@ -7,11 +7,11 @@
 #include "core/io/open.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/pending_file.hpp"
+#include "core/pipeline/headless_gpu.hpp"
+#include "core/pipeline/pipeline.hpp"
 #include "core/schemes/plausibility.hpp"
 #include "core/settings/settings_text.hpp"
 #include "core/settings/value_text.hpp"
-#include "core/pipeline/headless_gpu.hpp"
-#include "core/pipeline/pipeline.hpp"
 #include "core/stages/beamform/stage.hpp"
 
 namespace glbeam::app {
@@ -132,8 +132,9 @@ void print_acquisition(const Source& source) {
 void print_settings(const Settings& settings) {
   fmt::print("Settings\n");
   for (const SettingText& setting : settings_as_text(settings)) {
-    const bool is_unused = setting.type == SettingType::reals ? setting.value == "none"
- : setting.info.name == "filter_shift" && settings.beamform.filter_taps.empty();
+    const bool is_unused = setting.type == SettingType::reals
+                               ? setting.value == "none"
+                               : setting.info.name == "filter_shift" && settings.beamform.filter_taps.empty();
     if (setting.value == automatic_text || is_unused || setting.group == DisplaySettings::title) continue;
     print_row(setting.info.name,
               fmt::format("{}{}{}", setting.value, setting.info.unit.empty() ? "" : " ", setting.info.unit));

@@ -4,10 +4,10 @@
 #include "app/command_line.hpp"
 #include "app/messages.hpp"
 #include "app/system.hpp"
-#include "core/os/driver_cache.hpp"
 #include "core/gl/error.hpp"
 #include "core/gl/shader_text.hpp"
 #include "core/model/error.hpp"
+#include "core/os/driver_cache.hpp"
 
 int main(int argc, char** argv) {
   using namespace glbeam;
@@ -16,7 +16,8 @@ int main(int argc, char** argv) {
     app::remove_outputs_on_interrupt();
     os::avoid_full_driver_cache();
     const auto invocation = app::parse_command_line({argv + 1, argv + argc});
-    if (invocation && invocation->options.shaders) app::say_notes(gl::unused_shader_hints(*invocation->options.shaders));
+    if (invocation && invocation->options.shaders)
+      app::say_notes(gl::unused_shader_hints(*invocation->options.shaders));
     const app::ExitCode code = invocation ? invocation->run(invocation->options) : app::exit_success;
     if (std::fflush(stdout) == 0) return code;
     app::say("cannot write to standard output");

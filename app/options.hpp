@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/settings/settings.hpp"
 #include "core/pipeline/source_spec.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::app {
 

@@ -15,14 +15,17 @@ ExitCode run_serve(const Options& options) {
     try {
       Settings settings = options.settings;
       settings.beamform.precision.reset();  // That is the server's.
-      ui::run_window(
-          {.settings = settings, .folders = program_folders(options.shaders), .gpu_memory = options.gpu_memory, .server = serving});
+      ui::run_window({.settings = settings,
+                      .folders = program_folders(options.shaders),
+                      .gpu_memory = options.gpu_memory,
+                      .server = serving});
       return exit_success;
     } catch (const ui::NoDisplay&) {
       throw InputError("there is no display; use glbeam serve --headless");
     }
   }
-  GlThread gl_thread({headless_context(options.device), program_folders(options.shaders), options.gpu_memory});
+  GlThread gl_thread(
+      {headless_context(options.device), program_folders(options.shaders), options.gpu_memory});
   const live::Server server(gl_thread, serving);
   std::promise<void> never;
   never.get_future().wait();  // A signal ends the program.

@@ -12,9 +12,9 @@
 
 #include "app/messages.hpp"
 #include "app/options.hpp"
-#include "core/os/driver_cache.hpp"
 #include "core/io/container/reading_file.hpp"
 #include "core/io/write/pending_file.hpp"
+#include "core/os/driver_cache.hpp"
 
 namespace glbeam::app {
 namespace {

@@ -1,9 +1,9 @@
 // Delay-and-sum from the packed traces; `from_complex64_ms` adds finding the peak and packing them.
 #include "app/bench/accuracy.hpp"
-#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/stages/front_end/trace_format.hpp"
 
 namespace glbeam::bench {

@@ -1,16 +1,16 @@
 // From complex64 IQ on the GPU, through the SVD filter, to power.
 #include "core/stages/doppler/reference.hpp"
 
-#include "core/schemes/resolve.hpp"
 #include "app/bench/accuracy.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
-#include "core/stages/doppler/passes.hpp"
 #include "core/model/error.hpp"
+#include "core/pipeline/pipeline.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/schemes/waves.hpp"
 #include "core/stages/doppler/clutter_basis.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/stages/doppler/passes.hpp"
 
 namespace glbeam::bench {
 namespace {
@@ -56,12 +56,14 @@ double median_wall_seconds(const std::function<void()>& work) {
 }
 
 /// The reference starts from the GPU's frames, which are checked apart.
-double power_error_db(const DopplerRecipe& doppler, const ResidentFrames& beamformed, const std::vector<float>& power) {
+double power_error_db(const DopplerRecipe& doppler, const ResidentFrames& beamformed,
+                      const std::vector<float>& power) {
   reference::Frames frames;
   for (int frame = 0; frame < doppler.frames; ++frame) {
     const Image image = beamformed.image(frame);
     std::vector<Complex>& values = frames.emplace_back();
-    for (std::size_t voxel = 0; voxel < image.shape.grid.voxels(); ++voxel) values.emplace_back(image.echo(voxel));
+    for (std::size_t voxel = 0; voxel < image.shape.grid.voxels(); ++voxel)
+      values.emplace_back(image.echo(voxel));
   }
   const std::vector<double> expected =
       reference::doppler_power(reference::filter_clutter(doppler, std::move(frames)));
@@ -74,7 +76,8 @@ double power_error_db(const DopplerRecipe& doppler, const ResidentFrames& beamfo
   return 10 * std::log10(error / energy);
 }
 
-Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& source, const DopplerRecipe& doppler) {
+Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& source,
+                           const DopplerRecipe& doppler) {
   const Recipe recipe = resolve(source->acquisition(), {.precision = Precision::full});
   const int count = doppler.frames;
   ResidentFrames frames(bench, source, recipe, Kernel::ensemble);  // As the Doppler stage asks for them.

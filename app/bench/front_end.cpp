@@ -1,20 +1,21 @@
 // The workloads that start from int16 RF.
 
 #include "app/bench/accuracy.hpp"
-#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/resident_frames.hpp"
 #include "app/bench/scenes.hpp"
-#include "core/stages/front_end/plan.hpp"
 #include "core/model/hadamard.hpp"
-#include "core/stages/beamform/reference.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "core/schemes/resolve.hpp"
+#include "core/stages/beamform/reference.hpp"
+#include "core/stages/front_end/plan.hpp"
 
 namespace glbeam::bench {
 namespace {
 
 // The whole pipeline runs, and the passes up to `last` are timed within it.
-Result time_passes_up_to(std::string_view last, std::size_t bytes, const Bench& bench, ResidentFrames& frames) {
+Result time_passes_up_to(std::string_view last, std::size_t bytes, const Bench& bench,
+                         ResidentFrames& frames) {
   Result result{median_after_warm_up([&] {
     double seconds = 0;
     for (const PassTime& time : frames.timed()) {
@@ -41,7 +42,8 @@ Result time_decode(Bench& bench, int order) {
   const std::size_t channel_bytes = sizeof(float) * raw.events * raw.samples;
   std::size_t place = 0;
   for (const Step& step : frames.plan().graph.steps) {
-    if (const Pass* pass = std::get_if<Pass>(&step); pass != nullptr && pass->name == "decode") place = pass->groups.y - 1;
+    if (const Pass* pass = std::get_if<Pass>(&step); pass != nullptr && pass->name == "decode")
+      place = pass->groups.y - 1;
   }
   const std::vector<float> decoded =
       frames.executor().view(decoded_traces).part(place * channel_bytes, channel_bytes).read<float>();

@@ -6,11 +6,11 @@
 #include <random>
 
 #include "app/bench/accuracy.hpp"
-#include "core/schemes/resolve.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/scenes.hpp"
 #include "core/live/server.hpp"
 #include "core/pipeline/headless_gpu.hpp"
+#include "core/schemes/resolve.hpp"
 
 namespace glbeam::bench {
 namespace {

@@ -2,8 +2,8 @@
 
 namespace glbeam::bench {
 
-ResidentFrames::ResidentFrames(const Bench& bench, const std::shared_ptr<Source>& source, const Recipe& recipe,
-                               std::optional<Kernel> kernel)
+ResidentFrames::ResidentFrames(const Bench& bench, const std::shared_ptr<Source>& source,
+                               const Recipe& recipe, std::optional<Kernel> kernel)
     : executor_(bench.programs, bench.limits),
       stage_(executor_, nullptr, kernel, SIZE_MAX),
       request_{recipe.grid.box(), 0, source->frame_count(), bench.limits.memory_bytes} {

@@ -20,7 +20,9 @@ class ResidentFrames {
   [[nodiscard]] Executor& executor() { return executor_; }
   [[nodiscard]] const Plan& plan() const { return stage_.latest_plan(); }
   [[nodiscard]] const Batch& images() const { return images_; }
-  [[nodiscard]] Image image(int frame) const { return download({{plan().grid}, executor_.view(images_.image(frame))}); }
+  [[nodiscard]] Image image(int frame) const {
+    return download({{plan().grid}, executor_.view(images_.image(frame))});
+  }
 
  private:
   Executor executor_;

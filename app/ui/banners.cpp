@@ -83,9 +83,11 @@ void draw_stage_question(Workspace& workspace, const Box& area) {
   const std::optional<Workspace::Unconfirmed> asked = workspace.unconfirmed;
   if (!asked) return;
   begin_banner("stages", area, true, colours::warning_ground);
-  paragraph("These settings use stages, which are programs for your GPU. Run them only if you trust them.", colours::text);
+  paragraph("These settings use stages, which are programs for your GPU. Run them only if you trust them.",
+            colours::text);
   for (const std::filesystem::path& stage : asked->stages) paragraph(stage.string(), colours::warning);
-  if (ImGui::Button("Run them")) workspace.attempt([&] { workspace.load_settings(asked->settings_file, true); });
+  if (ImGui::Button("Run them"))
+    workspace.attempt([&] { workspace.load_settings(asked->settings_file, true); });
   ImGui::SameLine();
   if (ImGui::Button("Cancel")) workspace.unconfirmed.reset();
   ImGui::End();

@@ -79,7 +79,8 @@ Desktop::~Desktop() {
   ImGui::DestroyContext();
 }
 
-void Desktop::with_shared_context(std::size_t index, const std::function<void(const gl::DeviceInfo&)>& work) const {
+void Desktop::with_shared_context(std::size_t index,
+                                  const std::function<void(const gl::DeviceInfo&)>& work) const {
   glfwMakeContextCurrent(shared_.at(index));
   const std::unique_ptr<GLFWwindow, void (*)(GLFWwindow*)> release(
       shared_.at(index), [](GLFWwindow*) { glfwMakeContextCurrent(nullptr); });

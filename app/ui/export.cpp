@@ -4,16 +4,16 @@
 
 #include <cmath>
 
-#include "core/schemes/resolve.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/io/write/png.hpp"
-#include "core/stages/doppler/recipe.hpp"
 #include "core/model/error.hpp"
 #include "core/model/recipe.hpp"
+#include "core/pipeline/capture.hpp"
 #include "core/render/picture.hpp"
 #include "core/render/view_geometry.hpp"
-#include "core/pipeline/capture.hpp"
+#include "core/schemes/resolve.hpp"
+#include "core/stages/doppler/recipe.hpp"
 
 namespace glbeam::ui {
 namespace {

@@ -5,8 +5,8 @@
 #include <glm/common.hpp>
 #include <nlohmann/json.hpp>
 
-#include "core/os/user_folders.hpp"
 #include "core/io/write/pending_file.hpp"
+#include "core/os/user_folders.hpp"
 #include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {

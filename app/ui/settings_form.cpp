@@ -110,7 +110,8 @@ SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
   const std::vector<SettingText> resolved = settings_as_text(workspace.resolved_settings());
   for (const SettingText& setting : settings_as_text(settings)) {
     const std::size_t i = rows_.size();
-    const bool chosen = !setting.stage && (setting.value == automatic_text || setting.value == autofocus_text);
+    const bool chosen =
+        !setting.stage && (setting.value == automatic_text || setting.value == autofocus_text);
     rows_.push_back({setting, chosen ? resolved[i].value : setting.value, defaults[i].value});
   }
 }
@@ -158,10 +159,10 @@ void SettingsForm::draw(Row& row, const Editor& editor) {
   const SettingText& setting = row.setting;
   row.done = true;
   ImGui::PushID(setting.info.name.data(), setting.info.name.data() + setting.info.name.size());
-  form_label(label_of(setting),
-             fmt::format("{}\n{}{}", setting.info.help,
-                         setting.stage ? fmt::format("--set {}=", setting.info.name) : flag_of(setting.info.name) + " ",
-                         setting.syntax));
+  form_label(label_of(setting), fmt::format("{}\n{}{}", setting.info.help,
+                                            setting.stage ? fmt::format("--set {}=", setting.info.name)
+                                                          : flag_of(setting.info.name) + " ",
+                                            setting.syntax));
   const float button = ImGui::GetFrameHeight();
   const float width = ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x;
   const float button_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - button;

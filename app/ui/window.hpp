@@ -6,8 +6,8 @@
 
 #include "core/gl/programs.hpp"
 #include "core/live/server.hpp"
-#include "core/settings/settings.hpp"
 #include "core/pipeline/source_spec.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::ui {
 
@@ -16,7 +16,7 @@ struct WindowOptions {
   Settings settings;
   BeamformSettings from_file;  ///< What a settings file said, before the options changed it.
   gl::ProgramFolders folders;
-  std::optional<std::size_t> gpu_memory;      ///< The most that the engine may allocate, in bytes.
+  std::optional<std::size_t> gpu_memory;      ///< The most that beamforming may allocate, in bytes.
   std::optional<live::ServerOptions> server;  ///< Shows a scanner's images in place of `source`.
 };
 

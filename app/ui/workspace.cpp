@@ -5,8 +5,8 @@
 
 #include "core/io/settings_file.hpp"
 #include "core/live/server.hpp"
-#include "core/settings/settings_text.hpp"
 #include "core/render/colors.hpp"
+#include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {
 
@@ -103,7 +103,8 @@ void Workspace::add_stages(const std::vector<std::filesystem::path>& files) {
     Settings changed = viewer.settings();
     for (const std::filesystem::path& file : files) {
       UserStage stage = load_stage(file);
-      std::erase_if(changed.stages, [&](const UserStage& each) { return each.definition->file == stage.definition->file; });
+      std::erase_if(changed.stages,
+                    [&](const UserStage& each) { return each.definition->file == stage.definition->file; });
       add_stage(changed, std::move(stage));
     }
     viewer.set_settings(changed);

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
+#include "core/schemes/plausibility.hpp"
 #include "core/schemes/sequence.hpp"
 
 namespace glbeam::python {

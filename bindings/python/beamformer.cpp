@@ -2,9 +2,9 @@
 
 #include <atomic>
 
-#include "core/schemes/resolve.hpp"
 #include "bindings/python/gl_threads.hpp"
 #include "core/gl/fence.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::python {
@@ -25,8 +25,7 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
 
 Beamformer::~Beamformer() {
   if (gl_threads_lost_in_fork()) static_cast<void>(pipeline_.release());
-  if (pipeline_)
-    gl_thread_of(device_).post([this](gl::Programs& /*programs*/) { pipeline_.reset(); }).wait();
+  if (pipeline_) gl_thread_of(device_).post([this](gl::Programs& /*programs*/) { pipeline_.reset(); }).wait();
 }
 
 std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,

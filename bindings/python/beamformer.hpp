@@ -16,8 +16,8 @@ struct Images {
   Settings resolved;
 };
 
-/// Settings and a grid, and the pipeline that computes with them on a device's GL thread. It needs no GPU until
-/// it is run.
+/// Settings and a grid, and the pipeline that computes with them on a device's GL thread. It needs no GPU
+/// until it is run.
 class Beamformer {
  public:
   Beamformer(const Acquisition& acquisition, const Settings& settings, int device,

@@ -26,6 +26,8 @@ GlThread& gl_thread_of(int device) {
       .first->second;
 }
 
-bool gl_threads_lost_in_fork() { return process_of_gl_threads != 0 && process_of_gl_threads != os::process_id(); }
+bool gl_threads_lost_in_fork() {
+  return process_of_gl_threads != 0 && process_of_gl_threads != os::process_id();
+}
 
 }  // namespace glbeam::python

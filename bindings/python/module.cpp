@@ -18,14 +18,14 @@
 #include "bindings/python/without_gil.hpp"
 #include "core/gl/context.hpp"
 #include "core/io/settings_file.hpp"
-#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
-#include "core/settings/frame_selection.hpp"
 #include "core/model/memory_source.hpp"
-#include "core/settings/settings_text.hpp"
-#include "core/schemes/trace_list.hpp"
 #include "core/pipeline/source_spec.hpp"
 #include "core/pipeline/stage_list.hpp"
+#include "core/schemes/plausibility.hpp"
+#include "core/schemes/trace_list.hpp"
+#include "core/settings/frame_selection.hpp"
+#include "core/settings/settings_text.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -200,7 +200,8 @@ Keywords setting_kinds(const std::vector<Path>& stages) {
   constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list", "reals"};
   Keywords keywords;
   for (const SettingText& setting : settings_as_text(io::initial_settings(std::nullopt, stages))) {
-    if ((!setting.stage && setting.group == DisplaySettings::title) || setting.info.name == "acquisition") continue;
+    if ((!setting.stage && setting.group == DisplaySettings::title) || setting.info.name == "acquisition")
+      continue;
     keywords.emplace(setting.info.name, kinds.at(static_cast<std::size_t>(setting.type)));
   }
   return keywords;
@@ -231,7 +232,8 @@ void bind_beamformer(nb::module_& module) {
       .def(
           "__init__",
           [](BeamformerHandle* self, const SourceHandle& source, const Keywords& keywords,
-             const std::optional<Path>& file, const std::vector<Path>& stages, int device, std::optional<std::size_t> gpu_memory) {
+             const std::optional<Path>& file, const std::vector<Path>& stages, int device,
+             std::optional<std::size_t> gpu_memory) {
             const Settings from_file = io::initial_settings(file, stages);
             const Settings settings = settings_from(keywords, from_file);
             if (const int wanted = settings.source.acquisition.value_or(source.acquisition);
@@ -246,9 +248,11 @@ void bind_beamformer(nb::module_& module) {
           "source"_a, "keywords"_a, "file"_a.none(), "stages"_a, "device"_a, "gpu_memory"_a.none())
       .def_ro("warnings", &BeamformerHandle::warnings)
       .def("settings", settings_of)
-      .def("stages", [](const BeamformerHandle& self) {
+      .def("stages",
+           [](const BeamformerHandle& self) {
              std::vector<Path> files;
-             for (const UserStage& stage : self.beamformer->settings().stages) files.push_back(stage.definition->file);
+             for (const UserStage& stage : self.beamformer->settings().stages)
+               files.push_back(stage.definition->file);
              return files;
            })
       .def("image_frames", image_frames)

@@ -9,8 +9,8 @@
 #include <array>
 #include <thread>
 
-#include "core/os/driver_cache.hpp"
 #include "core/gl/error.hpp"
+#include "core/os/driver_cache.hpp"
 
 namespace glbeam::gl {
 namespace {

@@ -50,10 +50,10 @@ std::vector<std::string> unused_shader_hints(const std::filesystem::path& folder
     const auto namesake = std::ranges::find_if(known, [&](const auto& other) {
       return std::filesystem::path(other.first).filename() == std::filesystem::path(name).filename();
     });
-    hints.push_back(fmt::format("{} is none of glbeam's shaders, and is not used; {}", (folder / name).string(),
-                                namesake != known.end()
-                                    ? "to replace that one, it must lie at " + namesake->first
-                                    : "to add a stage of your own, write a .meta file and give it with --stage"));
+    hints.push_back(fmt::format(
+        "{} is none of glbeam's shaders, and is not used; {}", (folder / name).string(),
+        namesake != known.end() ? "to replace that one, it must lie at " + namesake->first
+                                : "to add a stage of your own, write a .meta file and give it with --stage"));
   }
   return hints;
 }

@@ -49,7 +49,8 @@ class Submissions {
 
 const gl::Buffer& Executor::buffer(const std::string& name) const {
   const auto found = buffers_.find(name);
-  if (found == buffers_.end()) throw gl::Error("nothing can be computed, since the GPU has no room for " + name);
+  if (found == buffers_.end())
+    throw gl::Error("nothing can be computed, since the GPU has no room for " + name);
   return found->second.buffer;
 }
 

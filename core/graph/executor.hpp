@@ -27,7 +27,9 @@ class Executor {
   bool run(const Steps& steps, const Progress& progress = {});
 
   [[nodiscard]] gl::BufferView view(const BufferRange& range) const;
-  [[nodiscard]] std::span<const std::byte> mapped(const std::string& name) const { return buffer(name).mapped(); }
+  [[nodiscard]] std::span<const std::byte> mapped(const std::string& name) const {
+    return buffer(name).mapped();
+  }
   [[nodiscard]] std::size_t allocated_bytes() const;
 
   /// Off by default.

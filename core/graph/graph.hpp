@@ -50,7 +50,7 @@ struct Pass {
   std::vector<Binding> buffers;
   std::vector<std::pair<std::string, Uniform>> uniforms;  ///< Of two with one name, the later counts.
   glm::ivec3 groups{1};
-  double cost = 0;  ///< As so many delay-and-sum terms.
+  double cost = 0;                 ///< As so many delay-and-sum terms.
   bool overlaps_previous = false;  ///< It needs nothing of the pass before, so no barrier parts them.
 };
 

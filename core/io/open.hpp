@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/model/error.hpp"
-#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::io {
 

@@ -83,11 +83,13 @@ Settings read_settings(const std::filesystem::path& file, const std::vector<std:
   std::vector<std::filesystem::path> stages = named;
   auto next = stages.begin();
   for (const std::filesystem::path& listed : stages_in(table, file)) {
-    const auto found =
-        std::find_if(next, stages.end(), [&](const auto& each) { return each.filename() == listed.filename(); });
+    const auto found = std::find_if(next, stages.end(),
+                                    [&](const auto& each) { return each.filename() == listed.filename(); });
     if (found == stages.end()) {
-      throw InputError("{}: it uses the stage {}, which is a program, and runs only if you name it too: with "
-                       "--stage, or in Python's stages", file.string(), listed.string());
+      throw InputError(
+          "{}: it uses the stage {}, which is a program, and runs only if you name it too: with "
+          "--stage, or in Python's stages",
+          file.string(), listed.string());
     }
     std::rotate(next++, found, found + 1);
   }

@@ -11,7 +11,8 @@ namespace glbeam::io {
 /// What the file leaves out keeps its default. Throws an InputError that names the file, the line and the
 /// key. A stage is a program, so each that the file lists must be among `named`, which the user gave, and is
 /// taken from there by its file's name. The others of those follow.
-Settings read_settings(const std::filesystem::path& file, const std::vector<std::filesystem::path>& named = {});
+Settings read_settings(const std::filesystem::path& file,
+                       const std::vector<std::filesystem::path>& named = {});
 
 /// The .meta files that it lists.
 std::vector<std::filesystem::path> listed_stages(const std::filesystem::path& file);

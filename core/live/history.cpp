@@ -14,7 +14,8 @@ std::shared_ptr<const gl::Buffer> History::add(const DeviceImage& image, bool co
   while (!entries_.empty() &&
          (entries_.size() >= BeamformerMaxBacklogFrames || bytes_ + bytes > most_bytes_)) {
     bytes_ -= entries_.front().values->size();
-    if (entries_.front().values->size() == bytes && entries_.front().values.use_count() == 1) copy = std::move(entries_.front().values);
+    if (entries_.front().values->size() == bytes && entries_.front().values.use_count() == 1)
+      copy = std::move(entries_.front().values);
     entries_.pop_front();
   }
   if (!copy) copy = std::make_shared<gl::Buffer>("the history of images", bytes);

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <memory>
 
-#include "core/os/sockets.hpp"
 #include "core/live/setup.hpp"
+#include "core/os/sockets.hpp"
 
 namespace glbeam::live {
 

@@ -24,7 +24,9 @@ class Processor::BlockSource : public Source {
 
   [[nodiscard]] const Acquisition& acquisition() const override { return setup->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return SIZE_MAX / 2; }
-  void read(std::size_t /*frame*/, std::span<std::byte> destination) override { parallel_copy(samples, destination); }
+  void read(std::size_t /*frame*/, std::span<std::byte> destination) override {
+    parallel_copy(samples, destination);
+  }
 
   std::shared_ptr<const Setup> setup;
   std::span<const std::byte> samples;
@@ -33,9 +35,11 @@ class Processor::BlockSource : public Source {
 Processor::BlockPipeline& Processor::pipeline_for(const Frame& frame) {
   BlockPipeline& own = blocks_.try_emplace(frame.block, programs_, budget_.limits).first->second;
   std::size_t needed = frame.setup->gpu_bytes;
-  for (auto& [block, other] : blocks_) needed += &other == &own ? 0 : other.pipeline.executor().allocated_bytes();
+  for (auto& [block, other] : blocks_)
+    needed += &other == &own ? 0 : other.pipeline.executor().allocated_bytes();
   for (auto& [block, other] : blocks_) {
-    if (needed > budget_.limits.memory_bytes && &other != &own && other.source) other.pipeline.beamformer().release();
+    if (needed > budget_.limits.memory_bytes && &other != &own && other.source)
+      other.pipeline.beamformer().release();
   }
   if (own.source && own.source->setup == frame.setup) return own;
 

@@ -71,7 +71,8 @@ class Processor {
   Budget budget_;
   std::map<std::uint32_t, BlockPipeline> blocks_;
   History history_;
-  std::array<Timed, std::extent_v<decltype(BeamformerComputeStatsTable::rf_time_deltas)>> timed_;  ///< A ring.
+  std::array<Timed, std::extent_v<decltype(BeamformerComputeStatsTable::rf_time_deltas)>>
+      timed_;  ///< A ring.
   std::size_t frames_ = 0;
   std::chrono::steady_clock::time_point last_arrival_;
   FrameFaults faults_;

@@ -89,7 +89,7 @@ std::filesystem::path Recorder::write(const std::shared_ptr<const Setup>& setup,
                                       std::span<const std::byte> frame, int block) {
   const auto found = series_.find({block, setup->meaning});
   if (found == series_.end()) {
-    const std::filesystem::path file = next_file();
+    std::filesystem::path file = next_file();
     const auto samples = std::make_shared<std::vector<std::byte>>(frame.begin(), frame.end());
     save_clip(Clip(setup, {samples}), file);
     series_[{block, setup->meaning}] = {file, setup, setup, 1};

@@ -36,7 +36,8 @@ class Ring {
   explicit Ring(std::size_t most_bytes) : most_bytes_(most_bytes) {}
 
   /// Copies a frame. Gives it, after the earlier ones of its stream back to where their meaning changed.
-  std::shared_ptr<Clip> add(const std::shared_ptr<const Setup>& setup, int stream, std::span<const std::byte> samples);
+  std::shared_ptr<Clip> add(const std::shared_ptr<const Setup>& setup, int stream,
+                            std::span<const std::byte> samples);
 
  private:
   struct Entry {

@@ -36,7 +36,9 @@ Server::Server(GlThread& gl_thread, ServerOptions options)
       listener_(listener_for(options_.name)),
       ring_(os::physical_memory() / 16) {
   if (!wake_event_) throw std::system_error(errno, std::generic_category(), "cannot start the server");
-  gl_thread_.post([this](gl::Programs& programs) { processor_ = std::make_unique<Processor>(programs, budget_); }).get();
+  gl_thread_
+      .post([this](gl::Programs& programs) { processor_ = std::make_unique<Processor>(programs, budget_); })
+      .get();
   thread_ = std::thread([this] { listen(); });
   if (options_.log) options_.log(fmt::format("serving as '{}'", options_.name));
 }

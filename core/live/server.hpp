@@ -30,9 +30,9 @@ struct ServerOptions {
 
 struct ServerStatus {
   std::size_t clients = 0;
-  std::size_t frames = 0;             ///< Processed so far.
-  std::string scheme;                 ///< Of the latest.
-  std::string fault;                  ///< The latest since that frame.
+  std::size_t frames = 0;  ///< Processed so far.
+  std::string scheme;      ///< Of the latest.
+  std::string fault;       ///< The latest since that frame.
   std::string shader_error;
   std::vector<std::string> warnings;  ///< The latest about frames, which they name.
 };
@@ -82,8 +82,8 @@ class Server {
   Descriptor wake_event_ = create_event();
   Controls controls_;
   Recorder recorder_;
-  std::unique_ptr<Processor> processor_;       ///< Only the GL thread touches it.
-  Ring ring_;  ///< The same.
+  std::unique_ptr<Processor> processor_;                     ///< Only the GL thread touches it.
+  Ring ring_;                                                ///< The same.
   std::chrono::steady_clock::time_point next_shader_check_;  ///< The same.
   std::shared_ptr<std::atomic<int>> queued_ = std::make_shared<std::atomic<int>>(0);
   std::vector<std::weak_ptr<Peer>> admitted_;  ///< Those that are connected or have work queued.

@@ -13,7 +13,9 @@ struct VoxelBox {
   glm::ivec3 first{0};
   glm::ivec3 counts{1};
 
-  [[nodiscard]] std::size_t voxels() const { return static_cast<std::size_t>(counts.x) * counts.y * counts.z; }
+  [[nodiscard]] std::size_t voxels() const {
+    return static_cast<std::size_t>(counts.x) * counts.y * counts.z;
+  }
   /// The indices, in the grid, of the box's `voxel`th.
   [[nodiscard]] glm::ivec3 index(std::size_t voxel) const {
     return first + glm::ivec3(voxel % counts.x, voxel / counts.x % counts.y, voxel / counts.x / counts.y);

@@ -13,7 +13,8 @@ struct Mute {
 };
 
 /// When the gain of that trace starts to rise, on the recording's clock.
-inline double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver, double sound_speed) {
+inline double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver,
+                       double sound_speed) {
   // Light makes no direct wave, but a laser's trigger is often heard at once.
   return arrival_time(transmit, receiver.position, sound_speed) + mute.delay;
 }

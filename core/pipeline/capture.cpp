@@ -123,8 +123,7 @@ bool gives_numbers(const CaptureRequest& request) {
 
 }  // namespace
 
-CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request,
-                      const Progress& progress) {
+CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const Progress& progress) {
   pipeline.configure(request.source,
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.

@@ -30,7 +30,6 @@ struct CaptureResult {
 };
 
 /// Runs on the current GL context. If it throws or `progress` cancels it, no file is left.
-CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request,
-                      const Progress& progress = {});
+CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const Progress& progress = {});
 
 }  // namespace glbeam

@@ -1,7 +1,7 @@
 #include "core/pipeline/headless_gpu.hpp"
 
-#include "core/os/user_folders.hpp"
 #include "core/model/error.hpp"
+#include "core/os/user_folders.hpp"
 
 namespace glbeam {
 

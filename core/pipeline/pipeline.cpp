@@ -50,11 +50,10 @@ Request Pipeline::request(std::size_t first, std::size_t count) const {
 BeamformStage& Pipeline::beamformer() const { return dynamic_cast<BeamformStage&>(*stages_.front().second); }
 
 bool Pipeline::prepare(const Progress& progress) {
-  for (std::size_t index = 0; index < stages_.size(); ++index) {  // NOLINT(modernize-loop-convert): apply resizes it.
-    Stage& stage = *stages_[index].second;
-    if (stage.is_prepared()) continue;
-    if (!stage.prepare(request(0, 1), progress)) return false;
-    apply(asked_);
+  for (const auto& [name, stage] : stages_) {
+    if (stage->is_prepared()) continue;
+    if (!stage->prepare(request(0, 1), progress)) return false;
+    apply(asked_);            // The same settings list the same stages.
     executor_.take_timers();  // Those were no image's.
   }
   return true;
@@ -67,7 +66,8 @@ PipelineImage Pipeline::image_of(const Batch& batch, int index) const {
   return image;
 }
 
-std::optional<PipelineImage> Pipeline::compute(std::size_t index, const Progress& progress, std::optional<int> stream) {
+std::optional<PipelineImage> Pipeline::compute(std::size_t index, const Progress& progress,
+                                               std::optional<int> stream) {
   if (index >= image_count())
     throw InputError("there is no image {}: the frames give {}", index, image_count());
   if (!prepare(progress)) return std::nullopt;

@@ -42,9 +42,10 @@ class Pipeline {
   [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
 
   /// One image, valid until the next call; nothing if `progress` cancelled it. Plain B-mode does not wait for
-  /// the GPU. What a stage has kept is not computed again, unless `forget_frames` was called. `stream` is as in a
-  /// Request.
-  std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {}, std::optional<int> stream = {});
+  /// the GPU. What a stage has kept is not computed again, unless `forget_frames` was called. `stream` is as
+  /// in a Request.
+  std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {},
+                                       std::optional<int> stream = {});
 
   /// Images 0 to `count` - 1 in order, in batches where that is faster. Then it has the source verified, so
   /// the images are good only once it returns true; false if cancelled.

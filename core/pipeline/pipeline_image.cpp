@@ -13,7 +13,8 @@ const DeviceImage& PipelineImage::field(std::string_view name) const {
 
 void show_image(render::Renderer& renderer, const PipelineImage& image) {
   if (image.shape.quantity == Quantity::velocity) {
-    renderer.set_flow({image.shape.grid, image.field("echo").values, image.field("power").values, image.values});
+    renderer.set_flow(
+        {image.shape.grid, image.field("echo").values, image.field("power").values, image.values});
   } else {
     renderer.set_image(image.shape, image.values);
   }

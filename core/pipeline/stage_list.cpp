@@ -13,8 +13,9 @@ namespace {
 
 template <class Type, class... Arguments>
 ListedStage listed(std::string name, Arguments... arguments) {
-  return {std::move(name),
-          [=](Executor& executor, Stage* input) { return std::make_unique<Type>(executor, input, arguments...); }};
+  return {std::move(name), [=](Executor& executor, Stage* input) {
+            return std::make_unique<Type>(executor, input, arguments...);
+          }};
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
   const auto add_doppler = [&] {
     if (std::exchange(needs_doppler, false)) list.push_back(listed<DopplerStage>("doppler"));
   };
-  if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty()) add_doppler();
+  if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty())
+    add_doppler();
   for (std::size_t index = 0; index < settings.stages.size(); ++index) {
     const StagePlace place = settings.stages[index].definition->place;
     if (place == StagePlace::image) list.push_back(listed<ImageStage>(fmt::format("image {}", index), index));

@@ -23,7 +23,7 @@ struct FlowImages {
 };
 
 /// Draws and measures one image, on the thread of the GL context. It keeps its own copy of the envelope, so
-/// the engine may go on at once. All but the setters need an image.
+/// the pipeline may go on at once. All but the setters need an image.
 class Renderer {
  public:
   Renderer(gl::Programs& programs, const DeviceLimits& limits);

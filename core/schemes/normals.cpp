@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/model/error.hpp"
 #include "core/schemes/aperture.hpp"
 #include "core/schemes/concave_surface.hpp"
-#include "core/model/error.hpp"
 #include "core/schemes/principal_axes.hpp"
 
 namespace glbeam {

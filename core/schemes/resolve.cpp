@@ -4,10 +4,10 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
 
-#include "core/schemes/automatic.hpp"
 #include "core/model/error.hpp"
-#include "core/schemes/filter_design.hpp"
 #include "core/model/hadamard.hpp"
+#include "core/schemes/automatic.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "core/schemes/trace_selection.hpp"
 
 namespace glbeam {
@@ -57,10 +57,13 @@ Filter given_filter(const BeamformSettings& settings) {
   const std::vector<double>& parts = settings.filter_taps;
   if (settings.filter) throw InputError("filter_taps takes the place of filter; give only one of them");
   if (parts.size() % 4 != 2) {
-    throw InputError("filter_taps has {} numbers, and needs two for each of an odd number of taps", parts.size());
+    throw InputError("filter_taps has {} numbers, and needs two for each of an odd number of taps",
+                     parts.size());
   }
-  Filter filter{{}, static_cast<int>(parts.size() / 4), settings.decimation.value_or(1), settings.filter_shift};
-  for (std::size_t part = 0; part < parts.size(); part += 2) filter.taps.emplace_back(parts[part], parts[part + 1]);
+  Filter filter{
+      {}, static_cast<int>(parts.size() / 4), settings.decimation.value_or(1), settings.filter_shift};
+  for (std::size_t part = 0; part < parts.size(); part += 2)
+    filter.taps.emplace_back(parts[part], parts[part + 1]);
   return filter;
 }
 

@@ -8,8 +8,8 @@
 #include <map>
 #include <numeric>
 
-#include "core/schemes/aperture.hpp"
 #include "core/model/error.hpp"
+#include "core/schemes/aperture.hpp"
 #include "core/schemes/waves.hpp"
 
 namespace glbeam {

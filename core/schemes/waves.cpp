@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/schemes/aperture.hpp"
 #include "core/model/error.hpp"
+#include "core/schemes/aperture.hpp"
 
 namespace glbeam {
 namespace {

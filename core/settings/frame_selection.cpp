@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::size_t longest_default_ensemble = 256;
 
-bool has_ensemble_stage(const Settings& settings) { return !stages_on(StagePlace::ensemble, settings.stages).empty(); }
+bool has_ensemble_stage(const Settings& settings) {
+  return !stages_on(StagePlace::ensemble, settings.stages).empty();
+}
 
 FrameSelection select_ensembles(const Settings& settings, std::size_t first, std::size_t count) {
   const DopplerSettings& doppler = settings.doppler;
@@ -38,8 +40,8 @@ ClutterFilter chosen_clutter_filter(const DopplerSettings& settings) {
 }
 
 bool uses_ensembles(const Settings& settings) {
-  return settings.doppler.mode != Mode::bmode || chosen_clutter_filter(settings.doppler) != ClutterFilter::none ||
-         has_ensemble_stage(settings);
+  return settings.doppler.mode != Mode::bmode ||
+         chosen_clutter_filter(settings.doppler) != ClutterFilter::none || has_ensemble_stage(settings);
 }
 
 FrameSelection select_frames(const Settings& settings, std::size_t source_frames) {

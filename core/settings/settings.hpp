@@ -14,7 +14,7 @@ struct Settings {
   BeamformSettings beamform;
   DisplaySettings display;
   DopplerSettings doppler;
-  bool autofocus = false;  ///< Users set it with "auto" for the sound speed.
+  bool autofocus = false;         ///< Users set it with "auto" for the sound speed.
   std::vector<UserStage> stages;  ///< In the order that they were given.
 
   bool operator==(const Settings&) const = default;

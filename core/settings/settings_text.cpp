@@ -166,7 +166,8 @@ Field parsed_field(std::string_view name, std::string_view text, const TextRules
                    rules.exponent() == rules.own_exponent() ? "" : " (in SI units)");
 }
 
-// Calls `work` with a value of the type that a stage's setting, which is no choice, would have if it were ours.
+// Calls `work` with a value of the type that a stage's setting, which is no choice, would have if it were
+// ours.
 template <class Work>
 auto with_field_type(const StageSetting& setting, const Work& work) {
   if (setting.type == "bool") return work(false);
@@ -304,7 +305,8 @@ std::vector<std::string> settings_flags(const Settings& settings) {
   const std::vector<SettingText> defaults = settings_as_text(defaults_of(settings));
   const std::vector<SettingText> texts = settings_as_text(settings);
   std::vector<std::string> flags;
-  for (const UserStage& stage : settings.stages) flags.push_back("--stage=" + stage.definition->file.string());
+  for (const UserStage& stage : settings.stages)
+    flags.push_back("--stage=" + stage.definition->file.string());
   for (std::size_t index = 0; index < texts.size(); ++index) {
     const SettingText& text = texts[index];
     if (text.value == defaults[index].value) continue;

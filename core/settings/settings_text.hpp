@@ -25,8 +25,8 @@ struct SettingText {
   SettingInfo info;
   std::string_view group;
   SettingType type = SettingType::real;
-  std::string syntax;  ///< Such as "A:B:N" or "nearest|linear|cubic".
-  std::string value;   ///< `set_setting` turns it back into exactly the same bits.
+  std::string syntax;                            ///< Such as "A:B:N" or "nearest|linear|cubic".
+  std::string value;                             ///< `set_setting` turns it back into exactly the same bits.
   std::shared_ptr<const StageDefinition> stage;  ///< If it is a user's stage that declares it.
 };
 

@@ -35,7 +35,8 @@ StageSetting declared_setting(const meta::Setting& declared, const std::string& 
     return found == declared.attributes.end() ? "" : found->second.at(index).text;
   };
   const auto pair = [&](const char* attribute) {
-    return std::array{parse_real(text(attribute), 0).value_or(0), parse_real(text(attribute, 1), 0).value_or(0)};
+    return std::array{parse_real(text(attribute), 0).value_or(0),
+                      parse_real(text(attribute, 1), 0).value_or(0)};
   };
   StageSetting setting{.name = declared.name.text,
                        .key = stage + "_" + declared.name.text,
@@ -80,8 +81,9 @@ StageDefinition declared_stage(const std::filesystem::path& file) {
     stage.settings.push_back(declared_setting(setting, stage.name, symbols));
   StageSetting choice{.key = stage.name + "_output", .help = "Which of its outputs the stage gives."};
   for (const meta::Field& output : declared.outputs) {
-    stage.outputs.push_back(
-        {output.name.text, output.type.text == "complex" ? Quantity::echo : Quantity::amplitude, output.name.line});
+    stage.outputs.push_back({output.name.text,
+                             output.type.text == "complex" ? Quantity::echo : Quantity::amplitude,
+                             output.name.line});
     choice.choices.push_back(output.name.text);
   }
   if (stage.outputs.size() > 1) stage.settings.push_back(std::move(choice));
@@ -97,8 +99,7 @@ StageDefinition declared_stage(const std::filesystem::path& file) {
 }  // namespace
 
 UserStage load_stage(const std::filesystem::path& file) try {
-  if (file.extension() != ".meta")
-    throw InputError("{}: a stage is given by its .meta file", file.string());
+  if (file.extension() != ".meta") throw InputError("{}: a stage is given by its .meta file", file.string());
   return UserStage{std::make_shared<StageDefinition>(declared_stage(std::filesystem::absolute(file)))}
       .with_defaults();
 } catch (const meta::Error& error) {
@@ -125,7 +126,8 @@ UserStage UserStage::reloaded() const {
     if (value == old->initial) continue;
     if (!setting.choices.empty()) {
       const auto same = std::ranges::find(setting.choices, old->choices.at(static_cast<std::size_t>(value)));
-      if (same != setting.choices.end()) stage.values[index] = static_cast<double>(same - setting.choices.begin());
+      if (same != setting.choices.end())
+        stage.values[index] = static_cast<double>(same - setting.choices.begin());
     } else if (setting.type == "bool") {
       stage.values[index] = value;
     } else {

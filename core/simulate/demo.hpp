@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/schemes/row_column.hpp"
 #include "core/model/source.hpp"
+#include "core/schemes/row_column.hpp"
 
 namespace glbeam::simulate {
 

@@ -2,8 +2,8 @@
 
 #include <random>
 
-#include "core/schemes/filter_design.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "core/schemes/waves.hpp"
 #include "core/simulate/scanner.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/schemes/resolve.hpp"
 #include "core/model/recipe.hpp"
+#include "core/schemes/resolve.hpp"
 
 namespace glbeam {
 

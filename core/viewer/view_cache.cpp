@@ -29,7 +29,8 @@ bool nearly_same_grid(const Grid& a, const Grid& b) {
 
 }  // namespace
 
-ViewCache::ViewCache(gl::Programs& programs, const DeviceLimits& limits) : programs_(programs), limits_(limits) {}
+ViewCache::ViewCache(gl::Programs& programs, const DeviceLimits& limits)
+    : programs_(programs), limits_(limits) {}
 
 void ViewCache::set_image(ImageChoice image, std::shared_ptr<const ImageOrigin> origin, const Fill& fill) {
   if (!image.frozen) newest_ = image.tag.value_or(PlaneTag::arbitrary);
@@ -47,7 +48,8 @@ void ViewCache::freeze(ImageChoice image) {
   StoredImage* stored = stored_image(image);
   if (stored == nullptr || image.frozen) return;
   resolved(*stored, slots_.empty() ? DisplaySettings() : slots_.front().request.display);
-  frozen_ = StoredImage{stored->renderer.frozen(), stored->origin, stored->levels, stored->crosshair, ++versions_};
+  frozen_ =
+      StoredImage{stored->renderer.frozen(), stored->origin, stored->levels, stored->crosshair, ++versions_};
   outdated_ = true;
 }
 
@@ -226,11 +228,13 @@ void ViewCache::measure(Slot& slot, StoredImage& stored, const MeasurementReques
     }
   }
   if (measurements.regions != done.regions) {
-    picture.contrast =
-        measurements.regions ? whole.contrast((*measurements.regions)[0], (*measurements.regions)[1]) : std::nullopt;
+    picture.contrast = measurements.regions
+                           ? whole.contrast((*measurements.regions)[0], (*measurements.regions)[1])
+                           : std::nullopt;
   }
   if (measurements.targets != done.targets) {
-    picture.targets = measurements.targets > 0 ? whole.targets(measurements.targets) : std::vector<render::Target>{};
+    picture.targets =
+        measurements.targets > 0 ? whole.targets(measurements.targets) : std::vector<render::Target>{};
   }
 }
 

@@ -47,7 +47,8 @@ void Viewer::dismiss_open_error() {
 
 void Viewer::show_live(LiveFrames frames) {
   auto shared = std::make_shared<const LiveFrames>(std::move(frames));
-  mailbox_->send([&](ViewerRequests& requests) { requests.live.at(static_cast<std::size_t>(shared->tag)) = shared; });
+  mailbox_->send(
+      [&](ViewerRequests& requests) { requests.live.at(static_cast<std::size_t>(shared->tag)) = shared; });
 }
 
 void Viewer::set_settings(Settings settings) {

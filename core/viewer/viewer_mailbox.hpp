@@ -6,8 +6,8 @@
 #include <deque>
 #include <mutex>
 
-#include "core/viewer/viewer.hpp"
 #include "core/viewer/source_loader.hpp"
+#include "core/viewer/viewer.hpp"
 
 namespace glbeam {
 

@@ -8,8 +8,8 @@
 
 #include "core/gl/texture.hpp"
 #include "core/model/image.hpp"
-#include "core/render/measurements.hpp"
 #include "core/pipeline/source_spec.hpp"
+#include "core/render/measurements.hpp"
 
 namespace glbeam {
 

@@ -131,8 +131,8 @@ void check_stage(const Stage& stage, const Symbols& symbols) {
     scope.add(setting.name);
     check_setting(setting, symbols);
     const std::string& type = setting.type.text;
-    require(type == "real" || type == "int" || type == "bool" || !setting_types().contains(type), setting.type,
-            "is not real, int, bool or an enum");
+    require(type == "real" || type == "int" || type == "bool" || !setting_types().contains(type),
+            setting.type, "is not real, int, bool or an enum");
     require(setting.attributes.contains("default"), setting.name, "has no default");
     for (const char* attribute : {"default", "range"}) {
       if (type != "int") break;
@@ -141,7 +141,8 @@ void check_stage(const Stage& stage, const Symbols& symbols) {
                 "is not a whole number of up to nine digits");
       }
     }
-    require(type == "real" || !setting.attributes.contains("unit"), setting.name, "has a unit, but is not real");
+    require(type == "real" || !setting.attributes.contains("unit"), setting.name,
+            "has a unit, but is not real");
   }
   require(!stage.outputs.empty(), stage.name, "has no output");
   for (const Field& output : stage.outputs) {

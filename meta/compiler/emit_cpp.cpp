@@ -91,7 +91,8 @@ class CppWriter {
     const std::string type = is_enum ? use(setting.type) : setting_types().at(setting.type.text);
     std::string value = attribute(setting, "default");
     if (value.empty()) {
-      line("  {} {};", type.starts_with("std::vector") ? type : "std::optional<" + type + ">", setting.name.text);
+      line("  {} {};", type.starts_with("std::vector") ? type : "std::optional<" + type + ">",
+           setting.name.text);
       return;
     }
     if (is_enum) value = type + "::" + value;

@@ -22,9 +22,13 @@ const std::map<std::string, std::string>& unit_factors() {
 }
 
 const std::map<std::string, std::string>& setting_types() {
-  static const std::map<std::string, std::string> types{{"real", "double"}, {"int", "int"},
-                                                        {"bool", "bool"},   {"axis", "Axis"},
-                                                        {"span", "Span"},   {"list", "std::vector<int>"}, {"reals", "std::vector<double>"}};
+  static const std::map<std::string, std::string> types{{"real", "double"},
+                                                        {"int", "int"},
+                                                        {"bool", "bool"},
+                                                        {"axis", "Axis"},
+                                                        {"span", "Span"},
+                                                        {"list", "std::vector<int>"},
+                                                        {"reals", "std::vector<double>"}};
   return types;
 }
 

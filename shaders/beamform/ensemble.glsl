@@ -48,6 +48,7 @@ void beamform(vec3 point, int row, int voxel, int batch) {
   uint frame_peaks[BLOCK];
   for (int i = 0; i < BLOCK; ++i) frame_peaks[i] = peaks[min(batch * BLOCK + i, frames - 1)];
   for (int i = 0; i < BLOCK; ++i) {
-    if (batch * BLOCK + i < frames) store(Sums(sums[i], vec2(0.0), 0.0), voxel, batch * BLOCK + i, frame_peaks[i]);
+    if (batch * BLOCK + i >= frames) return;
+    store(Sums(sums[i], vec2(0.0), 0.0), voxel, batch * BLOCK + i, frame_peaks[i]);
   }
 }

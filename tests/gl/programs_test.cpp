@@ -61,7 +61,8 @@ TEST_F(ShaderFolder, ABrokenIncludeNamesItsLineAndKeepsTheLastGoodProgram) {
 TEST_F(ShaderFolder, AShaderThatDoesNotCompileIsAnErrorAndNotABlackImage) {
   save_value("// No value\n");
   gl::Programs programs({folder.path()});
-  EXPECT_THAT([&] { result_of(programs); }, ThrowsMessage<gl::ShaderError>(StartsWith("average/average.comp:3")));
+  EXPECT_THAT([&] { result_of(programs); },
+              ThrowsMessage<gl::ShaderError>(StartsWith("average/average.comp:3")));
   save_value("#include \"missing.glsl\"\n");
   programs.reload();
   EXPECT_THAT([&] { result_of(programs); },

@@ -1,10 +1,10 @@
 #include <gtest/gtest.h>
 
-#include "core/schemes/resolve.hpp"
 #include "core/io/open.hpp"
 #include "core/live/recorder.hpp"
 #include "core/live/setup.hpp"
 #include "core/model/recipe.hpp"
+#include "core/schemes/resolve.hpp"
 #include "tests/live/blocks.hpp"
 #include "tests/support/files.hpp"
 
@@ -21,7 +21,8 @@ TEST(Harmonic, ARecordingKeepsTheEmissionAndSoItsFilterRejectsTheFundamental) {
   const test::TemporaryFolder folder;
   Recorder recorder;
   recorder.start(folder / "scan.bp");
-  recorder.add(std::make_shared<live::Setup>(setup), std::vector<std::byte>(setup.acquisition.raw.frame_bytes()));
+  recorder.add(std::make_shared<live::Setup>(setup),
+               std::vector<std::byte>(setup.acquisition.raw.frame_bytes()));
   const Filter filter = resolve(io::open_recording({folder / "scan.bp"}, {})->acquisition(), {}).filter;
   const auto gain = [&](double frequency) {
     Complex sum;

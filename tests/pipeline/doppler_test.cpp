@@ -95,7 +95,8 @@ TEST(Doppler, SlabsAndPagesChangeNothing) {
     settings.doppler.ensemble_step = 2;
     settings.beamform.y = Axis{-mm, mm, 5};
     const Recipe recipe = resolve(source->acquisition(), settings.beamform);
-    const EnsemblePlan plan = plan_ensemble(recipe.grid, limits, make_plan({recipe, limits}).graph.bytes(), ensemble_frames);
+    const EnsemblePlan plan =
+        plan_ensemble(recipe.grid, limits, make_plan({recipe, limits}).graph.bytes(), ensemble_frames);
     ASSERT_GT(plan.slabs.size(), 1);
     ASSERT_GT(plan.pages(plan.slabs.front()), 1);
 

@@ -1,7 +1,7 @@
 // The passes that other devices do with doubles, as they run where doubles are emulated.
 #include "core/schemes/resolve.hpp"
-#include "core/stages/doppler/passes.hpp"
 #include "core/stages/autofocus/sharpness.hpp"
+#include "core/stages/doppler/passes.hpp"
 #include "generated/doppler.hpp"
 #include "tests/pipeline/support.hpp"
 
@@ -64,7 +64,8 @@ TEST(FloatsOnly, TheGramMatrixEqualsThatOfDoublesAtAnyScale) {
       Executor executor(gpu().programs, with_emulated_doubles(emulated));
       BeamformStage frames(executor, nullptr);
       frames.configure({.source = source, .recipe = recipe});
-      Ensemble ensemble(executor, frames, plan_ensemble(recipe.grid, executor.limits(), frames.least_bytes(), 5));
+      Ensemble ensemble(executor, frames,
+                        plan_ensemble(recipe.grid, executor.limits(), frames.least_bytes(), 5));
       EXPECT_GT(ensemble.plan().pages(recipe.grid.box()), 5);
       EXPECT_GT(ensemble.plan().page_voxels, 5 * ensemble.plan().run_voxels);
       executor.run({Clear{gram_matrix}});

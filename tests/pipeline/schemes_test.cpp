@@ -1,9 +1,9 @@
 // Simulated targets through the whole GPU pipeline, with the kernels that the planner picks for them.
 #include <gtest/gtest.h>
 
-#include "core/schemes/resolve.hpp"
 #include "core/model/memory_source.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/simulate/scanner.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 #include "tests/support/gpu.hpp"

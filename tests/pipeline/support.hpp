@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "core/model/memory_source.hpp"
-#include "core/schemes/waves.hpp"
-#include "core/stages/doppler/reference.hpp"
 #include "core/pipeline/pipeline.hpp"
+#include "core/schemes/waves.hpp"
 #include "core/stages/autofocus/search.hpp"
 #include "core/stages/beamform/stage.hpp"
+#include "core/stages/doppler/reference.hpp"
 #include "core/stages/doppler/stage.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 #include "tests/support/gpu.hpp"

@@ -17,7 +17,8 @@ GRID = {"x": (-3e-3, 3e-3, 25), "z": (8e-3, 15e-3, 57)}
 REGION = ["--x=-3:3:25", "--z=8:15:57"]
 PLANES = {"type": "plane", "angles_deg": [-4, 5], "time_zero": "origin"}
 BOX = """void main() {
-  for (int z = -n; z <= n; ++z) for (int y = -1; y <= 1; ++y) for (int x = -1; x <= 1; ++x) y_ += image(x, y, z);
+  for (int z = -n; z <= n; ++z)
+    for (int y = -1; y <= 1; ++y) for (int x = -1; x <= 1; ++x) y_ += image(x, y, z);
 }"""
 
 
@@ -97,7 +98,9 @@ def test_stages_on_the_image_follow_the_average_and_each_other(tmp_path, path):
 
 def test_positions_and_units_are_in_si(tmp_path, path):
     declared = 'depth: real unit("mm") range(0, 50) default(10) help("h"); output y: complex;'
-    glsl = "void main() { y = vec2(position.z - depth, spacing.x + spacing.y + sound_speed / center_frequency); }"
+    glsl = """void main() {
+      y = vec2(position.z - depth, spacing.x + spacing.y + sound_speed / center_frequency);
+    }"""
     found = images(path, stages=[stage(tmp_path, "image", glsl, declared)], own_depth=0.012)[0, :, 0, 0]
     assert found == pytest.approx(np.linspace(-4e-3, 3e-3, 57) + 1j * (0.25e-3 + e.C / e.FC), abs=1e-8)
 

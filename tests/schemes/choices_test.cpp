@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/schemes/resolve.hpp"
-#include "core/schemes/plausibility.hpp"
 #include "core/model/error.hpp"
 #include "core/schemes/filter_design.hpp"
+#include "core/schemes/plausibility.hpp"
+#include "core/schemes/resolve.hpp"
 #include "core/schemes/sequence.hpp"
 #include "core/schemes/trace_selection.hpp"
 #include "core/schemes/waves.hpp"

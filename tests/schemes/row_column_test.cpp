@@ -1,10 +1,10 @@
 // Row-column physics, above all where ogl_beamforming departs from it (docs/from-ogl-beamforming.md).
 #include <gtest/gtest.h>
 
-#include "core/schemes/resolve.hpp"
 #include "core/model/error.hpp"
-#include "core/schemes/filter_design.hpp"
 #include "core/model/hadamard.hpp"
+#include "core/schemes/filter_design.hpp"
+#include "core/schemes/resolve.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 
 namespace glbeam::test {

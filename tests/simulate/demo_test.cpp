@@ -1,5 +1,5 @@
-#include "core/schemes/resolve.hpp"
 #include "core/simulate/demo.hpp"
+#include "core/schemes/resolve.hpp"
 
 #include <gtest/gtest.h>
 

@@ -37,9 +37,7 @@ class ChannelPanel {
   void draw(Workspace& workspace) {
     const ViewPicture* picture = workspace.active_picture();
     if (picture == nullptr || !picture->origin)
-      return text(
-          "This view's frame is not at hand.",
-          colours::dim);
+      return text("This view's frame is not at hand.", colours::dim);
     const ImageOrigin& origin = *picture->origin;
     const Acquisition& acquisition = origin.source->acquisition();
     draw_controls(acquisition.raw);

@@ -3,8 +3,8 @@
 #include "app/ui/panels.hpp"
 #include "app/ui/settings_form.hpp"
 #include "app/ui/widgets.hpp"
-#include "core/schemes/automatic.hpp"
 #include "core/render/view_geometry.hpp"
+#include "core/schemes/automatic.hpp"
 
 namespace glbeam::ui {
 namespace {

@@ -25,7 +25,7 @@ class Beamformer:
     The keywords are the options of `glbeam capture`, in SI units, such as `f_number=1.5` or
     `z=(0.01, 0.04, 300)`. `settings` is a file from `--save-settings`, which the keywords override; `device`
     indexes `devices()`; `gpu_memory` is in bytes. It compiles on its first call, and any thread may call it.
-    `stages` are the .meta files of your own stages, whose settings are keywords too, such as `speckle_radius`.
+    `stages` are your own stages' .meta files. Their settings are keywords too, such as `speckle_radius`.
     """
 
     def __init__(

@@ -5,8 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::io {
 

@@ -63,7 +63,8 @@ std::vector<std::uint16_t> self_inverse_map(Bytes& file, std::int32_t offset, st
   for (std::size_t index = 0; index < count; ++index) {
     if (map[index] >= count || map[map[index]] != index) {
       throw InputError(
-          "the channel map of the {} is not its own inverse (entry {} is {}), and version 4 leaves in warning "
+          "the channel map of the {} is not its own inverse (entry {} is {}), and version 4 leaves in "
+          "warning "
           "which way it goes",
           lines, index, map[index]);
     }

@@ -3,8 +3,8 @@
 #include <cstddef>
 
 #include "core/io/write/pending_file.hpp"
-#include "core/schemes/row_column.hpp"
 #include "core/model/source.hpp"
+#include "core/schemes/row_column.hpp"
 
 namespace glbeam::io {
 

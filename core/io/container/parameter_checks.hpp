@@ -8,8 +8,8 @@
 
 namespace glbeam::io {
 
-/// While it lives, gathers what is in warning about the parameters that its thread reads, from whichever file.
-/// That way no reader has to.
+/// While it lives, gathers what is in warning about the parameters that its thread reads, from whichever
+/// file. That way no reader has to.
 class ParameterChecks {
  public:
   ParameterChecks();

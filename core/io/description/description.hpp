@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::io {
 

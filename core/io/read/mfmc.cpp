@@ -92,7 +92,8 @@ FocalLaw read_focal_law(const NodePtr& law, const mfmc::MeasurementRequest& prob
 // The traces of a frame. An element counts anew at each placement, and so does a transmit law.
 class MfmcTraces {
  public:
-  MfmcTraces(const NodePtr& sequence, const mfmc::MeasurementRequest& probes, std::size_t count) : probes_(probes) {
+  MfmcTraces(const NodePtr& sequence, const mfmc::MeasurementRequest& probes, std::size_t count)
+      : probes_(probes) {
     const NodePtr sent = law_list(sequence, "TRANSMIT_LAW", count);
     const NodePtr heard = law_list(sequence, "RECEIVE_LAW", count);
     const std::vector<std::size_t> placements = probes.placements(0, count);
@@ -213,7 +214,8 @@ Stated mfmc_frequency(const NodePtr& probe) {
   return frequency ? Stated::in(frequency, "") : Stated{std::nullopt, probe->path_to("CENTRE_FREQUENCY")};
 }
 
-void report_mfmc_media(const NodePtr& sequence, const mfmc::MeasurementRequest& probes, Recording& recording) {
+void report_mfmc_media(const NodePtr& sequence, const mfmc::MeasurementRequest& probes,
+                       Recording& recording) {
   const auto is_set = [](const NodePtr& node) {
     return node && std::ranges::any_of(node->numbers(""), [](double value) { return std::abs(value) > 0; });
   };

@@ -9,8 +9,8 @@
 
 #include "core/io/container/reading_file.hpp"
 #include "core/model/error.hpp"
-#include "core/settings/settings.hpp"
 #include "core/model/source.hpp"
+#include "core/settings/settings.hpp"
 
 namespace glbeam::io {
 

@@ -9,9 +9,9 @@
 #include <tuple>
 #include <utility>
 
+#include "core/model/error.hpp"
 #include "core/os/partial_files.hpp"
 #include "core/os/permissions.hpp"
-#include "core/model/error.hpp"
 
 namespace glbeam::io {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "core/io/write/channel_data.hpp"
 #include "core/io/write/uff_file.hpp"
-#include "core/schemes/aperture.hpp"
 #include "core/model/error.hpp"
+#include "core/schemes/aperture.hpp"
 
 namespace glbeam::io {
 namespace {

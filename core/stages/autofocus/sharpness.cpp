@@ -17,11 +17,11 @@ double measure_sharpness(Executor& executor, const Field& image) {
     const int runs = divide_up(count, sharpness_run);
     const BufferRange sums{"sharpness"};
     buffers.assign({{sums.buffer, runs * sizeof(double)}});
-    executor.run({Pass::of(
-        "sharpness", SharpnessShader{executor.limits().emulated_doubles}, {.count = count, .runs = runs},
-        {divide_up(runs, 64), 1, 1},
-        {{SharpnessShader::voxels_binding, image.values.part(first * sizeof(glm::vec2), count * sizeof(glm::vec2))},
-         {SharpnessShader::sums_binding, sums}})});
+    executor.run({Pass::of("sharpness", SharpnessShader{executor.limits().emulated_doubles},
+                           {.count = count, .runs = runs}, {divide_up(runs, 64), 1, 1},
+                           {{SharpnessShader::voxels_binding,
+                             image.values.part(first * sizeof(glm::vec2), count * sizeof(glm::vec2))},
+                            {SharpnessShader::sums_binding, sums}})});
     for (const double sum : executor.view(sums).read<double>()) total += sum;
   }
   return total / static_cast<double>(voxels);

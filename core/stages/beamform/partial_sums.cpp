@@ -5,11 +5,11 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
-#include "core/stages/front_end/pack.hpp"
 #include "core/stages/beamform/kernel_choice.hpp"
 #include "core/stages/beamform/records.hpp"
 #include "core/stages/beamform/shapes.hpp"
 #include "core/stages/beamform/tiles.hpp"
+#include "core/stages/front_end/pack.hpp"
 
 namespace glbeam {
 namespace {
@@ -33,7 +33,8 @@ float faintest_voxel(const Recipe& recipe) {
 // Builds the partial sums and rows of the first batch; the other batches repeat its rows with later frames.
 class SumBuilder {
  public:
-  SumBuilder(const PlanRequest& request, const BeamformShader& shader, std::size_t image_stride, std::vector<PartialSum>& sums, Records& records)
+  SumBuilder(const PlanRequest& request, const BeamformShader& shader, std::size_t image_stride,
+             std::vector<PartialSum>& sums, Records& records)
       : request_(request),
         sums_(sums),
         records_(records),
@@ -146,7 +147,7 @@ class SumBuilder {
   }
 
   BeamformShader::Uniforms& begin_sum(int transmit, int transmits, int first_receiver, int receivers,
-                                        double terms) {
+                                      double terms) {
     PartialSum& sum = sums_.emplace_back(model_);
     sum.terms_per_voxel = terms * request_.frames;
     sum.uniforms.first_row = count_of(rows_.traces) / rows_.interleave;
@@ -179,7 +180,7 @@ class SumBuilder {
           block();
       in_parts(blocks * block(), most_receivers, [&](int first, int count) {
         begin_sum(transmit, transmits, base + first, count,
-                    (count + firings_ * count / 8.0) * (transmits + 3));
+                  (count + firings_ * count / 8.0) * (transmits + 3));
         for (int r = first; r < first + count; r += block()) {
           for (int i = 0; i < transmits * block(); ++i) want(transmit + i / block(), r + i % block());
         }
@@ -199,8 +200,8 @@ class SumBuilder {
                      block();
     in_parts(blocks * block(), most, [&](int first, int count) {
       const int partners = elements - first;
-      begin_sum(0, 1, base + first, count, count * (2.0 * partners - count + block()) * 0.75)
-          .partner_count = partners;
+      begin_sum(0, 1, base + first, count, count * (2.0 * partners - count + block()) * 0.75).partner_count =
+          partners;
       for (int own = first; own < first + count; own += block()) {
         for (int i = 0; i < (elements - own) * block(); ++i) {
           const int partner = own + i / block();
@@ -273,7 +274,8 @@ class SumBuilder {
 
 }  // namespace
 
-WantedRows plan_partial_sums(const PlanRequest& request, const std::vector<Group>& groups, std::size_t image_stride, std::vector<PartialSum>& sums, Records& records) {
+WantedRows plan_partial_sums(const PlanRequest& request, const std::vector<Group>& groups,
+                             std::size_t image_stride, std::vector<PartialSum>& sums, Records& records) {
   SumBuilder builder(request, choose_kernel(request, groups), image_stride, sums, records);
   for (const Group& group : groups) builder.add(group);
   return builder.finish();

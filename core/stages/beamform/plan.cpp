@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
-#include "core/stages/front_end/frame_checker.hpp"
-#include "core/stages/front_end/plan.hpp"
 #include "core/stages/beamform/partial_sums.hpp"
 #include "core/stages/beamform/tiles.hpp"
+#include "core/stages/front_end/frame_checker.hpp"
+#include "core/stages/front_end/plan.hpp"
 
 namespace glbeam {
 namespace {
@@ -61,18 +61,19 @@ void add_sum_passes(const PartialSum& sum, bool carries, const DeviceLimits& lim
     BeamformShader::Uniforms uniforms = sum.uniforms;
     uniforms.first_tile = range.first;
     uniforms.first_voxel = static_cast<int>(range.first_voxel);
-    Pass pass = Pass::of(
-        "beamform", sum.shader, uniforms, {range.count, sum.batches, 1},
-        {{BeamformShader::traces_binding, packed_traces},
-         {BeamformShader::transmits_binding, {"transmits"}},
-         {BeamformShader::receivers_binding, {"receivers"}},
-         {BeamformShader::firings_binding, {"element delays"}},
-         {BeamformShader::peaks_binding, frame_peaks},
-         {BeamformShader::marks_binding, image_levels},
-         {BeamformShader::voxels_binding, voxels_of(beamformed_images, sizeof(glm::vec2))},
-         {BeamformShader::carried_binding, carries ? voxels_of(carried_sums, sizeof(glm::vec4)) : carried_sums}},
-        range.terms);
-    if (sum.shader.half_arithmetic) pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
+    Pass pass = Pass::of("beamform", sum.shader, uniforms, {range.count, sum.batches, 1},
+                         {{BeamformShader::traces_binding, packed_traces},
+                          {BeamformShader::transmits_binding, {"transmits"}},
+                          {BeamformShader::receivers_binding, {"receivers"}},
+                          {BeamformShader::firings_binding, {"element delays"}},
+                          {BeamformShader::peaks_binding, frame_peaks},
+                          {BeamformShader::marks_binding, image_levels},
+                          {BeamformShader::voxels_binding, voxels_of(beamformed_images, sizeof(glm::vec2))},
+                          {BeamformShader::carried_binding,
+                           carries ? voxels_of(carried_sums, sizeof(glm::vec4)) : carried_sums}},
+                         range.terms);
+    if (sum.shader.half_arithmetic)
+      pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
     pass.overlaps_previous = range.first > 0;
     plan.graph.steps.emplace_back(std::move(pass));
   }
@@ -96,7 +97,8 @@ Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels
     sums.back().uniforms.is_last = end == channels.size() ? 1 : 0;
     const bool carries =
         request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || own.size() < channels.size());
-    graph.reserve(carried_sums.buffer, carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
+    graph.reserve(carried_sums.buffer,
+                  carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
     for (const PartialSum& sum : sums) add_sum_passes(sum, carries, request.limits, plan);
     plan.sums.insert(plan.sums.end(), sums.begin(), sums.end());
   }
@@ -109,7 +111,8 @@ Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels
 
 // By what factor the largest buffer that is bound whole, or all the memory, is too large.
 double excess(const Plan& plan, const PlanRequest& request) {
-  std::size_t block = plan.frames > 1 ? plan.image_stride * plan.frames * bound_voxel_bytes(request.recipe.beamformer) : 0;
+  std::size_t block =
+      plan.frames > 1 ? plan.image_stride * plan.frames * bound_voxel_bytes(request.recipe.beamformer) : 0;
   for (const BufferSpec& buffer : plan.graph.buffers) {
     const bool bound_in_parts = buffer.name == raw_frames.buffer || buffer.name == beamformed_images.buffer ||
                                 buffer.name == carried_sums.buffer;
@@ -128,9 +131,10 @@ double least_excess(const PlanRequest& request, std::size_t channels, double sha
   for (const Group& group : request.recipe.groups)
     traces += static_cast<double>(group.transmits.size() * group.receivers.size());
   Plan plan = empty_plan(request);
-  plan.graph.reserve(decoded_traces.buffer, channels * request.frames * decoded_channel_bytes(request.recipe));
-  plan.graph.reserve(packed_traces.buffer,
-                     static_cast<std::size_t>(traces * share) * request.frames * request.format.trace_bytes());
+  plan.graph.reserve(decoded_traces.buffer,
+                     channels * request.frames * decoded_channel_bytes(request.recipe));
+  plan.graph.reserve(packed_traces.buffer, static_cast<std::size_t>(traces * share) * request.frames *
+                                               request.format.trace_bytes());
   return excess(plan, request);
 }
 

@@ -8,7 +8,9 @@ namespace glbeam {
 namespace {
 
 // Larger batches gain little, and a software renderer's memory is the host's.
-std::size_t usual_batch_frames(const RawLayout& raw) { return std::clamp<std::size_t>((512 << 20) / raw.frame_bytes(), 1, 256); }
+std::size_t usual_batch_frames(const RawLayout& raw) {
+  return std::clamp<std::size_t>((512 << 20) / raw.frame_bytes(), 1, 256);
+}
 
 Plan plan_even_batches(PlanRequest request, std::size_t frames, std::size_t most) {
   request.frames = static_cast<int>(std::min(frames, most));
@@ -59,7 +61,12 @@ void BeamformStage::release() {
 }
 
 PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits& limits) const {
-  return {recipe, limits, 1, kernel_, stages_on(StagePlace::traces, job_.settings.stages), job_.center_frequency()};
+  return {recipe,
+          limits,
+          1,
+          kernel_,
+          stages_on(StagePlace::traces, job_.settings.stages),
+          job_.center_frequency()};
 }
 
 std::size_t BeamformStage::least_bytes() const {
@@ -77,7 +84,8 @@ void BeamformStage::plan(const Request& request) {
   PlanRequest asked = plan_request(recipe, limits);
   // Kernels round differently. The other beamformers have only one.
   if (request.rounded_alike && recipe.beamformer == Beamformer::das) asked.kernel = Kernel::ensemble;
-  Plan plan = plan_even_batches(asked, wanted.frames, most_batch_frames_.value_or(usual_batch_frames(recipe.raw)));
+  Plan plan =
+      plan_even_batches(asked, wanted.frames, most_batch_frames_.value_or(usual_batch_frames(recipe.raw)));
 
   // Forgotten first, in case the GPU runs out of memory half way.
   planned_.reset();

@@ -18,16 +18,19 @@ Request Ensemble::frames_request(const EnsemblePlan& plan) {
           .rounded_alike = true};
 }
 
-std::optional<std::vector<Page>> Ensemble::load(std::size_t slab, std::size_t first, const Progress& progress) {
+std::optional<std::vector<Page>> Ensemble::load(std::size_t slab, std::size_t first,
+                                                const Progress& progress) {
   for (const std::optional<Held>& held : {latest_, earlier_}) {
-    if (held && held->slab == slab && held->first_frame == first) return pages_of(plan_, slab, held->first_row);
+    if (held && held->slab == slab && held->first_frame == first)
+      return pages_of(plan_, slab, held->first_row);
   }
   const std::optional<Held> before = std::exchange(latest_, std::nullopt);
   earlier_.reset();
 
   const bool follows = before && before->slab == slab && before->first_frame < first;
-  const int fresh =
-      follows ? static_cast<int>(std::min<std::size_t>(first - before->first_frame, plan_.frames)) : plan_.frames;
+  const int fresh = follows
+                        ? static_cast<int>(std::min<std::size_t>(first - before->first_frame, plan_.frames))
+                        : plan_.frames;
   const bool spares_before = follows && plan_.frames + fresh <= plan_.rows;
   const int first_row = follows ? (before->first_row + fresh) % plan_.rows : 0;
   if (fresh == plan_.frames && !spares_before) executor_.run({Clear{page_peaks}});

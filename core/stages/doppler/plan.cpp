@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/model/error.hpp"
 #include "core/model/arithmetic.hpp"
+#include "core/model/error.hpp"
 #include "generated/doppler.hpp"
 
 namespace glbeam {
@@ -63,11 +63,11 @@ std::vector<VoxelBox> cut_into_slabs(const Grid& grid, std::size_t most_voxels) 
   return slabs;
 }
 
-EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes, int frames, int ahead) {
+EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes,
+                           int frames, int ahead) {
   const std::size_t gram_bytes =
       (limits.emulated_doubles ? sizeof(SplitSum) : sizeof(Complex)) * frames * frames;
-  const std::size_t fixed =
-      least_input_bytes + ensemble_result_bytes(grid, frames, gram_bytes);
+  const std::size_t fixed = least_input_bytes + ensemble_result_bytes(grid, frames, gram_bytes);
   const std::size_t spare = limits.memory_bytes - std::min(fixed, limits.memory_bytes);
   EnsemblePlan plan{.grid = grid,
                     .frames = frames,

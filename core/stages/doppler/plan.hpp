@@ -8,7 +8,8 @@
 
 namespace glbeam {
 
-/// The device holds one slab of the grid at a time, cut into pages that each fit a storage block and a submission.
+/// The device holds one slab of the grid at a time, cut into pages that each fit a storage block and a
+/// submission.
 struct EnsemblePlan {
   Grid grid;
   std::vector<VoxelBox> slabs;  ///< One, unless memory forces more. The first is the largest.
@@ -30,7 +31,8 @@ struct EnsemblePlan {
 };
 
 /// With room for `ahead` more frames if that needs no slabs. Throws an InputError if memory is too small.
-EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes, int frames, int ahead = 0);
+EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes,
+                           int frames, int ahead = 0);
 
 /// Covers `grid` in order with boxes of at most `most_voxels`, whose voxels follow each other in memory.
 std::vector<VoxelBox> cut_into_slabs(const Grid& grid, std::size_t most_voxels);

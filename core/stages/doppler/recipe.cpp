@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/schemes/resolve.hpp"
 #include "core/model/error.hpp"
+#include "core/schemes/resolve.hpp"
 
 namespace glbeam {
 namespace {
@@ -78,7 +78,8 @@ std::vector<std::string> doppler_notes(const Settings& all, const FrameSelection
   if (settings.clutter_cutoff && chosen_clutter_filter(settings) == ClutterFilter::none) {
     notes.emplace_back("the clutter cut-off has no effect without a clutter filter");
   }
-  if (settings.frame_rate && settings.mode != Mode::velocity && stages_on(StagePlace::ensemble, all.stages).empty()) {
+  if (settings.frame_rate && settings.mode != Mode::velocity &&
+      stages_on(StagePlace::ensemble, all.stages).empty()) {
     notes.emplace_back("the frame rate has an effect only on velocity");
   }
   return notes;

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/settings/frame_selection.hpp"
 #include "core/model/image.hpp"
 #include "core/model/recipe.hpp"
+#include "core/settings/frame_selection.hpp"
 
 namespace glbeam {
 
@@ -29,6 +29,6 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
                            const FrameSelection& selection);
 
 /// What the user should be told: frames that are left over, and settings that have no effect.
-std::vector<std::string> doppler_notes(const Settings& settings, const FrameSelection& selection);
+std::vector<std::string> doppler_notes(const Settings& all, const FrameSelection& selection);
 
 }  // namespace glbeam

@@ -58,7 +58,8 @@ void FrameChecker::collect(bool wait) {
       const std::size_t slot = collected_ % runs_.size();
       for (int frame = 0; frame < runs_.at(slot).count; ++frame) {
         unsigned& faults = checks_.emplace_back(FrameCheck{runs_.at(slot).first + frame}).faults;
-        std::memcpy(&faults, &executor_.mapped(frame_faults.buffer)[(slot * frames_ + frame) * sizeof faults], sizeof faults);
+        std::memcpy(&faults, &executor_.mapped(frame_faults.buffer)[(slot * frames_ + frame) * sizeof faults],
+                    sizeof faults);
       }
     }
   }

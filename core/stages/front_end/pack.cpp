@@ -36,7 +36,8 @@ int pack_groups(const PackShader& shader) {
   return divide_up(shader.row_entries, shader.lanes * shader.run - 4);
 }
 
-PackShader choose_pack(const PlanRequest& request, const Placement& input, const Filter& filter, int interleave) {
+PackShader choose_pack(const PlanRequest& request, const Placement& input, const Filter& filter,
+                       int interleave) {
   const Recipe& recipe = request.recipe;
   const int taps = static_cast<int>(filter.taps.size());
   const int decimation = filter.decimation;
@@ -139,8 +140,8 @@ void add_packing(const PlanRequest& request, const Placement& input, const Packi
 }
 
 // Users' stages see plain IQ, so with them filtering and packing are two passes.
-Placement run_trace_stages(const PlanRequest& request, const std::vector<int>& channels, const Placement& input,
-                           Graph& graph) {
+Placement run_trace_stages(const PlanRequest& request, const std::vector<int>& channels,
+                           const Placement& input, Graph& graph) {
   const int events = request.recipe.decoded_events();
   Packing packing{.name = "demodulate", .filter = padded_filter(request.recipe.filter)};
   for (const int start : input.starts) {
@@ -148,7 +149,8 @@ Placement run_trace_stages(const PlanRequest& request, const std::vector<int>& c
   }
   packing.shader = choose_pack(request, input, packing.filter, 1);
   packing.shader.plain = true;
-  packing.output = graph.reserve("IQ traces", packing.rows.size() * request.format.samples * sizeof(glm::vec2));
+  packing.output =
+      graph.reserve("IQ traces", packing.rows.size() * request.format.samples * sizeof(glm::vec2));
   add_packing(request, input, packing, graph);
 
   Placement iq = input.packed_in(plan_trace_stages(request, channels, packing.output, graph), request.frames,
@@ -171,8 +173,8 @@ void plan_packing(const PlanRequest& request, const std::vector<int>& channels, 
   std::vector<std::size_t> places(request.recipe.raw.channels);
   for (std::size_t i = 0; i < channels.size(); ++i) places[channels[i]] = i;
   for (const WantedTrace& trace : rows.traces) {
-    const int start =
-        source.starts[trace.frame * channels.size() + places[trace.channel]] + trace.event * source.event_stride;
+    const int start = source.starts[trace.frame * channels.size() + places[trace.channel]] +
+                      trace.event * source.event_stride;
     packing.rows.push_back(
         {trace.weight == 0.0F ? -1 : start, trace.mute_end, {trace.weight.real(), trace.weight.imag()}});
   }

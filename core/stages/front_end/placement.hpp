@@ -26,8 +26,10 @@ struct Placement {
 
   /// The same traces as floats in another buffer, with no gaps but for `stride`.
   [[nodiscard]] Placement packed_in(BufferRange other, int frames, int events, int stride) const {
-    Placement result{std::move(other), SampleKind::float32, Contrast::none, components, samples, starts, stride,
-                     starts.size() / frames * events * stride};
+    Placement result{std::move(other), SampleKind::float32,
+                     Contrast::none,   components,
+                     samples,          starts,
+                     stride,           starts.size() / frames * events * stride};
     for (std::size_t i = 0; i < starts.size(); ++i) result.starts[i] = static_cast<int>(i) * events * stride;
     return result;
   }

@@ -19,7 +19,8 @@ bool decodes(const Recipe& recipe) {
 }
 
 // If a frame is too large for a storage block, `gather` gets the copies that bring the channels together.
-Placement place_raw(const PlanRequest& request, const std::vector<int>& channels, Graph& graph, Steps& gather) {
+Placement place_raw(const PlanRequest& request, const std::vector<int>& channels, Graph& graph,
+                    Steps& gather) {
   const RawLayout& raw = request.recipe.raw;
   const int components = raw.complex ? 2 : 1;
   const std::size_t number_bytes = raw.sample_bytes() / components;
@@ -130,22 +131,23 @@ void add_matrix_passes(const PlanRequest& request, const Placement& input, int f
                                                              most_groups / request.frames));
   for (int first = 0; first < all_blocks; first += most) {
     const int blocks = std::min(most, all_blocks - first);
-    graph.steps.emplace_back(Pass::of("decode", DecodeMatrixShader{raw.kind, raw.contrast},
-                        {.first_start = first_start,
-                         .numbers = input.numbers(),
-                         .events = raw.events,
-                         .event_stride = input.event_stride,
-                         .decoded_events = request.recipe.decoded_events(),
-                         .output_stride = decoded_stride(raw),
-                         .first_block = first,
-                         .blocks = blocks},
-                        {divide_up(input.numbers(), 128),
-                         static_cast<int>(input.starts.size()) / request.frames, request.frames * blocks},
-                        {{DecodeMatrixShader::raw_binding, input.buffer},
-                         {DecodeMatrixShader::starts_binding, channel_starts},
-                         {DecodeMatrixShader::matrix_binding, matrix},
-                         {DecodeMatrixShader::decoded_binding, decoded_traces}},
-                        static_cast<double>(blocks * block_terms)));
+    graph.steps.emplace_back(
+        Pass::of("decode", DecodeMatrixShader{raw.kind, raw.contrast},
+                 {.first_start = first_start,
+                  .numbers = input.numbers(),
+                  .events = raw.events,
+                  .event_stride = input.event_stride,
+                  .decoded_events = request.recipe.decoded_events(),
+                  .output_stride = decoded_stride(raw),
+                  .first_block = first,
+                  .blocks = blocks},
+                 {divide_up(input.numbers(), 128), static_cast<int>(input.starts.size()) / request.frames,
+                  request.frames * blocks},
+                 {{DecodeMatrixShader::raw_binding, input.buffer},
+                  {DecodeMatrixShader::starts_binding, channel_starts},
+                  {DecodeMatrixShader::matrix_binding, matrix},
+                  {DecodeMatrixShader::decoded_binding, decoded_traces}},
+                 static_cast<double>(blocks * block_terms)));
   }
 }
 
@@ -173,7 +175,8 @@ void plan_front_end(const PlanRequest& request, const std::vector<int>& channels
       add_matrix_passes(request, input, first_start, graph);
     }
     graph.reserve(decoded_traces.buffer, input.starts.size() * decoded_channel_bytes(recipe));
-    input = input.packed_in(decoded_traces, request.frames, recipe.decoded_events(), decoded_stride(recipe.raw));
+    input =
+        input.packed_in(decoded_traces, request.frames, recipe.decoded_events(), decoded_stride(recipe.raw));
   }
   plan_packing(request, channels, input, rows, graph);
 }

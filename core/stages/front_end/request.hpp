@@ -19,7 +19,9 @@ struct PlanRequest {
   double center_frequency = 0;  ///< For those.
   TraceFormat format{recipe};
 
-  [[nodiscard]] std::size_t raw_frame_stride() const { return round_up<std::size_t>(recipe.raw.frame_bytes(), 16); }
+  [[nodiscard]] std::size_t raw_frame_stride() const {
+    return round_up<std::size_t>(recipe.raw.frame_bytes(), 16);
+  }
 };
 
 /// A trace that a kernel reads, or zeros if the weight is 0.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/model/recipe.hpp"
 #include "core/model/arithmetic.hpp"
+#include "core/model/recipe.hpp"
 
 namespace glbeam {
 

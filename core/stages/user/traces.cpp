@@ -12,12 +12,13 @@ BufferRange plan_trace_stages(const PlanRequest& request, const std::vector<int>
   const TraceFormat& format = request.format;
   const BufferRange table{"chunk channels"};
   const int count = static_cast<int>(channels.size());
-  TraceStageShader::Uniforms uniforms{.stage_samples = format.samples,
-                                      .stage_events = request.recipe.decoded_events(),
-                                      .stage_chunk = {graph.append(table.buffer, channels), count},
-                                      .stage_start_time = static_cast<float>(format.sampling.start_time),
-                                      .sampling_frequency = static_cast<float>(format.sampling.rate),
-                                      .demodulation_frequency = static_cast<float>(format.sampling.mixing_frequency)};
+  TraceStageShader::Uniforms uniforms{
+      .stage_samples = format.samples,
+      .stage_events = request.recipe.decoded_events(),
+      .stage_chunk = {graph.append(table.buffer, channels), count},
+      .stage_start_time = static_cast<float>(format.sampling.start_time),
+      .sampling_frequency = static_cast<float>(format.sampling.rate),
+      .demodulation_frequency = static_cast<float>(format.sampling.mixing_frequency)};
   const int rows = request.frames * count * uniforms.stage_events;
   const std::size_t row_terms = stage_terms * format.samples;
   const auto most =

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "core/schemes/filter_design.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "tests/io/bp/fixture.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
 

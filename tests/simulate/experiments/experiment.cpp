@@ -1,5 +1,5 @@
-#include "core/schemes/resolve.hpp"
 #include "tests/simulate/experiments/experiment.hpp"
+#include "core/schemes/resolve.hpp"
 
 #include "core/schemes/filter_design.hpp"
 #include "core/schemes/waves.hpp"

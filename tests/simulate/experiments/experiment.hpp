@@ -6,8 +6,8 @@
 #include <string>
 
 #include "core/model/recipe.hpp"
-#include "core/stages/beamform/reference.hpp"
 #include "core/simulate/rig.hpp"
+#include "core/stages/beamform/reference.hpp"
 
 namespace glbeam::test {
 

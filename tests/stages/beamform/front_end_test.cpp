@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "core/schemes/filter_design.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/schemes/filter_design.hpp"
 #include "core/stages/beamform/reference.hpp"
 #include "core/stages/front_end/plan.hpp"
 #include "tests/stages/beamform/scene.hpp"

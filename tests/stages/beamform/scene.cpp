@@ -128,7 +128,8 @@ Job job_of(const Trial& trial) {
 std::vector<Pass> passes_named(const Plan& plan, std::string_view name) {
   std::vector<Pass> passes;
   for (const Step& step : plan.graph.steps) {
-    if (const Pass* pass = std::get_if<Pass>(&step); pass != nullptr && pass->name == name) passes.push_back(*pass);
+    if (const Pass* pass = std::get_if<Pass>(&step); pass != nullptr && pass->name == name)
+      passes.push_back(*pass);
   }
   return passes;
 }
@@ -149,7 +150,8 @@ Outcome run(Trial trial) {
       outcome.images.push_back(download({stage.shape(), executor.view(batch.image(frame))}));
     return true;
   };
-  stage.run({trial.recipe.grid.box(), 0, static_cast<std::size_t>(trial.frames), trial.limits.memory_bytes}, keep, {});
+  stage.run({trial.recipe.grid.box(), 0, static_cast<std::size_t>(trial.frames), trial.limits.memory_bytes},
+            keep, {});
   outcome.plan = stage.latest_plan();
   for (const FrameCheck& check : stage.checker().take(true)) outcome.faults.push_back(check.faults);
   outcome.error_db = error_against_reference(trial, outcome.images);
