@@ -6,6 +6,7 @@
 #include <string>
 
 #include "core/model/recipe.hpp"
+#include "core/settings/settings.hpp"
 #include "core/simulate/rig.hpp"
 #include "core/stages/beamform/reference.hpp"
 
