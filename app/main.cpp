@@ -2,8 +2,8 @@
 #include <new>
 
 #include "app/command_line.hpp"
+#include "app/early_exit.hpp"
 #include "app/messages.hpp"
-#include "app/system.hpp"
 #include "core/gl/error.hpp"
 #include "core/gl/shader_text.hpp"
 #include "core/model/error.hpp"

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <cstdio>
 
-#include "app/system.hpp"
+#include "core/os/process.hpp"
 
 namespace glbeam::app {
 namespace {
@@ -23,7 +23,7 @@ std::string one_line(std::string_view text) {
 }
 
 void say(std::string_view message) {
-  std::fprintf(stderr, "%sglbeam: %s\n", standard_error_is_terminal() ? erase_line : "",
+  std::fprintf(stderr, "%sglbeam: %s\n", os::standard_error_is_terminal() ? erase_line : "",
                one_line(message).c_str());
 }
 
@@ -32,7 +32,7 @@ void say_notes(const std::vector<std::string>& notes) {
 }
 
 void say_warnings(const std::vector<std::string>& warnings) {
-  const bool bold = standard_error_is_terminal();
+  const bool bold = os::standard_error_is_terminal();
   for (const std::string& warning : warnings) {
     std::fprintf(stderr, "%sglbeam: warning: %s%s\n", bold ? "\r\x1b[K\x1b[1m" : "",
                  one_line(warning).c_str(), bold ? "\x1b[0m" : "");
@@ -45,7 +45,7 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::show(double done) {
   const Clock::time_point now = Clock::now();
-  if (now - drawn_ < std::chrono::milliseconds(200) || done <= 0 || !standard_error_is_terminal()) return;
+  if (now - drawn_ < std::chrono::milliseconds(200) || done <= 0 || !os::standard_error_is_terminal()) return;
   drawn_ = now;
   constexpr int width = 40;
   const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - done) / done;

@@ -3,8 +3,11 @@
 #include <filesystem>
 #include <functional>
 #include <future>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "core/os/child_process.hpp"
 
 namespace glbeam::ui {
 
@@ -28,10 +31,9 @@ class FileDialog {
 
  private:
   void start(std::vector<std::string> arguments, Chosen chosen);
-  void reap();
 
-  int process_ = 0;
-  std::future<Paths> answer_;
+  std::optional<os::ChildProcess> zenity_;
+  std::future<std::string> answer_;
   std::future<void> reader_;
   Chosen chosen_;
 };

@@ -37,12 +37,7 @@ ONLY_IN = {
     r"CLI/": ("app/command_line.cpp",),
     r"core/stages/.*/reference": ("core/stages/", "app/bench/", "core/viewer/channel_data.cpp"),
     r"glad/|EGL/": ("core/gl/", "core/render/", "app/"),
-    r"unistd|sys/|fcntl|spawn|poll\.h": (
-        "core/os/",
-        "bindings/client/system.cpp",
-        "app/system.cpp",
-        "app/ui/file_dialog.cpp",
-    ),
+    r"unistd|sys/|fcntl|spawn|poll\.h|csignal": ("core/os/", "bindings/client/system.cpp"),
 }
 
 

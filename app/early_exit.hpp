@@ -1,9 +1,7 @@
-// The command line's calls to the operating system.
+// What is removed and said when the program is interrupted or crashes.
 #pragma once
 
 namespace glbeam::app {
-
-bool standard_error_is_terminal();
 
 /// On Ctrl-C, SIGTERM or a closed terminal, unfinished outputs are removed before the signal ends the
 /// program.
