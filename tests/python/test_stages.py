@@ -211,6 +211,13 @@ OUTPUT = "output y: complex;"
         ("image", "vec2 f();\nvoid main() { y = f(); }", OUTPUT, [], "own.glsl: error"),
         ("image", "vec2 f() { return vec2(1); }", OUTPUT, [], "own.glsl:1: a stage needs the function"),
         ("image", COPY, OUTPUT + '\nposition: int range(0, 1) default(0) help("h");', [], "own.meta:3"),
+        (
+            "image",
+            "void main() { length = length(image(0, 0, 0)); }",
+            "output length: real;",
+            [],
+            "own.meta:2: 'length' hides the function",
+        ),
         ("image", COPY, "output y: vec2;", [], "own.meta:2:11: error: 'vec2' is not complex or real"),
         ("image", COPY, 'a: real range(0, 1) help("h");' + OUTPUT, [], "'a' has no default"),
         ("voxels", COPY, OUTPUT, [], "'voxels' is not traces, image or ensemble"),

@@ -1,5 +1,7 @@
 #include "core/stages/user/code.hpp"
 
+#include <cctype>
+
 #include "core/gl/error.hpp"
 #include "core/model/error.hpp"
 #include "generated/user.hpp"
@@ -33,6 +35,13 @@ std::vector<ShaderVariant::Code> user_code(const UserStage& stage) {
   code.push_back({glsl_file, 1, "#define main stage_formula"});
   code.push_back({glsl_file, 1, definition.glsl});
   return code;
+}
+
+bool calls(const std::string& glsl, const std::string& name) {
+  for (std::size_t at = 0; (at = glsl.find(name + "(", at + 1)) != std::string::npos;) {
+    if (std::isalnum(static_cast<unsigned char>(glsl[at - 1])) == 0 && glsl[at - 1] != '_') return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -71,6 +80,15 @@ ShaderVariant stage_variant(const UserStage& stage) {
 void compile_stage(gl::Programs& programs, const UserStage& stage) try {
   programs.get(stage_variant(stage));
 } catch (const gl::ShaderError& error) {
+  // Drivers blame the call, and do not say what hides the function.
+  const StageDefinition& definition = *stage.definition;
+  const auto refuse_if_called = [&](const std::string& name, int line) {
+    if (name.empty() || !calls(definition.glsl, name)) return;
+    throw InputError("{}:{}: '{}' hides the function of that name; give it another name\n{}",
+                     definition.file.string(), line, name, error.what());
+  };
+  for (const StageSetting& setting : definition.settings) refuse_if_called(setting.name, setting.line);
+  for (const StageOutput& output : definition.outputs) refuse_if_called(output.name, output.line);
   throw InputError("{}", error.what());
 }
 
