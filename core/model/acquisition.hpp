@@ -52,6 +52,13 @@ struct Preferences {
   std::optional<bool> transmit_apodization;
 };
 
+/// The settings that a reader looks at for this file, as where it lacks a value. Delays may follow from them,
+/// so it must be opened again when they change.
+struct ReaderInputs {
+  bool sound_speed = false;
+  bool center_frequency = false;
+};
+
 struct Acquisition {
   std::string scheme;  ///< For people only, such as "FORCES"; nothing may depend on it.
   RawLayout raw;
@@ -66,6 +73,7 @@ struct Acquisition {
   /// What probably makes the images wrong, and is told so that it cannot be missed.
   std::vector<std::string> warnings;
   DecodeMatrix decode_matrix;  ///< For `Decode::matrix`.
+  ReaderInputs reader_inputs;
 };
 
 /// Throws an InputError that names the first thing that is inconsistent or past a limit.

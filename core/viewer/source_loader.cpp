@@ -26,18 +26,10 @@ bool needs_reopening(const LoadedSource& loaded, const Settings& settings) {
   if (before.source.acquisition != settings.source.acquisition) return true;
   if (loaded.order.spec.files.empty()) return before.beamform.transmits != settings.beamform.transmits;
 
-  // Where a file lacks a value, its reader takes the setting or notes a guess, and may work out delays from
-  // that.
-  const auto reader_used = [&](const std::optional<double>& given, double described) {
-    return given == described || !loaded.source->acquisition().notes.empty();
-  };
-  const BeamformSettings& old = before.beamform;
-  if (old.sound_speed != settings.beamform.sound_speed &&
-      (!loaded.source || reader_used(old.sound_speed, loaded.source->acquisition().sound_speed)))
-    return true;
-  return old.center_frequency != settings.beamform.center_frequency &&
-         (!loaded.source ||
-          reader_used(old.center_frequency, loaded.source->acquisition().pulse.center_frequency));
+  const ReaderInputs inputs =
+      loaded.source ? loaded.source->acquisition().reader_inputs : ReaderInputs{true, true};
+  return (inputs.sound_speed && before.beamform.sound_speed != settings.beamform.sound_speed) ||
+         (inputs.center_frequency && before.beamform.center_frequency != settings.beamform.center_frequency);
 }
 
 std::string source_name(const SourceSpec& spec) {

@@ -34,7 +34,8 @@ class BpSource : public Source {
       : index_(settings.source.acquisition.value_or(0)),
         parameters_(bp::read_parameters(*file_bytes(path), index_)) {
     RowColumn& description = parameters_.description;
-    if (description.sound_speed == 0) description.sound_speed = settings.beamform.sound_speed.value_or(0);
+    const bool lacks_speed = description.sound_speed == 0;
+    if (lacks_speed) description.sound_speed = settings.beamform.sound_speed.value_or(0);
     validate(description.raw);
     captures_ = parameters_.data_offset ? std::vector{path} : side_files(path, parameters_.compressed);
     for (const std::filesystem::path& file : captures_) stamps_.push_back(file_stamp(file));
@@ -42,6 +43,7 @@ class BpSource : public Source {
     for (std::size_t capture = captures_.size(); capture-- > 0;)
       naming(captures_[capture], [&] { open_capture(capture); });
     acquisition_ = row_column_acquisition(description);
+    acquisition_.reader_inputs.sound_speed = lacks_speed;
     acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
     acquisition_.warnings.insert(acquisition_.warnings.end(), parameters_.warnings.begin(),
                                  parameters_.warnings.end());

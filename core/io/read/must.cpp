@@ -247,8 +247,10 @@ std::optional<Recording> read_must(const Request& request) {
   if (default_speed) speed.value = must_default_sound_speed;
   const Sampling sampling{param.node->positive(param("fs")), 0, mixing.value_or(0)};
   Recording recording(std::move(frames), sampling, speed, frequency, request.settings);
-  if (default_speed)
+  if (default_speed) {
+    recording.acquisition.reader_inputs.sound_speed = true;
     recording.note("{} is missing; MUST's default of {} m/s is used", speed.field, must_default_sound_speed);
+  }
   if (const auto percent = param.number("bandwidth")) recording.set_relative_bandwidth(*percent / 100);
   report_unused_must_fields(param, recording);
 

@@ -124,6 +124,7 @@ Recording::Recording(Frames stored, const Sampling& sampling, const Stated& soun
   if (!frames.layout.complex) acquisition.sampling.mixing_frequency = 0;
 
   acquisition.sound_speed = sound_speed_of(sound_speed, settings);
+  acquisition.reader_inputs = {!sound_speed.value, !center_frequency.value};
 
   const auto frequency = center_frequency.value ? center_frequency.value : settings.beamform.center_frequency;
   acquisition.pulse.center_frequency =

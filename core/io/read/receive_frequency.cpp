@@ -83,6 +83,8 @@ void set_frequencies(const StatedFrequencies& stated, const Settings& settings, 
   if (const double frequency = echo_frequency(stated, recording.acquisition); frequency > 0)
     pulse.center_frequency = frequency;
   if (stated.transmit > 0) pulse.transmit_frequency = stated.transmit;
+  if (stated.inversion != Inversion::none || pulse.is_harmonic() || stated.receive > pulse.center_frequency)
+    recording.acquisition.reader_inputs.center_frequency = true;
   if (!settings.beamform.center_frequency) return note_frequency_choice(stated, recording);
   // Whether inverted pulses add or subtract is settled with the sequence, so the user's choice counts here.
   if (stated.inversion == Inversion::apart) pulse.center_frequency = *settings.beamform.center_frequency;
