@@ -53,6 +53,7 @@ ExitCode run_bench(const Options& options) {
   bench::Bench bench{gpu.programs(), gpu.limits(std::nullopt),
                      options.settings.beamform.precision.value_or(Precision::fast)};
   bench.device = options.device;
+  bench.context = &gpu.context();
   bench.folders = program_folders(options.shaders);
   if (options.core_gl) bench.limits.half_arithmetic = bench.limits.subgroups = false;
   if (bench.limits.software)

@@ -1,1 +1,1 @@
-glbeam_library(glbeam_bench glbeam_client glbeam_live)
+glbeam_library(glbeam_bench glbeam_client glbeam_live glbeam_viewer)

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/gl/context.hpp"
 #include "core/gl/programs.hpp"
 #include "core/stages/beamform/plan.hpp"
 
@@ -26,6 +27,7 @@ struct Bench {
   /// For a workload that needs a context of its own.
   std::optional<int> device;
   gl::ProgramFolders folders;
+  const gl::HeadlessContext* context = nullptr;  ///< The bench's own, to share objects with.
 };
 
 struct Result {

@@ -21,7 +21,7 @@ struct EglDevice {
 };
 
 // Current on success.
-EGLContext create_context(EGLDisplay display, bool debug) {
+EGLContext create_context(EGLDisplay display, bool debug, EGLContext shared = EGL_NO_CONTEXT) {
   eglBindAPI(EGL_OPENGL_API);
   for (const EGLint minor : {6, 5}) {
     // Without notification a GPU reset would pass as a black image.
@@ -38,7 +38,7 @@ EGLContext create_context(EGLDisplay display, bool debug) {
           on_reset == EGL_LOSE_CONTEXT_ON_RESET ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE,
           on_reset,
           EGL_NONE};
-      EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes.data());
+      EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, shared, attributes.data());
       if (context == EGL_NO_CONTEXT) continue;
       if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
       eglDestroyContext(display, context);
@@ -107,7 +107,7 @@ std::vector<DeviceInfo> list_devices() {
   return devices;
 }
 
-HeadlessContext::HeadlessContext(std::optional<int> device, bool debug) {
+HeadlessContext::HeadlessContext(std::optional<int> device, bool debug, const HeadlessContext* shared) {
   const std::vector<EglDevice>& devices = egl_devices();
   if (devices.empty()) throw Error("no usable OpenGL: EGL finds no device with version 4.5 or later");
   const auto index = static_cast<std::size_t>(device.value_or(0));
@@ -117,7 +117,7 @@ HeadlessContext::HeadlessContext(std::optional<int> device, bool debug) {
   }
   display_ = devices[index].display;
   device_ = devices[index].info;
-  context_ = create_context(display_, debug);
+  context_ = create_context(display_, debug, shared != nullptr ? shared->context_ : EGL_NO_CONTEXT);
   if (context_ == EGL_NO_CONTEXT)
     throw Error("no usable OpenGL: cannot make a context on " + device_.renderer);
 }

@@ -27,8 +27,9 @@ std::vector<DeviceInfo> list_devices();
 class HeadlessContext {
  public:
   /// `device` indexes `list_devices()`. Throws std::out_of_range if there is no such device, and gl::Error if
-  /// none.
-  explicit HeadlessContext(std::optional<int> device = std::nullopt, bool debug = false);
+  /// none. It shares its objects with `shared`, as a window's contexts do.
+  explicit HeadlessContext(std::optional<int> device = std::nullopt, bool debug = false,
+                           const HeadlessContext* shared = nullptr);
   HeadlessContext(const HeadlessContext&) = delete;
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();

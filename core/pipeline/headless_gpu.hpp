@@ -15,6 +15,7 @@ class HeadlessGpu {
  public:
   HeadlessGpu(std::optional<int> device, gl::ProgramFolders folders);
 
+  [[nodiscard]] const gl::HeadlessContext& context() const { return context_; }
   [[nodiscard]] const gl::DeviceInfo& device() const { return context_.device(); }
   /// The device's limits, with no more memory than the user allows.
   [[nodiscard]] DeviceLimits limits(std::optional<std::size_t> gpu_memory) const;

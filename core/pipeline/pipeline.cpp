@@ -44,7 +44,7 @@ void Pipeline::apply(Job job) {
 }
 
 Request Pipeline::request(std::size_t first, std::size_t count) const {
-  return {job_.recipe.grid.box(), first, count, memory_bytes_};
+  return {job_.recipe.grid.box(), first, count, executor_.limits().memory_bytes};
 }
 
 BeamformStage& Pipeline::beamformer() const { return dynamic_cast<BeamformStage&>(*stages_.front().second); }

@@ -13,15 +13,12 @@ class Pipeline {
  public:
   using ImageSink = std::function<void(std::size_t index, const PipelineImage&)>;
 
-  Pipeline(gl::Programs& programs, const DeviceLimits& limits)
-      : executor_(programs, limits), memory_bytes_(limits.memory_bytes) {}
+  Pipeline(gl::Programs& programs, const DeviceLimits& limits) : executor_(programs, limits) {}
 
   /// Compiles only if the shape of the work changed. `grid`, if given, replaces the axes of the settings.
   /// Throws an InputError, and then stays as it was, if the settings do not suit the source.
   void configure(std::shared_ptr<Source> source, const Settings& settings,
                  const std::optional<Grid>& grid = std::nullopt);
-  /// For the work that follows, where others use some of the device's.
-  void limit_memory(std::size_t bytes) { memory_bytes_ = bytes; }
 
   [[nodiscard]] const Recipe& recipe() const { return job_.recipe; }
   [[nodiscard]] ImageShape shape() const { return last().shape(); }
@@ -66,7 +63,6 @@ class Pipeline {
   [[nodiscard]] PipelineImage image_of(const Batch& batch, int index) const;
 
   Executor executor_;
-  std::size_t memory_bytes_;
   std::vector<std::pair<std::string, std::unique_ptr<Stage>>> stages_;
   Job asked_;
   Job job_;  ///< As the stages have adjusted that.

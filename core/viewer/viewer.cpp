@@ -5,33 +5,14 @@
 
 namespace glbeam {
 
-Viewer::Viewer(ViewerOptions options) : mailbox_(std::make_unique<ViewerMailbox>()) {
-  std::promise<gl::DeviceInfo> started;
-  std::future<gl::DeviceInfo> device = started.get_future();
-  thread_ = std::thread([this, options = std::move(options), started = std::move(started)]() mutable {
-    try {
-      options.gpu.with_context([&](gl::DeviceInfo info) {
-        info.limits.memory_bytes = options.gpu.gpu_memory.value_or(info.limits.memory_bytes);
-        ViewerLoop loop(*mailbox_, options, info.limits);
-        started.set_value(info);
-        loop.run();
-      });
-    } catch (...) {
-      // A loop that has started reports its faults in the status.
-      started.set_exception(std::current_exception());
-    }
+Viewer::Viewer(ViewerOptions options) : mailbox_(std::make_unique<ViewerMailbox>()), thread_(options.gpu) {
+  thread_.post([this, options = std::move(options)](gl::Programs& programs) noexcept {
+    ViewerLoop(*mailbox_, options, programs, device().limits).run();
   });
-  try {
-    device_ = device.get();
-  } catch (...) {
-    thread_.join();
-    throw;
-  }
 }
 
 Viewer::~Viewer() {
   mailbox_->send([](ViewerRequests& requests) { requests.stop = true; });
-  thread_.join();
 }
 
 ViewerStatus Viewer::status() const { return mailbox_->status(); }

@@ -4,9 +4,7 @@
 #include <future>
 #include <memory>
 #include <string>
-#include <thread>
 
-#include "core/gl/context.hpp"
 #include "core/pipeline/gl_thread.hpp"
 #include "core/viewer/live_frames.hpp"
 #include "core/viewer/viewer_status.hpp"
@@ -44,7 +42,7 @@ class Viewer {
   Viewer& operator=(const Viewer&) = delete;
   ~Viewer();
 
-  [[nodiscard]] const gl::DeviceInfo& device() const { return device_; }
+  [[nodiscard]] const gl::DeviceInfo& device() const { return thread_.device(); }
   [[nodiscard]] ViewerStatus status() const;
 
   /// The source and the settings replace the present ones only if it opens. A demo starts playing.
@@ -95,8 +93,7 @@ class Viewer {
   void enqueue(std::string activity, std::function<void(JobContext&)> job);
 
   std::unique_ptr<ViewerMailbox> mailbox_;
-  gl::DeviceInfo device_;
-  std::thread thread_;
+  GlThread thread_;
 };
 
 }  // namespace glbeam

@@ -13,6 +13,13 @@ constexpr std::chrono::seconds longest_rest(1);
 /// A scanner that sends nothing for this long is taken to have paused.
 constexpr std::chrono::milliseconds live_pause(500);
 
+DeviceLimits limits_beside_server(DeviceLimits limits, std::size_t server_bytes) {
+  limits.memory_bytes -= std::min(server_bytes, limits.memory_bytes);
+  // A scanner's frame may have to wait for two submissions of a view.
+  limits.submission_terms /= 16;
+  return limits;
+}
+
 }  // namespace
 
 Settings with_client_settings(Settings settings, const BeamformSettings& client, const Source& frames) {
@@ -55,7 +62,12 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
   if (!done || done->index != frames.number) live_until_ = ViewerClock::now() + live_pause;
   done = {settings, frames.number};
   live_queued_ = frames.queued;
-  pipeline_.limit_memory(limits_.memory_bytes - std::min(frames.server_bytes, limits_.memory_bytes));
+  const DeviceLimits limits = limits_beside_server(limits_, frames.server_bytes);
+  const auto is_zoomed = [](const ViewRequest& view) { return view.display.zoom > 1; };
+  const bool computes =
+      settings != Settings{} || opened_.source || std::ranges::any_of(requests_.views, is_zoomed);
+  // An idle pipeline would keep frames that the ring has dropped.
+  if (!computes || limits != pipeline_->executor().limits()) renew_pipeline(limits);
   status_.tagged_images = true;
 
   ImageOrigin origin{.spec = {.live = true}, .source = frames.source, .index = SIZE_MAX};

@@ -20,16 +20,18 @@ constexpr std::chrono::duration<double> short_work = 150ms;
 
 }  // namespace
 
-ViewerLoop::ViewerLoop(ViewerMailbox& mailbox, const ViewerOptions& options, const DeviceLimits& limits)
-    : mailbox_(mailbox),
-      options_(options),
-      limits_(limits),
-      programs_(options.gpu.folders),
-      pipeline_(programs_, limits),
-      views_(programs_, limits) {
-  pipeline_.executor().time_passes(true);
+ViewerLoop::ViewerLoop(ViewerMailbox& mailbox, const ViewerOptions& options, gl::Programs& programs,
+                       const DeviceLimits& limits)
+    : mailbox_(mailbox), options_(options), limits_(limits), programs_(programs), views_(programs_, limits) {
+  renew_pipeline(limits);
   if (const auto& folder = options.gpu.folders.shaders)
     status_.shader_hints = gl::unused_shader_hints(*folder);
+}
+
+void ViewerLoop::renew_pipeline(const DeviceLimits& limits) {
+  configured_.reset();
+  pipeline_ = std::make_unique<Pipeline>(programs_, limits);
+  pipeline_->executor().time_passes(true);
 }
 
 void ViewerLoop::run() {
@@ -47,7 +49,7 @@ bool ViewerLoop::step() {
   const auto now = work_start_ = gave_way_ = ViewerClock::now();
   if (loading_) return false;
   if (std::exchange(shaders_changed_, false)) {
-    pipeline_.forget_frames();
+    pipeline_->forget_frames();
     done_.reset();
     live_done_ = {};
   }

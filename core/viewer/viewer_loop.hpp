@@ -13,9 +13,10 @@ namespace glbeam {
 /// The viewer's GL thread.
 class ViewerLoop {
  public:
-  ViewerLoop(ViewerMailbox& mailbox, const ViewerOptions& options, const DeviceLimits& limits);
+  ViewerLoop(ViewerMailbox& mailbox, const ViewerOptions& options, gl::Programs& programs,
+             const DeviceLimits& limits);
 
-  /// Until it is told to stop.
+  /// Until it is told to stop. Faults go to the status.
   void run();
 
  private:
@@ -26,6 +27,8 @@ class ViewerLoop {
     bool operator==(const Work&) const = default;
   };
 
+  /// Lets go of its source and its memory.
+  void renew_pipeline(const DeviceLimits& limits);
   /// Does the most urgent piece of work. False if there is none for now.
   bool step();
   void sleep();
@@ -75,8 +78,8 @@ class ViewerLoop {
   ViewerMailbox& mailbox_;
   const ViewerOptions& options_;
   DeviceLimits limits_;
-  gl::Programs programs_;
-  Pipeline pipeline_;
+  gl::Programs& programs_;
+  std::unique_ptr<Pipeline> pipeline_;
   ViewCache views_;
   ImageTiming timing_;
   ViewerRequests requests_;

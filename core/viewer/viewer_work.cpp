@@ -85,13 +85,13 @@ void ViewerLoop::adopt(const LoadedSource& loaded) {
     requests.live = {};
   });
   live_error_.clear();
-  pipeline_.limit_memory(limits_.memory_bytes);
+  renew_pipeline(limits_);
 }
 
 void ViewerLoop::run_jobs() {
   for (const ViewerJob& job : mailbox_.take_jobs()) {
     gave_way_ = ViewerClock::now();
-    JobContext context{pipeline_, progress(job.activity, [] { return false; }),
+    JobContext context{*pipeline_, progress(job.activity, [] { return false; }),
                        [&](ImageChoice image) { return views_.renderer_of(image); }};
     const auto forget_cancelling = [](ViewerRequests& requests) { requests.cancel_job = false; };
     requests_ = mailbox_.receive(forget_cancelling);
@@ -139,30 +139,30 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
   const Settings asked = requests_.settings;
   if (configured_ != std::pair(origin.source, origin.settings)) {
     configured_.reset();
-    pipeline_.configure(origin.source, origin.settings);
+    pipeline_->configure(origin.source, origin.settings);
     configured_ = {origin.source, origin.settings};
     describe(origin);
   }
   const bool is_of_source = !place.tag;
-  if (is_of_source) status_.image_count = pipeline_.image_count();
-  origin.index = std::min(origin.index, pipeline_.image_count() - 1);
-  origin.frames = pipeline_.frames_of(origin.index);
-  pipeline_.executor().take_timers();
-  const auto image = pipeline_.compute(origin.index, progress("Beamforming", obsolete));
+  if (is_of_source) status_.image_count = pipeline_->image_count();
+  origin.index = std::min(origin.index, pipeline_->image_count() - 1);
+  origin.frames = pipeline_->frames_of(origin.index);
+  pipeline_->executor().take_timers();
+  const auto image = pipeline_->compute(origin.index, progress("Beamforming", obsolete));
   if (!image) return false;
 
-  PassTimers timers = pipeline_.executor().take_timers();
-  status_.report = pipeline_.report();
+  PassTimers timers = pipeline_->executor().take_timers();
+  status_.report = pipeline_->report();
   if (status_.report.find<FocusCurve>() != nullptr) {
     // A zoomed region or an export must not search again, over its own region and frame.
     status_.resolved.beamform.sound_speed = origin.settings.beamform.sound_speed =
-        pipeline_.recipe().sound_speed;
+        pipeline_->recipe().sound_speed;
     origin.settings.autofocus = false;
     // Nor must each new frame of a scanner.
     if (origin.spec.live) {
       mailbox_.send([&](ViewerRequests& requests) {
         if (std::exchange(requests.settings.autofocus, false))
-          requests.settings.beamform.sound_speed = pipeline_.recipe().sound_speed;
+          requests.settings.beamform.sound_speed = pipeline_->recipe().sound_speed;
       });
     }
   }
@@ -243,9 +243,9 @@ void ViewerLoop::compute_detail(const ViewCache::Detail& detail) {
   configured_.reset();
   std::string error;
   const bool succeeded = attempt(error, [&] {
-    pipeline_.configure(detail.origin->source, detail.origin->settings, detail.grid);
+    pipeline_->configure(detail.origin->source, detail.origin->settings, detail.grid);
     const auto image =
-        pipeline_.compute(detail.origin->index, progress("Beamforming the zoomed region", obsolete));
+        pipeline_->compute(detail.origin->index, progress("Beamforming the zoomed region", obsolete));
     if (image) views_.set_detail(detail, fill_with(*image));
   });
   // The view then says that it is only magnified.

@@ -305,7 +305,9 @@ def test_a_frame_large_enough_to_be_copied_on_threads_arrives_whole(serve, clien
 
 
 def test_bench_live_reports_a_rate_and_a_right_image(cli):
-    (live,) = json.loads(cli("bench", "live", "--json").stdout)["workloads"]
+    live, viewed = json.loads(cli("bench", "live", "live-view", "--json").stdout)["workloads"]
     assert live["error_db"] < -55
+    assert viewed["error_db"] == live["error_db"]
+    assert viewed["slow_view_ms"] > 0
     assert live["gb_s"] > 0
     assert live["push_to_image_ms"] > 0

@@ -217,6 +217,56 @@ TEST_F(ViewerTest, AZoomedRegionIsBeamformedAgainAndAFrozenOneWithItsOwnSettings
   EXPECT_EQ(idle_pixels(1), first);
 }
 
+TEST_F(ViewerTest, AFileIsOpenedAgainOnlyForAValueThatItLacks) {
+  const test::TemporaryFolder folder;
+  std::string tone;  // int16, at a quarter of the sampling rate.
+  for (int cycle = 0; cycle < 256; ++cycle) tone += std::string("\0\0\0\x10\0\0\0\xf0", 8);
+  test::write_file(folder / "samples.bin", tone);
+  test::write_file(folder / "scan.toml", R"(
+    version = 1
+    data = { file = "samples.bin", type = "int16", shape = [4, 256], axes = ["channel", "sample"] }
+    timing = { sampling_frequency_mhz = 20, start_time_us = 0, sound_speed_m_per_s = 1540 }
+    probe = { type = "linear", pitch_mm = 0.3 }
+    transmit = { type = "plane", angles_deg = [0], time_zero = "origin" })");
+  start();
+  Settings settings;
+  viewer_->open({.files = {folder / "scan.toml"}}, settings);
+  const auto first = idle().source;
+  ASSERT_TRUE(first) << idle().open_error;
+  ASSERT_THAT(first->acquisition().notes, testing::Not(testing::IsEmpty()));
+
+  settings.beamform.sound_speed = 1400;
+  viewer_->set_settings(settings);
+  EXPECT_EQ(idle().source, first);
+  settings.beamform.center_frequency = 4e6;
+  viewer_->set_settings(settings);
+  EXPECT_EQ(idle().source->acquisition().pulse.center_frequency, 4e6);
+}
+
+TEST_F(ViewerTest, AScannersOldFramesGoOnceNoViewNeedsThem) {
+  start();
+  // The test has no context that shares with the viewer's.
+  const auto make_image = [](JobContext& /*context*/) {
+    return std::pair(std::make_shared<const gl::Buffer>("image", 4 * sizeof(glm::vec2)),
+                     std::make_shared<const gl::Fence>(gl::Fence::insert()));
+  };
+  LiveFrames frames{.source = open_source(coded_demo, tiny_settings()),
+                    .shape = {{.edges = {{{1e-3, 0, 0}, {0, 0, 1e-3}, {}}}, .counts = {2, 2, 1}}},
+                    .queued = std::make_shared<std::atomic<int>>(0)};
+  std::tie(frames.image, frames.image_done) = viewer_->post("", make_image).get();
+  viewer_->set_settings(tiny_settings());
+  viewer_->show_live(frames);
+  ASSERT_EQ(idle().error, "");
+  const std::weak_ptr<Source> old = frames.source;
+
+  viewer_->set_settings({});
+  frames.number = 1;
+  frames.source = open_source(coded_demo, tiny_settings());
+  viewer_->show_live(std::move(frames));
+  EXPECT_EQ(idle().error, "");
+  EXPECT_TRUE(old.expired());
+}
+
 TEST_F(ViewerTest, AJobsFaultGoesToItsFuture) {
   start();
   auto failed = viewer_->post("", [](JobContext& /*context*/) { throw InputError("refused"); });
