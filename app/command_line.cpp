@@ -57,6 +57,7 @@ class OptionParser {
   }
 
   void window() {
+    opens_window_ = true;
     source();
     gpu_memory();
     shaders();
@@ -109,6 +110,7 @@ class OptionParser {
     // They change the window's views, and never a client's images.
     for (CLI::Option* option : stages()) option->excludes(headless);
     setting("precision");
+    setting("algorithm");
   }
 
   void bench() {
@@ -137,6 +139,8 @@ class OptionParser {
       throw InputError("{}; see {} --help", error.what(), app_.get_name());
     }
     options_.settings = io::initial_settings(options_.settings_file, stages_);
+    options_.has_window_defaults = opens_window_ && !options_.settings_file && app_.count("--algorithm") == 0;
+    if (options_.has_window_defaults) options_.settings = window_defaults(options_.settings.stages);
     options_.from_file = options_.settings.beamform;
     for (const auto& [flag, option] : setting_options_) {
       for (const std::string& text : option->results()) set_setting(options_.settings, flag, text);
@@ -240,6 +244,7 @@ class OptionParser {
 
   CLI::App app_;
   Options options_;
+  bool opens_window_ = false;
   std::vector<Path> stages_;
   std::vector<std::string> assignments_;
   std::vector<std::pair<std::string, CLI::Option*>> setting_options_;

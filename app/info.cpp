@@ -82,7 +82,8 @@ Json images_json(const Pipeline& pipeline, std::size_t count) {
            {millimetres_json(grid.step(0)), millimetres_json(grid.step(1)), millimetres_json(grid.step(2))}}};
 }
 
-Json plan_json(const Plan& plan) {
+Json plan_json(const BeamformStage& stage) {
+  const Plan& plan = stage.latest_plan();
   Json passes = Json::array();
   for (const Pass& pass : plan.graph.distinct_passes()) {
     const ShaderVariant& variant = pass.shader;
@@ -95,7 +96,14 @@ Json plan_json(const Plan& plan) {
                       {"workgroup", {variant.workgroup.x, variant.workgroup.y, variant.workgroup.z}},
                       {"baked", baked}});
   }
-  return {{"memory_bytes", plan.graph.bytes()}, {"passes", passes}};
+  Json json{{"memory_bytes", plan.graph.bytes()}, {"passes", passes}};
+  if (Factorization* factorization = stage.factorization()) {
+    const factorized::Prediction prediction = factorization->prediction();
+    json["factorized"] = {{"ms", prediction.seconds * 1e3},
+                          {"direct_ms", prediction.direct_seconds * 1e3},
+                          {"error_db", prediction.error_db}};
+  }
+  return json;
 }
 
 void print_json(const Json& report) {
@@ -148,6 +156,14 @@ void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline, std::size_t co
   print_row("device", device.renderer);
   print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", count, nz, ny, nx));
   print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.graph.bytes()) / 1e6));
+  if (Factorization* factorization = pipeline.beamformer().factorization()) {
+    const factorized::Prediction prediction = factorization->prediction();
+    print_row("predicted time",
+              fmt::format("{:.3g} ms a frame on an H100 at fast precision; the direct sum {:.3g} ms",
+                          prediction.seconds * 1e3, prediction.direct_seconds * 1e3));
+    print_row("predicted error",
+              fmt::format("{:.0f} dB, against band-limited interpolation", prediction.error_db));
+  }
   for (const Pass& pass : plan.graph.distinct_passes()) print_row(pass.name, pass.shader.file);
 }
 
@@ -211,7 +227,7 @@ ExitCode run_info(const Options& options) {
                 {"settings", settings},
                 {"images", images_json(pipeline, count)},
                 {"device", device_json(gpu.device())},
-                {"plan", plan_json(pipeline.beamformer().latest_plan())}});
+                {"plan", plan_json(pipeline.beamformer())}});
   } else {
     print_acquisition(*source);
     print_settings(resolved);

@@ -18,6 +18,7 @@ struct Options {
   Settings settings;
   std::optional<std::filesystem::path> settings_file;  ///< Already read into `settings`.
   BeamformSettings from_file;                          ///< Before the options changed them.
+  bool has_window_defaults = false;                    ///< Under the options that were given.
 
   std::optional<int> device;
   std::optional<std::size_t> gpu_memory;

@@ -9,12 +9,17 @@
 namespace glbeam::app {
 
 ExitCode run_serve(const Options& options) {
-  const live::ServerOptions serving{server_name(),
-                                    options.settings.beamform.precision.value_or(Precision::fast), say};
+  const BeamformSettings& chosen = options.settings.beamform;
+  const live::ServerOptions serving{.name = server_name(),
+                                    .precision = chosen.precision.value_or(Precision::fast),
+                                    .algorithm = chosen.algorithm,
+                                    .log = say};
   if (!options.headless) {
     try {
       Settings settings = options.settings;
-      settings.beamform.precision.reset();  // That is the server's.
+      // Those are the server's.
+      settings.beamform.precision.reset();
+      settings.beamform.algorithm = window_defaults().beamform.algorithm;
       ui::run_window({.settings = settings,
                       .folders = program_folders(options.shaders),
                       .gpu_memory = options.gpu_memory,

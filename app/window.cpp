@@ -19,6 +19,8 @@ std::filesystem::path unused_picture_name() {
 }
 
 ExitCode write_picture_instead(Options options) {
+  // It is a capture, which scripts compare with stored ones.
+  if (options.has_window_defaults) options.settings.beamform.algorithm = Algorithm::direct;
   options.outputs = {unused_picture_name()};
   const ExitCode code = run_capture(options);
   const auto& file = options.outputs.front();

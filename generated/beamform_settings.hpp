@@ -1,6 +1,7 @@
 // Generated from meta/beamform_settings.meta. Do not edit.
 #pragma once
 
+#include "generated/factorized.hpp"
 #include "generated/model.hpp"
 #include "meta/schema.hpp"
 
@@ -31,6 +32,7 @@ struct BeamformSettings {
   double mute_direct_wave = 0 * 1;
   std::optional<Precision> precision;
   int average = 1;
+  Algorithm algorithm = Algorithm::direct;
   bool operator==(const BeamformSettings&) const = default;
 };
 template <class Group, class Visitor>
@@ -56,7 +58,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(window_info, group.window);
   static constexpr SettingInfo transmit_apodization_info{"transmit_apodization", "Use each transmit only where its beam went. Default: on where the image needs it.", "", 1, 0, 0, 0, 0};
   visitor(transmit_apodization_info, group.transmit_apodization);
-  static constexpr SettingInfo interpolation_info{"interpolation", "How to read between samples. Default: linear.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo interpolation_info{"interpolation", "How the direct sum reads between samples. Default: linear.", "", 1, 0, 0, 0, 0};
   visitor(interpolation_info, group.interpolation);
   static constexpr SettingInfo beamformer_info{"beamformer", "Delay-and-sum, or a weighting by coherence on top of it. Default: das.", "", 1, 0, 0, 0, 0};
   visitor(beamformer_info, group.beamformer);
@@ -82,6 +84,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(precision_info, group.precision);
   static constexpr SettingInfo average_info{"average", "Average this many successive frames, coherently.", "", 1, 1, 256, 1, 256};
   visitor(average_info, group.average);
+  static constexpr SettingInfo algorithm_info{"algorithm", "direct sums every term; factorized needs far fewer on large grids; auto, which the window starts with, takes it where it is clearly faster.", "", 1, 0, 0, 0, 0};
+  visitor(algorithm_info, group.algorithm);
 }
 
 }  // namespace glbeam

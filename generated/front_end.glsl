@@ -2,6 +2,7 @@
 #define MAGNITUDE_BINS 256
 #define LEVEL_MARKS 128
 #define MATRIX_BLOCK 16
+#define TRACE_MARGIN 32
 #define Fault_non_finite 0
 #define Fault_swamped 1
 #define Fault_blank 2

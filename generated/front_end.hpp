@@ -8,6 +8,7 @@ namespace glbeam {
 inline constexpr int magnitude_bins = 256;
 inline constexpr int level_marks = 128;
 inline constexpr int matrix_block = 16;
+inline constexpr int trace_margin = 32;
 
 enum class Fault { non_finite, swamped, blank, faint };
 constexpr std::array<std::string_view, 4> enum_names(Fault) { return {"non-finite", "swamped", "blank", "faint"}; }
@@ -182,6 +183,7 @@ struct PackShader {
   bool with_carrier{};
   bool mutes{};
   bool plain{};
+  bool single{};
   Interpolation interpolation{};
   bool half_storage{};
   int interleave{};
@@ -202,6 +204,7 @@ struct PackShader {
     glm::vec2 rotation_step{};
     unsigned frame_numbers{};
     float mute_slope{};
+    glm::vec2 sharpening{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("tap_count", tap_count);
@@ -212,6 +215,7 @@ struct PackShader {
       visitor("rotation_step", rotation_step);
       visitor("frame_numbers", frame_numbers);
       visitor("mute_slope", mute_slope);
+      visitor("sharpening", sharpening);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -235,6 +239,7 @@ struct PackShader {
                 {"WITH_CARRIER", static_cast<int>(with_carrier), ""},
                 {"MUTES", static_cast<int>(mutes), ""},
                 {"PLAIN", static_cast<int>(plain), ""},
+                {"SINGLE", static_cast<int>(single), ""},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},

@@ -17,6 +17,7 @@ uniform float cycles_per_entry;
 uniform vec2 rotation_step;
 uniform uint frame_numbers;
 uniform float mute_slope;
+uniform vec2 sharpening;
 #if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE) > 0
 shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE];
 #endif

@@ -5,7 +5,19 @@
 
 namespace glbeam::bench {
 
-/// The relative RMS error of an image against the float64 reference, over a sample of its voxels.
+/// The float64 reference with the recipe's interpolation, or with a band-limited one.
+enum class Yardstick { reference, ideal };
+
+struct VoxelSample {
+  VoxelBox box;
+  int count = 1000;
+};
+
+/// The relative RMS error of an image, for each sample of its voxels.
+std::vector<double> errors_db(const Recipe& recipe, std::span<const std::byte> frame, const Image& image,
+                              const std::vector<VoxelSample>& samples, Yardstick yardstick);
+
+/// Of the whole image, against the reference.
 double image_error_db(const Recipe& recipe, std::span<const std::byte> frame, const Image& image);
 
 /// The part of all terms that lies inside the receive aperture, from a sample of voxels.

@@ -59,6 +59,8 @@ std::vector<Workload> beamforming_workloads() {
       beamforming("forces-cubic", forces_scene, cubic),
       beamforming("hercules-linear", hercules_scene),
       beamforming("hercules-cubic", hercules_scene, cubic),
+      beamforming("hercules-fine", hercules_fine_scene),
+      beamforming("rca", rca_scene),
       beamforming("pw75", pw75_scene),
       beamforming("disk", disk_scene),
       beamforming("matrix", matrix_scene),

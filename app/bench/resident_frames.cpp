@@ -3,11 +3,11 @@
 namespace glbeam::bench {
 
 ResidentFrames::ResidentFrames(const Bench& bench, const std::shared_ptr<Source>& source,
-                               const Recipe& recipe, std::optional<Kernel> kernel)
+                               const Recipe& recipe, std::optional<Kernel> kernel, Algorithm algorithm)
     : executor_(bench.programs, bench.limits),
       stage_(executor_, nullptr, kernel, SIZE_MAX),
       request_{recipe.grid.box(), 0, source->frame_count(), bench.limits.memory_bytes} {
-  stage_.configure({.source = source, .recipe = recipe});
+  stage_.configure({.source = source, .settings = {.beamform = {.algorithm = algorithm}}, .recipe = recipe});
   stage_.plan(request_);
   if (std::cmp_less(plan().frames, request_.count))
     throw InputError("this device cannot hold {} such frames at once", request_.count);

@@ -11,7 +11,7 @@ class ResidentFrames {
  public:
   /// Throws an InputError if they do not fit.
   ResidentFrames(const Bench& bench, const std::shared_ptr<Source>& source, const Recipe& recipe,
-                 std::optional<Kernel> kernel = {});
+                 std::optional<Kernel> kernel = {}, Algorithm algorithm = Algorithm::direct);
 
   void beamform();
   /// The same, with the time of each pass.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <glm/common.hpp>
 #include <numeric>
 #include <random>
 
@@ -13,6 +14,8 @@ namespace glbeam::bench {
 namespace {
 
 constexpr double mm = 1e-3;
+// Of the IQ noise at -6 dB, over the sampling rate.
+constexpr double noise_bandwidth = 0.333;
 
 std::mt19937 seeded_random() { return std::mt19937(2024); }  // NOLINT(cert-msc32-c,cert-msc51-cpp)
 
@@ -40,7 +43,7 @@ Scene row_column_scene(RowColumnScheme scheme, bool rf, bool small) {
        .code = rf ? Decode::hadamard : Decode::none,
        .sampling_frequency = rf ? 20e6 : 10e6,
        .demodulation_frequency = 5e6,
-       .pulse = sine_pulse(5e6, 2),
+       .pulse = rf ? sine_pulse(5e6, 2) : Pulse{5e6, noise_bandwidth * 10e6},
        .transform = centered_transform(lines, lines, {0.3 * mm, 0.3 * mm}),
        .pitch = {0.3 * mm, 0.3 * mm}});
   acquisition.preferences = {
@@ -62,7 +65,7 @@ Scene plane_wave_scene(const Probe& probe, int angles, int samples, const Sampli
       {.scheme = "plane waves",
        .raw = RawLayout::by_event(SampleKind::float32, true, angles, static_cast<int>(probe.size()), samples),
        .sampling = sampling,
-       .pulse = {sampling.mixing_frequency},
+       .pulse = {sampling.mixing_frequency, noise_bandwidth * sampling.rate},
        .groups = probe_groups(probe, waves),
        .sound_speed = sound_speed}};
 }
@@ -89,6 +92,46 @@ Scene forces_rf_scene(bool small) {
 Scene forces_scene(bool small) { return row_column_scene(RowColumnScheme::forces, false, small); }
 
 Scene hercules_scene(bool small) { return row_column_scene(RowColumnScheme::hercules, false, small); }
+
+Scene hercules_fine_scene(bool small) {
+  Scene scene = hercules_scene(small);
+  scene.acquisition.preferences.grid =
+      scene_grid(small, {-19.05, 19.05, 256}, {-19.05, 19.05, 256}, {20, 80, 512});
+  return scene;
+}
+
+Scene rca_scene(bool small) {
+  const int lines = small ? 16 : 128;
+  const int angles = small ? 6 : 48;
+  const std::array pitch{0.27 * mm, 0.27 * mm};
+  RowColumn description{.scheme = RowColumnScheme::tpw,
+                        .raw = RawLayout::by_channel(SampleKind::float32, true, lines, 2 * angles, 1024),
+                        .code = Decode::none,
+                        .sampling_frequency = 12e6,
+                        .demodulation_frequency = 6e6,
+                        .pulse = {6e6, noise_bandwidth * 12e6},
+                        .transform = centered_transform(lines, lines, pitch),
+                        .pitch = pitch,
+                        .events = {}};
+  for (int event = 0; event < 2 * angles; ++event) {
+    const double degrees = -8 + 16.0 * (event % angles) / (angles - 1);
+    description.events.push_back(event < angles ? RowColumnEvent{Lines::rows, Lines::columns}
+                                                : RowColumnEvent{Lines::columns, Lines::rows});
+    description.events.back().angle = degrees * pi / 180;
+  }
+  Scene scene{row_column_acquisition(description)};
+  scene.acquisition.preferences = {
+      .grid = scene_grid(small, {-17.145, 17.145, 128}, {-17.145, 17.145, 128}, {10, 50, 256}),
+      .f_number = 0.75,
+      .transmit_apodization = false};
+  return scene;
+}
+
+Grid middle_of(const Grid& grid) {
+  const glm::ivec3 counts =
+      glm::min(grid.box().counts, grid.dimensions() == 3 ? glm::ivec3(16) : glm::ivec3(64, 1, 64));
+  return grid.part({(grid.box().counts - counts) / 2, counts});
+}
 
 Scene pw75_scene(bool small) {
   Scene scene =

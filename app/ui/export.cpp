@@ -40,11 +40,15 @@ Axis rounded_axis(const Axis& axis) {
 /// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes.
 Settings settings_of(const ViewPicture& picture) {
   Settings settings = picture.origin ? picture.origin->settings : Settings{};
-  if (picture.origin) settings.source.frames = picture.origin->frames;
+  if (picture.origin) {
+    settings.source.frames = picture.origin->frames;
+    settings.beamform.algorithm = picture.origin->algorithm;
+  }
   DisplaySettings& display = settings.display = picture.display;
   DisplaySettings fitted = display;
   fit(fitted);
   if (const auto axes = picture.detail ? picture.detail->axes() : std::nullopt) {
+    settings.beamform.algorithm = picture.detail_algorithm;
     settings.beamform.basis.clear();
     settings.beamform.x = rounded_axis((*axes)[0]);
     settings.beamform.y = rounded_axis((*axes)[1]);
@@ -127,6 +131,7 @@ void save_settings(Workspace& workspace) {
     Settings settings = workspace.settings();
     const Settings shown = workspace.resolved_settings();
     settings.display = shown.display;
+    settings.beamform.algorithm = shown.beamform.algorithm;
     if (std::exchange(settings.autofocus, false)) settings.beamform.sound_speed = shown.beamform.sound_speed;
     if (const auto& source = workspace.status.source) {
       settings =

@@ -106,12 +106,13 @@ Edit edit_axis(const Axis& shown, float width) {
 
 SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
   const Settings settings = workspace.settings();
-  const std::vector<SettingText> defaults = settings_as_text(defaults_of(settings));
+  const std::vector<SettingText> defaults = settings_as_text(window_defaults(defaults_of(settings).stages));
   const std::vector<SettingText> resolved = settings_as_text(workspace.resolved_settings());
   for (const SettingText& setting : settings_as_text(settings)) {
     const std::size_t i = rows_.size();
     const bool chosen =
-        !setting.stage && (setting.value == automatic_text || setting.value == autofocus_text);
+        !setting.stage && (setting.value == automatic_text ||
+                           (setting.info.name == "sound_speed" && setting.value == autofocus_text));
     rows_.push_back({setting, chosen ? resolved[i].value : setting.value, defaults[i].value});
   }
 }

@@ -16,6 +16,11 @@ std::string speed_text(Workspace& workspace) {
   const double milliseconds = status.image_seconds.back() * 1e3;
   std::string time = milliseconds < 1000 ? fmt::format("{:.1f} ms a frame", milliseconds)
                                          : fmt::format("{:.1f} s a frame", milliseconds / 1e3);
+  if (const ViewPicture* shown = workspace.active_picture(); shown != nullptr && shown->origin) {
+    time = fmt::format("{}  ·  {}", name_of(shown->origin->algorithm), time);
+    if (shown->detail && shown->detail_algorithm != shown->origin->algorithm)
+      time = fmt::format("zoomed: {}  ·  whole: {}", name_of(shown->detail_algorithm), time);
+  }
   const bool running = status.tagged_images || workspace.viewer.playback().playing;
   if (!running || status.images_per_second == 0) return time;
   return fmt::format("{}  ·  {:.1f} frames/s", time, status.images_per_second);
@@ -61,8 +66,10 @@ void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels) {
                        ImGui::CalcTextSize(speed.c_str()).x);
   ImGui::AlignTextToFramePadding();
   text(speed, colours::label);
-  tooltip("Reading, uploading and beamforming the latest frame, with any compiling, on " +
-          workspace.viewer.device().renderer);
+  tooltip(
+      "The sum that made the picture. Reading, uploading and beamforming the latest frame, with any "
+      "compiling, on " +
+      workspace.viewer.device().renderer);
 }
 
 void draw_playback_bar(Workspace& workspace) {

@@ -86,7 +86,7 @@ void Workspace::set(std::string_view name, std::string_view text) {
   });
 }
 
-void Workspace::open(const SourceSpec& spec) { open(spec, {.stages = viewer.settings().stages}); }
+void Workspace::open(const SourceSpec& spec) { open(spec, window_defaults(viewer.settings().stages)); }
 
 void Workspace::open(const SourceSpec& spec, const Settings& settings) {
   // Its next frame would take the views over.

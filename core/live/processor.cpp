@@ -12,7 +12,8 @@ std::optional<BeamformerShaderKind> shader_of_pass(std::string_view pass, bool d
   if (pass == "peak") return BeamformerShaderKind_Reshape;
   if (pass == "decode") return BeamformerShaderKind_Decode;
   if (pass == "pack") return demodulates ? BeamformerShaderKind_Demodulate : BeamformerShaderKind_Filter;
-  return pass == "beamform" ? std::optional(BeamformerShaderKind_DAS) : std::nullopt;
+  const bool sums = pass == "beamform" || pass == "delays" || pass == "merge";
+  return sums ? std::optional(BeamformerShaderKind_DAS) : std::nullopt;
 }
 
 }  // namespace
@@ -49,7 +50,19 @@ Processor::BlockPipeline& Processor::pipeline_for(const Frame& frame) {
   own.pipeline.configure(source, frame.setup->settings);
   own.pipeline.executor().time_passes(true);
   own.source = source;
+  note_on_sum(own.pipeline);
   return own;
+}
+
+// Only once, since it takes a design and a client may change its parameters with every frame.
+void Processor::note_on_sum(const Pipeline& pipeline) {
+  if (has_noted_sum_ || !repays_design(pipeline.recipe(), budget_.limits)) return;
+  has_noted_sum_ = true;
+  if (Factorization* factorization = pipeline.beamformer().factorization()) {
+    notes_ = factorized_notes(*factorization);
+  } else if (const auto note = faster_sum_note(pipeline.recipe())) {
+    notes_ = {*note};
+  }
 }
 
 std::optional<Processor::Processed> Processor::process(const Frame& frame, const Progress& progress) {
@@ -68,7 +81,12 @@ std::optional<Processor::Processed> Processor::process(const Frame& frame, const
   const std::chrono::duration<float> interval = frame.arrived - std::exchange(last_arrival_, frame.arrived);
   timed_.at(frames_ % timed_.size()) = {block.pipeline.executor().take_timers(), frame.setup->demodulates,
                                         frames_ > 0 ? interval.count() : 0};
-  return Processed{frames_++, image->shape, kept, gl::Fence::insert()};
+  return Processed{frames_++,
+                   image->shape,
+                   kept,
+                   gl::Fence::insert(),
+                   block.pipeline.algorithm(),
+                   std::exchange(notes_, {})};
 }
 
 std::size_t Processor::gpu_bytes() {
@@ -91,8 +109,9 @@ BeamformerComputeStatsTable Processor::timings() {
     for (const PassTime& pass : timed.timers.read()) {
       const auto shader = shader_of_pass(pass.name, timed.demodulates);
       if (!shader) continue;
-      table.shader_ids[table.shader_count] = *shader;
-      table.times[row][table.shader_count++] = static_cast<float>(pass.seconds);
+      if (table.shader_count == 0 || table.shader_ids[table.shader_count - 1] != *shader)
+        table.shader_ids[table.shader_count++] = *shader;
+      table.times[row][table.shader_count - 1] += static_cast<float>(pass.seconds);
     }
   }
   return table;

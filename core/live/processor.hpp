@@ -31,6 +31,8 @@ class Processor {
     ImageShape shape;
     std::shared_ptr<const gl::Buffer> image;
     gl::Fence done;
+    Algorithm algorithm = Algorithm::direct;
+    std::vector<std::string> notes;  ///< That are new.
   };
   /// Reads the samples and issues the work. Nothing if cancelled.
   std::optional<Processed> process(const Frame& frame, const Progress& progress);
@@ -65,6 +67,7 @@ class Processor {
   };
 
   BlockPipeline& pipeline_for(const Frame& frame);
+  void note_on_sum(const Pipeline& pipeline);
   void collect_checks(bool wait);
 
   gl::Programs& programs_;
@@ -75,6 +78,8 @@ class Processor {
       timed_;  ///< A ring.
   std::size_t frames_ = 0;
   std::chrono::steady_clock::time_point last_arrival_;
+  std::vector<std::string> notes_;
+  bool has_noted_sum_ = false;
   FrameFaults faults_;
   std::chrono::steady_clock::time_point next_warning_;
 };

@@ -34,7 +34,8 @@ Settings recording_settings(const Setup& setup, const Setup& recorded) {
                                  .interpolation = recipe.interpolation,
                                  .beamformer = recipe.beamformer,
                                  .time_offset = time_zero(setup) - time_zero(recorded),
-                                 .average = setup.settings.beamform.average}};
+                                 .average = setup.settings.beamform.average,
+                                 .algorithm = setup.settings.beamform.algorithm}};
   if (setup.acquisition.pulse.center_frequency != recorded.acquisition.pulse.center_frequency)
     settings.beamform.center_frequency = setup.acquisition.pulse.center_frequency;
   set_grid(settings.beamform, recipe.grid);

@@ -32,7 +32,7 @@ Descriptor listener_for(const std::string& name) {
 Server::Server(GlThread& gl_thread, ServerOptions options)
     : gl_thread_(gl_thread),
       options_(std::move(options)),
-      budget_(gl_thread.device().limits, options_.precision),
+      budget_(gl_thread.device().limits, options_.precision, options_.algorithm),
       listener_(listener_for(options_.name)),
       ring_(os::physical_memory() / 16) {
   if (!wake_event_) throw std::system_error(errno, std::generic_category(), "cannot start the server");

@@ -114,12 +114,16 @@ void Server::process(const Frame& frame) {
   // An accepted frame is never cancelled, unless the server ends.
   auto processed = processor_->process(frame, [&](double /*done*/) { return !stopping_; });
   if (!processed) return;
+  for (const std::string& note : processed->notes) {
+    if (options_.log) options_.log("note: " + note);
+  }
   if (options_.on_frame) {
     options_.on_frame({.number = processed->number,
                        .tag = static_cast<PlaneTag>(frame.tag),
                        .source = clip.get(),
                        .settings = frame.setup->settings.beamform,
                        .shape = processed->shape,
+                       .algorithm = processed->algorithm,
                        .image = processed->image,
                        .image_done = std::make_shared<gl::Fence>(std::move(processed->done)),
                        .passes = processor_->earlier_passes(),

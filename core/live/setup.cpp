@@ -8,6 +8,7 @@
 #include "core/live/stage_filters.hpp"
 #include "core/schemes/resolve.hpp"
 #include "core/stages/beamform/plan.hpp"
+#include "core/stages/factorized/choice.hpp"
 
 namespace glbeam::live {
 namespace {
@@ -83,11 +84,12 @@ RawLayout checked_layout(const BeamformerSimpleParameters& parameters, const Bud
 
 }  // namespace
 
-Budget::Budget(const DeviceLimits& device, Precision wanted)
+Budget::Budget(const DeviceLimits& device, Precision wanted, Algorithm sum)
     : history_bytes(std::min(device.memory_bytes / 4, std::size_t{4} << 30)),
       frame_bytes(std::min<std::size_t>(device.memory_bytes / 2, max_frame_bytes)),
       limits(device),
-      precision(wanted) {
+      precision(wanted),
+      algorithm(sum) {
   limits.memory_bytes -= history_bytes;
 }
 
@@ -111,6 +113,7 @@ Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
 
   Setup setup{.demodulates = has_stage(parameters, BeamformerShaderKind_Demodulate)};
   setup.settings.beamform.precision = budget.precision;
+  setup.settings.beamform.algorithm = budget.algorithm;
   RawLayout raw;
   refusing_as(BeamformerLibErrorKind_DataSizeMismatch, [&] { raw = checked_layout(parameters, budget); });
   refusing_as(BeamformerLibErrorKind_InvalidParameters, [&] {
@@ -130,8 +133,10 @@ Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
     if (stated.center_frequency == 0) setup.meaning = meaning_of(setup.description);
   });
   refusing_as(BeamformerLibErrorKind_InvalidParameters, [&] {
-    setup.gpu_bytes =
-        make_plan({resolve(setup.acquisition, setup.settings.beamform), budget.limits}).graph.bytes();
+    const Recipe recipe = resolve(setup.acquisition, setup.settings.beamform);
+    if (budget.algorithm == Algorithm::factorized)
+      SumChooser().choose(recipe, budget.algorithm, budget.limits);
+    setup.gpu_bytes = make_plan({recipe, budget.limits}).graph.bytes();
   });
   return setup;
 }

@@ -23,12 +23,14 @@ class Refusal : public InputError {
 
 /// How a server shares out its device.
 struct Budget {
-  explicit Budget(const DeviceLimits& device, Precision wanted = Precision::fast);
+  explicit Budget(const DeviceLimits& device, Precision wanted = Precision::fast,
+                  Algorithm sum = Algorithm::direct);
 
   std::size_t history_bytes;
   std::size_t frame_bytes;
   DeviceLimits limits;  ///< For the pipelines of all blocks together.
   Precision precision;
+  Algorithm algorithm;
 };
 
 /// A block that can be beamformed.

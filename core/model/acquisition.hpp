@@ -19,6 +19,7 @@ namespace glbeam {
 struct Group {
   std::vector<Transmit> transmits;
   std::vector<Receiver> receivers;
+  bool operator==(const Group&) const = default;
 };
 
 /// A linear sweep between two radio frequencies. Times refer to its middle.
@@ -26,6 +27,7 @@ struct Chirp {
   double duration = 0;
   double start_frequency = 0;
   double end_frequency = 0;
+  bool operator==(const Chirp&) const = default;
 };
 
 struct Pulse {
@@ -40,6 +42,7 @@ struct Pulse {
     const double ratio = center_frequency / transmit_frequency.value_or(center_frequency);
     return ratio > 1.7 || ratio < 0.55;
   }
+  bool operator==(const Pulse&) const = default;
 };
 
 /// Choices that a source makes in place of the automatic ones. The user's settings override them.

@@ -15,6 +15,7 @@ struct Sampling {
   double mixing_frequency = 0;
   /// If not zero, real samples come in pairs, every 2 / rate, and the second follows the first by this time.
   double pair_gap = 0;
+  bool operator==(const Sampling&) const = default;
 };
 
 /// Mixing, filtering and decimating in one step. With x a decoded trace, held at its end values beyond its
@@ -33,6 +34,7 @@ struct Filter {
   [[nodiscard]] Sampling output_sampling(const Sampling& input) const {
     return {input.rate / decimation, input.start_time, input.mixing_frequency + shift};
   }
+  bool operator==(const Filter&) const = default;
 };
 
 }  // namespace glbeam

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/model/arithmetic.hpp"
+
 namespace glbeam {
 
 Grid Grid::from_axes(const Axis& x, const Axis& y, const Axis& z) {
@@ -66,6 +68,23 @@ std::optional<std::array<Axis, 3>> Grid::axes() const {
     result[index] = {origin[index], origin[index] + edge[index], counts[index]};
   }
   return result;
+}
+
+std::vector<VoxelBox> cut_into_slabs(const Grid& grid, std::size_t most_voxels) {
+  // Indices before `cut` stay whole, and those after it are taken one at a time.
+  int cut = 0;
+  std::size_t layer = 1;
+  for (; cut < 3 && layer * grid.counts[cut] <= most_voxels; ++cut) layer *= grid.counts[cut];
+  if (cut == 3) return {grid.box()};
+  const int share = even_share(grid.counts[cut], static_cast<int>(most_voxels / layer));
+
+  std::vector<VoxelBox> slabs;
+  for (std::size_t first = 0; first < grid.voxels(); first += slabs.back().voxels()) {
+    VoxelBox& slab = slabs.emplace_back(VoxelBox{grid.box().index(first), grid.box().counts});
+    slab.counts[cut] = std::min(share, grid.counts[cut] - slab.first[cut]);
+    for (int index = cut + 1; index < 3; ++index) slab.counts[index] = 1;
+  }
+  return slabs;
 }
 
 }  // namespace glbeam

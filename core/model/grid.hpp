@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "core/model/geometry.hpp"
 #include "meta/schema.hpp"
@@ -52,5 +53,8 @@ struct Grid {
 
   bool operator==(const Grid&) const = default;
 };
+
+/// Covers `grid` in order with boxes of at most `most_voxels`, whose voxels follow each other in memory.
+std::vector<VoxelBox> cut_into_slabs(const Grid& grid, std::size_t most_voxels);
 
 }  // namespace glbeam

@@ -18,6 +18,7 @@ struct Receiver {
   double weight = 1;
   /// Of the probe, where a channel hears different ones in different events. Otherwise it is `channel`.
   std::optional<int> element;
+  bool operator==(const Receiver&) const = default;
 };
 
 double distance_to(const Receiver& receiver, const Vec3& point);

@@ -10,6 +10,7 @@ namespace glbeam {
 struct Mute {
   double delay = 0;
   double rise = 0;
+  bool operator==(const Mute&) const = default;
 };
 
 /// When the gain of that trace starts to rise, on the recording's clock.
@@ -37,8 +38,10 @@ struct Recipe {
   Precision precision = Precision::fast;
   DecodeMatrix decode_matrix;  ///< Empty unless `decode` asks for it.
   std::optional<Mute> mute;
+  Pulse pulse;  ///< With a bandwidth, which is a guess if the source states none.
 
   [[nodiscard]] int decoded_events() const { return glbeam::decoded_events(decode_matrix, raw.events); }
+  bool operator==(const Recipe&) const = default;
 };
 
 }  // namespace glbeam

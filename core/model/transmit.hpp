@@ -13,6 +13,7 @@ namespace glbeam {
 struct Firing {
   Vec3 position{0};
   double delay = 0;
+  bool operator==(const Firing&) const = default;
 };
 
 /// Two opposite sides of a beam. At a distance `a` along the transmit's direction from its origin, side i
@@ -21,12 +22,14 @@ struct BeamSides {
   Vec3 across{0};  ///< Unit vector; zero where the beam is unbounded.
   std::array<double, 2> offsets{};
   std::array<double, 2> slopes{};
+  bool operator==(const BeamSides&) const = default;
 };
 
 /// Focusing along a line source's own axis, as the rows of a FORCES array give.
 struct AxialFocus {
   double offset = 0;  ///< Along the axis, from the transmit's `source`.
   double depth = 0;   ///< Along the transmit's direction; negative if diverging.
+  bool operator==(const AxialFocus&) const = default;
 };
 
 /// One wave, after decoding.
@@ -53,6 +56,7 @@ struct Transmit {
   int event = 0;  ///< The decoded event that holds its echoes.
   double weight = 1;
   double phase = 0;  ///< In cycles, by which its traces are turned; see `set_start_times`.
+  bool operator==(const Transmit&) const = default;
 };
 
 /// The way that a point or line source's wave has come since passing the source.

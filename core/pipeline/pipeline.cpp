@@ -49,6 +49,10 @@ Request Pipeline::request(std::size_t first, std::size_t count) const {
 
 BeamformStage& Pipeline::beamformer() const { return dynamic_cast<BeamformStage&>(*stages_.front().second); }
 
+Algorithm Pipeline::algorithm() const {
+  return beamformer().factorization() != nullptr ? Algorithm::factorized : Algorithm::direct;
+}
+
 bool Pipeline::prepare(const Progress& progress) {
   for (const auto& [name, stage] : stages_) {
     if (stage->is_prepared()) continue;
@@ -103,6 +107,7 @@ void Pipeline::forget_frames() {
 Settings Pipeline::resolved_settings() const {
   Settings resolved = glbeam::resolved_settings(job_.source->acquisition(), job_.settings, job_.selection);
   resolved.beamform.sound_speed = job_.recipe.sound_speed;
+  resolved.beamform.algorithm = algorithm();
   resolved.autofocus = false;
   return resolved;
 }

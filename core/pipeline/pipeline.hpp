@@ -24,6 +24,8 @@ class Pipeline {
   [[nodiscard]] ImageShape shape() const { return last().shape(); }
   [[nodiscard]] Executor& executor() { return executor_; }
   [[nodiscard]] BeamformStage& beamformer() const;
+  /// Direct or factorized.
+  [[nodiscard]] Algorithm algorithm() const;
   /// With the automatic choices written in, and the sound speed once autofocus has run.
   [[nodiscard]] Settings resolved_settings() const;
   /// Of the settings, and of the images since those changed. Waits for the GPU.

@@ -22,6 +22,11 @@ Pulse corrected_pulse(const Acquisition& acquisition, const BeamformSettings& se
   return settings.center_frequency ? received_at(pulse, *settings.center_frequency) : pulse;
 }
 
+double assumed_bandwidth(const Pulse& pulse) {
+  return std::max(pulse.bandwidth.value_or(assumed_fractional_bandwidth * pulse.center_frequency),
+                  least_fractional_bandwidth * pulse.center_frequency);
+}
+
 bool uses_preferred_filter(const Acquisition& acquisition, const BeamformSettings& settings) {
   return acquisition.preferences.filter && !settings.filter && !settings.decimation &&
          !settings.center_frequency;
@@ -72,9 +77,7 @@ Filter chosen_filter(const Acquisition& acquisition, const BeamformSettings& set
   if (settings.filter_shift != 0) throw InputError("filter_shift needs filter_taps");
   if (uses_preferred_filter(acquisition, settings)) return *acquisition.preferences.filter;
   const FilterKind kind = chosen_filter_kind(acquisition, settings);
-  const double bandwidth =
-      std::max(pulse.bandwidth.value_or(assumed_fractional_bandwidth * pulse.center_frequency),
-               least_fractional_bandwidth * pulse.center_frequency);
+  const double bandwidth = assumed_bandwidth(pulse);
   const bool decimates =
       !acquisition.raw.complex && (kind == FilterKind::kaiser || kind == FilterKind::matched);
   const FilterInput input{
@@ -169,7 +172,9 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
       .interpolation =
           first_given(settings.interpolation, preferred.interpolation).value_or(Interpolation::linear),
       .beamformer = first_given(settings.beamformer, preferred.beamformer).value_or(Beamformer::das),
-      .precision = settings.precision.value_or(Precision::fast)};
+      .precision = settings.precision.value_or(Precision::fast),
+      .pulse = pulse};
+  recipe.pulse.bandwidth = assumed_bandwidth(pulse);
   if (settings.mute_direct_wave > 0)
     recipe.mute = {settings.mute_direct_wave / pulse.center_frequency, 1 / pulse.center_frequency};
   choose_decoding(acquisition, recipe);

@@ -27,6 +27,12 @@ inline Settings for_numbers(Settings settings) {
   return settings;
 }
 
+/// What the window starts with. Elsewhere the sum is direct unless asked, since those images are compared
+/// with stored ones.
+inline Settings window_defaults(std::vector<UserStage> stages = {}) {
+  return {.beamform = {.algorithm = Algorithm::auto_}, .stages = std::move(stages)};
+}
+
 /// Calls `visitor(group)` for each generated settings struct. A group has a `title`, and
 /// `visit_fields(group, f)` calls `f(const SettingInfo&, field)` for each of its settings.
 template <class AnySettings, class Visitor>

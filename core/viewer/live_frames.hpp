@@ -19,6 +19,7 @@ struct LiveFrames {
 
   /// The client's image of the newest, which is shown unless the user asks for another.
   ImageShape shape;
+  Algorithm algorithm = Algorithm::direct;
   std::shared_ptr<const gl::Buffer> image;
   std::shared_ptr<const gl::Fence> image_done;
   std::vector<PassTime> passes;

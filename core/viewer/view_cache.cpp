@@ -147,10 +147,11 @@ std::vector<ViewCache::Detail> ViewCache::missing_details() {
   return missing;
 }
 
-void ViewCache::set_detail(const Detail& detail, const Fill& fill) {
+void ViewCache::set_detail(const Detail& detail, const Fill& fill, Algorithm algorithm) {
   if (detail.view >= slots_.size()) return;
   Slot& slot = slots_[detail.view];
   slot.detail = detail;
+  slot.detail_algorithm = algorithm;
   slot.drawn_version = 0;
   outdated_ = true;
   auto renderer = std::exchange(slot.detail_renderer, std::nullopt);
@@ -193,6 +194,7 @@ void ViewCache::draw(std::size_t view) {
     picture.display = display;
     picture.shape = shape;
     picture.origin = stored->origin;
+    picture.detail_algorithm = slot.detail_algorithm;
     if (detailed) picture.detail = slot.detail_renderer->shape().grid;
   }
   measure(slot, *stored, std::exchange(picture.request, slot.request).measurements);

@@ -44,7 +44,7 @@ class ViewCache {
   /// What the zoomed views need and lack.
   [[nodiscard]] std::vector<Detail> missing_details();
   /// An empty `fill` leaves the view magnified.
-  void set_detail(const Detail& detail, const Fill& fill);
+  void set_detail(const Detail& detail, const Fill& fill, Algorithm algorithm = Algorithm::direct);
 
   [[nodiscard]] bool outdated() const { return outdated_; }
   /// Draws and measures what has changed, and waits for the GPU.
@@ -65,6 +65,7 @@ class ViewCache {
     std::size_t drawn_version = 0;
     std::vector<std::shared_ptr<gl::Texture>> textures;
     std::optional<Detail> detail;
+    Algorithm detail_algorithm = Algorithm::direct;
     std::optional<render::Renderer> detail_renderer;
   };
 

@@ -50,7 +50,7 @@ void ViewerLoop::close_source() {
   image_error_.clear();
   status_.image_count = 0;
   requests_ = mailbox_.receive([](ViewerRequests& requests) {
-    requests.settings = {.stages = requests.settings.stages};
+    requests.settings = window_defaults(requests.settings.stages);
     requests.playback = {};
   });
 }
@@ -63,9 +63,11 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
   done = {settings, frames.number};
   live_queued_ = frames.queued;
   const DeviceLimits limits = limits_beside_server(limits_, frames.server_bytes);
+  const bool shows_clients_image =
+      settings == window_defaults() || settings == Settings{.beamform = {.algorithm = frames.algorithm}};
   const auto is_zoomed = [](const ViewRequest& view) { return view.display.zoom > 1; };
   const bool computes =
-      settings != Settings{} || opened_.source || std::ranges::any_of(requests_.views, is_zoomed);
+      !shows_clients_image || opened_.source || std::ranges::any_of(requests_.views, is_zoomed);
   // An idle pipeline would keep frames that the ring has dropped.
   if (!computes || limits != pipeline_->executor().limits()) renew_pipeline(limits);
   status_.tagged_images = true;
@@ -76,7 +78,7 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
     origin.settings = with_client_settings(settings, frames.settings, *frames.source);
     const FrameSelection selection = select_frames(origin.settings, frames.source->frame_count());
     origin.settings.source.frames = origin.frames = selection.frames_of(selection.image_count() - 1);
-    if (settings != Settings{}) {
+    if (!shows_clients_image) {
       finished =
           show(origin, {.tag = frames.tag}, [&] { return requests_.settings != settings || requests_.open; });
       if (!finished) done.reset();
@@ -86,6 +88,7 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
     gave_way_ = ViewerClock::now();  // That was the client's own work.
     origin.index = 0;
     describe(origin);
+    status_.resolved.beamform.algorithm = origin.algorithm = frames.algorithm;
     status_.report = {};
     views_.set_image(
         {.tag = frames.tag}, std::make_shared<ImageOrigin>(origin),

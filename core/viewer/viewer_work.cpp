@@ -153,6 +153,7 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
 
   PassTimers timers = pipeline_->executor().take_timers();
   status_.report = pipeline_->report();
+  status_.resolved.beamform.algorithm = origin.algorithm = pipeline_->algorithm();
   if (status_.report.find<FocusCurve>() != nullptr) {
     // A zoomed region or an export must not search again, over its own region and frame.
     status_.resolved.beamform.sound_speed = origin.settings.beamform.sound_speed =
@@ -246,7 +247,7 @@ void ViewerLoop::compute_detail(const ViewCache::Detail& detail) {
     pipeline_->configure(detail.origin->source, detail.origin->settings, detail.grid);
     const auto image =
         pipeline_->compute(detail.origin->index, progress("Beamforming the zoomed region", obsolete));
-    if (image) views_.set_detail(detail, fill_with(*image));
+    if (image) views_.set_detail(detail, fill_with(*image), pipeline_->algorithm());
   });
   // The view then says that it is only magnified.
   if (!succeeded) views_.set_detail(detail, {});

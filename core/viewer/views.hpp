@@ -23,7 +23,8 @@ struct ImageOrigin {
   std::shared_ptr<Source> source;  ///< Only the GL thread may read its frames.
   Settings settings;
   std::size_t index = 0;
-  Span frames;  ///< Those of the source that it was made from.
+  Span frames;                              ///< Those of the source that it was made from.
+  Algorithm algorithm = Algorithm::direct;  ///< The one that made it, where the settings leave that open.
 };
 
 /// Which image a view shows: the frozen one, the newest with a tag, or the newest of all.
@@ -57,7 +58,8 @@ struct ViewPicture {
   std::shared_ptr<const gl::Texture> texture;  ///< Null if there is no such image.
   DisplaySettings display;                     ///< With the automatic choices filled in.
   ImageShape shape;
-  std::optional<Grid> detail;                 ///< The zoomed region, once it has been beamformed again.
+  std::optional<Grid> detail;  ///< The zoomed region, once it has been beamformed again.
+  Algorithm detail_algorithm = Algorithm::direct;
   std::shared_ptr<const ImageOrigin> origin;  ///< Null if the image cannot be computed again.
 
   std::optional<render::Reading> cursor;

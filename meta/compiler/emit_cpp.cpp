@@ -54,6 +54,7 @@ class CppWriter {
     std::string names;
     for (const Token& member : enumeration.members) {
       std::string typed = member.text;
+      if (typed.ends_with('_')) typed.pop_back();  // As C++ needs after a keyword.
       std::replace(typed.begin(), typed.end(), '_', '-');
       members += (members.empty() ? "" : ", ") + member.text;
       names += (names.empty() ? "\"" : ", \"") + typed + '"';

@@ -10,7 +10,7 @@ const std::map<std::string, ShaderType>& shader_types() {
       {"int", {"int", 4}},          {"uint", {"unsigned", 4}},     {"float", {"float", 4}},
       {"vec2", {"glm::vec2", 8}},   {"vec3", {"glm::vec3", 16}},   {"vec4", {"glm::vec4", 16}},
       {"ivec2", {"glm::ivec2", 8}}, {"ivec3", {"glm::ivec3", 16}}, {"ivec4", {"glm::ivec4", 16}},
-      {"uvec2", {"glm::uvec2", 8}}};
+      {"uvec2", {"glm::uvec2", 8}}, {"uvec4", {"glm::uvec4", 16}}};
   return types;
 }
 

@@ -1,8 +1,8 @@
-// Reading a term from the packed traces, and summing terms.
+// Reading a term from the packed traces.
 //
-// With HALF_ARITHMETIC, `Short` values are half floats, so that one instruction does both parts of a complex number;
-// their sums go to float32 every FLUSH terms. Traces are then read through a pointer, since NVIDIA's check of a
-// storage block's bounds costs as many instructions as the term itself.
+// With HALF_ARITHMETIC, sums go to float32 every FLUSH terms. Traces are then read through a pointer, since NVIDIA's
+// check of a storage block's bounds costs as many instructions as the term itself.
+#include "beamform/short.glsl"
 
 #if TRACE_WORDS * INTERLEAVE == 2
 #define Words uvec2
@@ -18,15 +18,6 @@ const float ROUNDER = 8388608.0;
 const uint ROUNDER_BITS = 0x4b000000u;
 
 #if HALF_ARITHMETIC
-#define Short float16_t
-#define Short2 f16vec2
-#define unpack_short unpackFloat2x16
-// Held as a word, or the compiler splits the halves between registers.
-#define Pair uint
-#define to_pair packFloat2x16
-#define from_pair unpackFloat2x16
-#define shorten packHalf2x16
-
 #define Row uint64_t
 const uint ENTRY_BYTES = 4u * TRACE_WORDS * INTERLEAVE;
 Row row_at(int row) {
@@ -36,14 +27,6 @@ Words load_words(Row row, uint place, int onward) {
   return ((Words*)packPtr(unpackUint2x32(row + uint64_t(place * ENTRY_BYTES))))[onward];
 }
 #else
-#define Short float
-#define Short2 vec2
-#define unpack_short unpackHalf2x16
-#define Pair vec2
-#define to_pair vec2
-#define from_pair vec2
-#define shorten vec2
-
 TRACES_BUFFER { Words traces[]; };
 #define Row uint
 Row row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
@@ -103,27 +86,3 @@ Short2 evaluate(Entry entry, int trace, Short fraction) {
   return ((p[3] * fraction + p[2]) * fraction + p[1]) * fraction + p[0];
 #endif
 }
-
-// The phase that demodulation took out, over a path.
-vec2 carrier(float path) {
-#if HALF_ARITHMETIC
-  float angle = path * radians_per_unit;  // This hardware drops whole cycles itself.
-  return vec2(cos(angle), sin(angle));
-#else
-  return phasor(path * cycles_per_unit);
-#endif
-}
-
-// A complex factor, laid out so that adding a product takes two instructions.
-struct Factor {
-  Pair for_real;
-  Pair for_imaginary;
-};
-
-Factor as_factor(vec2 value) { return Factor(shorten(value), shorten(vec2(-value.y, value.x))); }
-
-Pair add_product(Pair sum, Short2 value, Factor factor) {
-  return to_pair(value.yy * from_pair(factor.for_imaginary) + (value.xx * from_pair(factor.for_real) + from_pair(sum)));
-}
-
-vec2 widen(Pair pair) { return vec2(from_pair(pair)); }

@@ -11,7 +11,9 @@
 
 #if PLAIN
 TRACES_BUFFER { vec2 traces[]; };
-#elif TRACE_WORDS == 2
+#elif SINGLE && HALF_STORAGE
+TRACES_BUFFER { uint traces[]; };
+#elif SINGLE || TRACE_WORDS == 2
 TRACES_BUFFER { uvec2 traces[]; };
 #else
 TRACES_BUFFER { uvec4 traces[]; };
@@ -150,9 +152,14 @@ void main() {
   }
 }
 #else
-// The polynomial between outputs n and n + 1, of which y holds n - 1 to n + 2.
-void fit(int n, vec2 y[4], out vec2 polynomial[COEFFICIENTS]) {
-#if INTERPOLATION == Interpolation_nearest
+// The polynomial between outputs n and n + 1, or else output n + 1 alone. y holds those from n - 1 on.
+#define NEIGHBOURS (4 + SINGLE)
+void fit(int n, vec2 y[NEIGHBOURS], out vec2 polynomial[COEFFICIENTS]) {
+#if SINGLE
+  for (int j = 0; j < NEIGHBOURS; ++j) y[j] = uint(n - 1 + j) < OUTPUTS ? y[j] : vec2(0.0);
+  vec2 gained = sharpening.x * (2.0 * y[2] - y[1] - y[3]) + sharpening.y * (2.0 * y[2] - y[0] - y[4]);
+  polynomial[0] = n + 1 < OUTPUTS ? y[2] + gained : vec2(0.0);
+#elif INTERPOLATION == Interpolation_nearest
   polynomial[0] = n >= 0 && n < OUTPUTS ? y[1] : vec2(0.0);
   polynomial[1] = n >= 0 && n < OUTPUTS - 1 ? y[2] : vec2(0.0);
 #elif INTERPOLATION == Interpolation_linear
@@ -169,7 +176,11 @@ void fit(int n, vec2 y[4], out vec2 polynomial[COEFFICIENTS]) {
 }
 
 void store(int index, vec2 p[COEFFICIENTS]) {
-#if TRACE_WORDS == 2
+#if SINGLE && HALF_STORAGE
+  traces[index] = packHalf2x16(p[0]);
+#elif SINGLE
+  traces[index] = floatBitsToUint(p[0]);
+#elif TRACE_WORDS == 2
   traces[index] = uvec2(packHalf2x16(p[0]), packHalf2x16(p[1]));
 #elif HALF_STORAGE
   traces[index] = uvec4(packHalf2x16(p[0]), packHalf2x16(p[1]), packHalf2x16(p[2]), packHalf2x16(p[3]));
@@ -210,8 +221,8 @@ void main() {
   for (int k = 0; k < RUN; ++k) {
     int entry = int(own_entry) + k * LANES;
     if (entry < entries) {
-      vec2 y[4];
-      for (uint j = 0u; j < 4u; ++j) y[j] = tile[in_tile(trace, own_entry + j, RUN) + k * (LANES / RUN) * LINE_STRIDE];
+      vec2 y[NEIGHBOURS];
+      for (uint j = 0u; j < NEIGHBOURS; ++j) y[j] = tile[in_tile(trace, own_entry + j, RUN) + k * (LANES / RUN) * LINE_STRIDE];
       vec2 polynomial[COEFFICIENTS];
       fit(first_entry + entry - 1, y, polynomial);
 #if WITH_CARRIER

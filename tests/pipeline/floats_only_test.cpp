@@ -17,23 +17,6 @@ DeviceLimits with_emulated_doubles(bool emulated = true) {
   return limits;
 }
 
-// The mean of the layer of blood over that of the tissue beside it.
-template <class Number>
-double layer_contrast_db(const Grid& grid, const std::vector<Number>& power) {
-  const auto mean_between = [&](double nearest, double farthest) {
-    double sum = 0;
-    int count = 0;
-    for (std::size_t voxel = 0; voxel < power.size(); ++voxel) {
-      const double distance = std::abs(grid.position(voxel).z - 10 * mm);
-      if (distance < nearest || distance > farthest) continue;
-      sum += power[voxel];
-      ++count;
-    }
-    return sum / count;
-  };
-  return 10 * std::log10(mean_between(0, 0.9 * mm) / mean_between(2 * mm, 1));
-}
-
 TEST(FloatsOnly, PowerAgreesWithTheReferenceWithBloodFarUnderTissue) {
   const Settings settings{
       .doppler = {.mode = Mode::power, .clutter_filter = ClutterFilter::svd, .clutter_cutoff = 3}};

@@ -37,6 +37,23 @@ std::vector<simulate::Scatterer> speckle(const Vec3& low, const Vec3& high, int 
 /// about 40 dB under the blood.
 std::shared_ptr<CountingSource> tissue_and_blood(int frames, double blood_db, double scale = 1);
 
+/// The mean of the layer of blood over that of the tissue beside it.
+template <class Number>
+double layer_contrast_db(const Grid& grid, const std::vector<Number>& power) {
+  const auto mean_between = [&](double nearest, double farthest) {
+    double sum = 0;
+    int count = 0;
+    for (std::size_t voxel = 0; voxel < power.size(); ++voxel) {
+      const double distance = std::abs(grid.position(voxel).z - 10 * mm);
+      if (distance < nearest || distance > farthest) continue;
+      sum += power[voxel];
+      ++count;
+    }
+    return sum / count;
+  };
+  return 10 * std::log10(mean_between(0, 0.9 * mm) / mean_between(2 * mm, 1));
+}
+
 std::vector<Image> series_of(Pipeline& pipeline);
 std::vector<Image> images_of(const std::shared_ptr<Source>& source, const Settings& settings,
                              const DeviceLimits& limits = gpu().limits());

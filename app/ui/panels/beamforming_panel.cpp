@@ -1,8 +1,10 @@
 #include "app/ui/actions.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/settings_form.hpp"
+#include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/schemes/trace_selection.hpp"
+#include "core/settings/frame_selection.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -14,7 +16,11 @@ void draw_beamforming(Workspace& workspace) {
   } else {
     form.row("transmits", 1, workspace.status.transmits_available);
   }
-  form.rows({"decode", "sound_speed", "f_number", "interpolation", "beamformer"});
+  form.rows({"decode", "sound_speed", "f_number", "interpolation", "beamformer", "algorithm"});
+  if (workspace.status.resolved.beamform.algorithm == Algorithm::factorized &&
+      !uses_ensembles(workspace.status.resolved)) {
+    for (const std::string& note : workspace.status.report.notes) paragraph(note, colours::warning);
+  }
   form.skip({"x", "y", "z"});
   if (fold("Region")) form.rows({"x", "y", "z"});
   if (!fold("Aperture, filter and corrections")) return;

@@ -23,13 +23,6 @@ int count_of(const Items& items) {
   return static_cast<int>(items.size());
 }
 
-// Half floats leave each trace a noise of about 3e-10 of the largest sample. An image is clear if its peak is
-// 70 dB above the sum of that noise, as integer samples always allow.
-float faintest_voxel(const Recipe& recipe) {
-  if (recipe.precision == Precision::full || recipe.raw.kind == SampleKind::int16) return 0;
-  return static_cast<float>(1e-6 * std::sqrt(recipe.raw.channels * recipe.raw.events));
-}
-
 // Builds the partial sums and rows of the first batch; the other batches repeat its rows with later frames.
 class SumBuilder {
  public:
@@ -123,16 +116,8 @@ class SumBuilder {
       rows_.traces.emplace_back();
       return;
     }
-    const Transmit& t = group_->transmits[transmit];
-    const Receiver& r = group_->receivers[receiver];
-    const Complex weight = t.weight * r.weight * (t.phase == 0 ? 1 : phasor(t.phase));
-    WantedTrace& trace = rows_.traces.emplace_back(
-        WantedTrace{frame, r.channel, t.event + r.event, std::complex<float>(weight)});
-    if (const std::optional<Mute>& mute = request_.recipe.mute) {
-      const Sampling& sampling = request_.format.sampling;
-      const double end = mute_end(*mute, t, r, request_.recipe.sound_speed);
-      trace.mute_end = static_cast<float>((end - sampling.start_time) * sampling.rate);
-    }
+    rows_.traces.push_back(
+        wanted_trace(request_, group_->transmits[transmit], group_->receivers[receiver], frame));
   }
 
   // Padded to whole blocks with receivers that weigh nothing.

@@ -5,7 +5,9 @@
 
 #include "core/model/error.hpp"
 #include "core/stages/beamform/partial_sums.hpp"
+#include "core/stages/beamform/shapes.hpp"
 #include "core/stages/beamform/tiles.hpp"
+#include "core/stages/factorized/plan.hpp"
 #include "core/stages/front_end/frame_checker.hpp"
 #include "core/stages/front_end/plan.hpp"
 
@@ -24,20 +26,6 @@ std::vector<int> used_channels(const Recipe& recipe) {
     if (used[channel]) channels.push_back(channel);
   }
   return channels;
-}
-
-std::vector<Group> heard_on(const std::vector<Group>& groups, const std::vector<int>& channels) {
-  std::vector<Group> heard;
-  for (const Group& group : groups) {
-    Group part;
-    std::copy_if(
-        group.receivers.begin(), group.receivers.end(), std::back_inserter(part.receivers),
-        [&](const Receiver& r) { return r.channel >= channels.front() && r.channel <= channels.back(); });
-    if (part.receivers.empty() || group.transmits.empty()) continue;
-    part.transmits = group.transmits;
-    heard.push_back(std::move(part));
-  }
-  return heard;
 }
 
 // The buffers whose sizes depend on the number of frames alone.
@@ -79,6 +67,25 @@ void add_sum_passes(const PartialSum& sum, bool carries, const DeviceLimits& lim
   }
 }
 
+void plan_direct_sum(const PlanRequest& request, const Chunk& chunk, Plan& plan, Records& records,
+                     Steps& first_steps) {
+  Graph& graph = plan.graph;
+  std::vector<PartialSum> sums;
+  const std::vector<Group> groups =
+      heard_on(request.recipe.groups, chunk.channels.front(), chunk.channels.back());
+  const WantedRows rows = plan_partial_sums(request, groups, plan.image_stride, sums, records);
+  plan_front_end(request, chunk.channels, rows, graph, first_steps);
+
+  sums.front().uniforms.is_first = chunk.is_first ? 1 : 0;
+  sums.back().uniforms.is_last = chunk.is_last ? 1 : 0;
+  const bool carries =
+      request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || !chunk.is_first || !chunk.is_last);
+  graph.reserve(carried_sums.buffer,
+                carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
+  for (const PartialSum& sum : sums) add_sum_passes(sum, carries, request.limits, plan);
+  plan.sums.insert(plan.sums.end(), sums.begin(), sums.end());
+}
+
 Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels,
                     std::size_t chunk_channels) {
   Plan plan = empty_plan(request);
@@ -87,20 +94,9 @@ Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels
   Steps first_steps;
   for (std::size_t first = 0; first < channels.size(); first += chunk_channels, ++plan.chunks) {
     const std::size_t end = std::min(first + chunk_channels, channels.size());
-    const std::vector<int> own(&channels[first], channels.data() + end);
-    std::vector<PartialSum> sums;
-    const WantedRows rows =
-        plan_partial_sums(request, heard_on(request.recipe.groups, own), plan.image_stride, sums, records);
-    plan_front_end(request, own, rows, graph, first_steps);
-
-    sums.front().uniforms.is_first = first == 0 ? 1 : 0;
-    sums.back().uniforms.is_last = end == channels.size() ? 1 : 0;
-    const bool carries =
-        request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || own.size() < channels.size());
-    graph.reserve(carried_sums.buffer,
-                  carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
-    for (const PartialSum& sum : sums) add_sum_passes(sum, carries, request.limits, plan);
-    plan.sums.insert(plan.sums.end(), sums.begin(), sums.end());
+    const Chunk chunk{{&channels[first], channels.data() + end}, first == 0, end == channels.size()};
+    const auto plan_sum = request.factorization != nullptr ? plan_factorized_sum : plan_direct_sum;
+    plan_sum(request, chunk, plan, records, first_steps);
   }
   graph.steps.insert(graph.steps.begin(), first_steps.begin(), first_steps.end());
   graph.append("transmits", records.transmits);

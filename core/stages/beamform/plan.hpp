@@ -16,14 +16,22 @@ struct PartialSum {
   double terms_per_voxel = 0;  ///< Over all frames.
 };
 
+/// Channels that go through all passes together.
+struct Chunk {
+  std::vector<int> channels;  ///< Ascending.
+  bool is_first = true;
+  bool is_last = true;
+};
+
 struct Plan {
   int frames = 1;
   std::size_t raw_frame_stride = 0;  ///< In bytes.
   std::size_t image_stride = 0;      ///< In voxels, from one frame to the next.
   Grid grid;
   int chunks = 0;  ///< Of channels, each of which goes through all passes. One, unless a limit forces more.
-  std::vector<PartialSum> sums;  ///< Of all chunks.
+  std::vector<PartialSum> sums;  ///< Of all chunks; none for the factorized sum.
   Graph graph;
+  Steps preparation;  ///< Fills tables that the graph's steps read for every frame.
 };
 
 /// Plans for as many of the frames at once as fit. Throws an InputError that names the limit if not even one

@@ -54,4 +54,24 @@ ReceiverRecord receiver_record(const Receiver& receiver, const TraceFormat& form
           receiver.normal, receiver.axis};
 }
 
+WantedTrace wanted_trace(const PlanRequest& request, const Transmit& transmit, const Receiver& receiver,
+                         int frame) {
+  const Complex weight =
+      transmit.weight * receiver.weight * (transmit.phase == 0 ? 1 : phasor(transmit.phase));
+  WantedTrace trace{frame, receiver.channel, transmit.event + receiver.event, std::complex<float>(weight)};
+  if (const std::optional<Mute>& mute = request.recipe.mute) {
+    const Sampling& sampling = request.format.sampling;
+    const double end = mute_end(*mute, transmit, receiver, request.recipe.sound_speed);
+    trace.mute_end = static_cast<float>((end - sampling.start_time) * sampling.rate);
+  }
+  return trace;
+}
+
+// Half floats leave each trace a noise of about 3e-10 of the largest sample. An image is clear if its peak is
+// 70 dB above the sum of that noise, as integer samples always allow.
+float faintest_voxel(const Recipe& recipe) {
+  if (recipe.precision == Precision::full || recipe.raw.kind == SampleKind::int16) return 0;
+  return static_cast<float>(1e-6 * std::sqrt(recipe.raw.channels * recipe.raw.events));
+}
+
 }  // namespace glbeam

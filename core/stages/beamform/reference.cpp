@@ -25,7 +25,8 @@ Trace muted_trace(Trace trace, const Recipe& recipe, const Transmit& transmit, c
   return trace;
 }
 
-std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, const Vec3& point) {
+std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, const Vec3& point,
+                                const Interpolator& value_at) {
   const Sampling sampling = recipe.filter.output_sampling(recipe.sampling);
   std::vector<ReceiverSum> aperture;
   for (const Group& group : recipe.groups) {
@@ -46,9 +47,9 @@ std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, cons
         const Transmit& transmit = group.transmits[t];
         const Trace& whole = traces[receiver.channel][transmit.event + receiver.event];
         const Trace muted = recipe.mute ? muted_trace(whole, recipe, transmit, receiver) : Trace();
-        const Complex term = weights[t] * phasor(sampling.mixing_frequency * time + transmit.phase) *
-                             interpolate(recipe.mute ? muted : whole,
-                                         (time - sampling.start_time) * sampling.rate, recipe.interpolation);
+        const Complex term =
+            weights[t] * phasor(sampling.mixing_frequency * time + transmit.phase) *
+            value_at(recipe.mute ? muted : whole, (time - sampling.start_time) * sampling.rate);
         heard.sum += weight < 0 ? -term : term;
         if (recipe.beamformer == Beamformer::coherency) heard.magnitudes += std::abs(term);
       }
@@ -105,7 +106,14 @@ Complex interpolate(const Trace& trace, double index, Interpolation interpolatio
 }
 
 Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point) {
-  const std::vector<ReceiverSum> aperture = listen(recipe, traces, point);
+  return beamform(recipe, traces, point, [&](const Trace& trace, double index) {
+    return interpolate(trace, index, recipe.interpolation);
+  });
+}
+
+Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point,
+                 const Interpolator& value_at) {
+  const std::vector<ReceiverSum> aperture = listen(recipe, traces, point, value_at);
   const Complex sum = weighted_sum(aperture, [](const ReceiverSum& heard) { return heard.sum; });
   const double weights = weighted_sum(aperture, [](const ReceiverSum&) { return 1.0; });
   switch (recipe.beamformer) {

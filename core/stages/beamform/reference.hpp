@@ -1,6 +1,7 @@
 // The pipeline in float64 on the CPU, plain enough to check by eye. Every kernel is tested against it.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -28,6 +29,10 @@ Complex interpolate(const Trace& trace, double index, Interpolation interpolatio
 
 /// The beamformed value at any point.
 Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point);
+
+/// The same with another interpolation than the recipe's.
+using Interpolator = std::function<Complex(const Trace& trace, double index)>;
+Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point, const Interpolator& value_at);
 
 /// The beamformed values on the recipe's grid.
 std::vector<Complex> beamform(const Recipe& recipe, std::span<const std::byte> frame);

@@ -49,6 +49,19 @@ std::size_t place_index(const std::vector<double>& places, double place) {
 
 }  // namespace
 
+std::vector<Group> heard_on(const std::vector<Group>& groups, int first, int last) {
+  std::vector<Group> heard;
+  for (const Group& group : groups) {
+    Group part;
+    std::ranges::copy_if(group.receivers, std::back_inserter(part.receivers),
+                         [&](const Receiver& r) { return r.channel >= first && r.channel <= last; });
+    if (part.receivers.empty() || group.transmits.empty()) continue;
+    part.transmits = group.transmits;
+    heard.push_back(std::move(part));
+  }
+  return heard;
+}
+
 Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid) {
   const auto all = [&](auto holds) { return std::all_of(transmits.begin(), transmits.end(), holds); };
   if (all([](const Transmit& t) { return t.wave == Wave::plane || t.wave == Wave::none; }))

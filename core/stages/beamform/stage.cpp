@@ -7,6 +7,8 @@
 namespace glbeam {
 namespace {
 
+constexpr double long_work_submissions = 100;
+
 // Larger batches gain little, and a software renderer's memory is the host's.
 std::size_t usual_batch_frames(const RawLayout& raw) {
   return std::clamp<std::size_t>((512 << 20) / raw.frame_bytes(), 1, 256);
@@ -23,8 +25,7 @@ Plan plan_even_batches(PlanRequest request, std::size_t frames, std::size_t most
 
 bool gives_same_frames(const Job& a, const Job& b) {
   return a.source == b.source && a.selection.first_frame == b.selection.first_frame &&
-         a.settings.beamform == b.settings.beamform && a.recipe.grid == b.recipe.grid &&
-         a.recipe.sound_speed == b.recipe.sound_speed && a.recipe.precision == b.recipe.precision &&
+         a.settings.beamform == b.settings.beamform && a.recipe == b.recipe &&
          stages_on(StagePlace::traces, a.settings.stages) == stages_on(StagePlace::traces, b.settings.stages);
 }
 
@@ -38,9 +39,12 @@ void BeamformStage::adjust(Job& job) {
 
 bool BeamformStage::configure(const Job& job) {
   const bool changed = !gives_same_frames(job, job_);
+  if (changed)
+    factorization_ = chooser_.choose(job.recipe, job.settings.beamform.algorithm, executor_.limits());
   if (job.source != job_.source) uploaded_.reset();
   job_ = job;
   if (!changed) return false;
+  series_terms_ = 0;
   planned_.reset();
   checker_.forget();
   faults_.clear();
@@ -60,15 +64,19 @@ void BeamformStage::release() {
   uploader_ = {};
 }
 
-PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits& limits) const {
+PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits& limits,
+                                        Factorization* factorization, const VoxelBox& region) const {
   return {recipe,
           limits,
           1,
           kernel_,
           stages_on(StagePlace::traces, job_.settings.stages),
-          job_.center_frequency()};
+          job_.center_frequency(),
+          factorization,
+          region};
 }
 
+// The factorized sum takes what it is given, and makes do with what the direct one needs.
 std::size_t BeamformStage::least_bytes() const {
   return make_plan(plan_request(job_.recipe, executor_.limits())).graph.bytes();
 }
@@ -81,7 +89,9 @@ void BeamformStage::plan(const Request& request) {
   recipe.grid = recipe.grid.part(request.region);
   DeviceLimits limits = executor_.limits();
   limits.memory_bytes = request.memory_bytes;
-  PlanRequest asked = plan_request(recipe, limits);
+  // A trial is used once, and would not repay a design.
+  PlanRequest asked =
+      plan_request(recipe, limits, request.trial == nullptr ? factorization() : nullptr, request.region);
   // Kernels round differently. The other beamformers have only one.
   if (request.rounded_alike && recipe.beamformer == Beamformer::das) asked.kernel = Kernel::ensemble;
   Plan plan =
@@ -89,6 +99,7 @@ void BeamformStage::plan(const Request& request) {
 
   // Forgotten first, in case the GPU runs out of memory half way.
   planned_.reset();
+  prepared_.reset();
   has_images_ = false;
   const std::optional<Span> uploaded = std::exchange(uploaded_, std::nullopt);
   buffers_.assign(plan.graph.buffers);
@@ -118,9 +129,14 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
     // Then only a later stage has changed.
     const bool keeps_images = std::exchange(has_images_, false) && request.interactive;
     if (!keeps_images) {
+      if (prepared_ != executor_.programs().builds()) executor_.run(plan_.preparation);
       checker_.begin_run();
       if (!executor_.run(plan_.graph.steps, part)) return false;
+      prepared_ = executor_.programs().builds();
       checker_.end_run(frame, count);
+      if (!request.interactive && request.trial == nullptr)
+        series_terms_ += term_count(job_.recipe) * count * static_cast<double>(request.region.voxels()) /
+                         static_cast<double>(job_.recipe.grid.voxels());
     }
     has_images_ = true;
     if (!sink({first, {{{plan_.grid}, beamformed_images}}, count, plan_.image_stride * sizeof(glm::vec2)}))
@@ -129,7 +145,18 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
   return true;
 }
 
+void BeamformStage::report_on_sum(Report& report) {
+  if (factorization_) {
+    for (std::string& note : factorized_notes(*factorization_)) report.notes.push_back(std::move(note));
+  } else if (series_terms_ >
+             long_work_submissions * static_cast<double>(executor_.limits().submission_terms)) {
+    series_terms_ = -HUGE_VAL;  // Once is enough.
+    if (auto note = faster_sum_note(job_.recipe)) report.notes.push_back(std::move(*note));
+  }
+}
+
 void BeamformStage::report(Report& report) {
+  report_on_sum(report);
   for (const FrameCheck& check : checker_.take(true)) faults_.add(check);
   for (std::string& warning : faults_.warnings()) report.warnings.push_back(std::move(warning));
   if (job_.settings.beamform.filter == FilterKind::none && !job_.recipe.raw.complex &&

@@ -3,12 +3,13 @@
 #include "core/graph/stage.hpp"
 #include "core/graph/uploader.hpp"
 #include "core/stages/beamform/plan.hpp"
+#include "core/stages/factorized/choice.hpp"
 #include "core/stages/front_end/frame_faults.hpp"
 
 namespace glbeam {
 
 /// The first stage: reads the source's frames in batches, and takes them through the front end and
-/// delay-and-sum. Frames that are still on the GPU are not read again.
+/// the direct or the factorized sum. Frames that are still on the GPU are not read again.
 class BeamformStage : public Stage {
  public:
   /// The last two override the planner's choices, for tests and benchmarks.
@@ -27,6 +28,8 @@ class BeamformStage : public Stage {
 
   /// For the latest request.
   [[nodiscard]] const Plan& latest_plan() const { return plan_; }
+  /// Null for the direct sum.
+  [[nodiscard]] Factorization* factorization() const { return factorization_.get(); }
   /// Frees its memory until the next request.
   void release();
   /// Checks that are taken from here are not reported.
@@ -42,13 +45,22 @@ class BeamformStage : public Stage {
     bool operator==(const Planned&) const = default;
   };
 
-  [[nodiscard]] PlanRequest plan_request(const Recipe& recipe, const DeviceLimits& limits) const;
+  [[nodiscard]] PlanRequest plan_request(const Recipe& recipe, const DeviceLimits& limits,
+                                         Factorization* factorization = nullptr,
+                                         const VoxelBox& region = {}) const;
+  void report_on_sum(Report& report);
 
   std::optional<Kernel> kernel_;
   std::optional<std::size_t> most_batch_frames_;
   Job job_;
+  SumChooser chooser_;
+  std::shared_ptr<Factorization> factorization_;
+  double series_terms_ = 0;  ///< Summed since the job changed.
   Plan plan_;
   std::optional<Planned> planned_;
+  /// How many programs had been built when the plan was prepared, since one that is reloaded may change its
+  /// tables.
+  std::optional<std::size_t> prepared_;
   Uploader uploader_;
   std::optional<Span> uploaded_;  ///< Frames of the source.
   bool has_images_ = false;       ///< Of those, by the present plan.

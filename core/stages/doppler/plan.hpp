@@ -34,7 +34,4 @@ struct EnsemblePlan {
 EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes,
                            int frames, int ahead = 0);
 
-/// Covers `grid` in order with boxes of at most `most_voxels`, whose voxels follow each other in memory.
-std::vector<VoxelBox> cut_into_slabs(const Grid& grid, std::size_t most_voxels);
-
 }  // namespace glbeam

@@ -49,6 +49,7 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, const
                     .lead = filter.lead,
                     .decimation = decimation,
                     .outputs = request.format.samples,
+                    .single = request.format.single,
                     .interpolation = recipe.interpolation,
                     .half_storage = request.format.half_storage,
                     .interleave = interleave,
@@ -117,7 +118,8 @@ void add_packing(const PlanRequest& request, const Placement& input, const Packi
                                 .cycles_per_entry = static_cast<float>(request.format.cycles_per_entry()),
                                 .rotation_step = {turn.real(), turn.imag()},
                                 .frame_numbers = static_cast<unsigned>(input.frame_stride),
-                                .mute_slope = mute ? static_cast<float>(1 / (mute->rise * rate)) : 0};
+                                .mute_slope = mute ? static_cast<float>(1 / (mute->rise * rate)) : 0,
+                                .sharpening = request.format.sharpening};
   const std::vector<Binding> buffers{{PackShader::raw_binding, input.buffer},
                                      {PackShader::raw_pairs_binding, input.buffer},
                                      {PackShader::rows_binding, {"trace rows"}},

@@ -8,6 +8,8 @@
 
 namespace glbeam {
 
+class Factorization;
+
 /// What the planners of the front end and of delay-and-sum are asked.
 struct PlanRequest {
   const Recipe& recipe;
@@ -17,7 +19,10 @@ struct PlanRequest {
   std::optional<Kernel> kernel;
   std::vector<UserStage> trace_stages;
   double center_frequency = 0;  ///< For those.
-  TraceFormat format{recipe};
+  /// Set for the factorized sum, which is designed for a whole grid. The recipe's is then `region` of that.
+  Factorization* factorization = nullptr;
+  VoxelBox region;
+  TraceFormat format{recipe, factorization != nullptr};
 
   [[nodiscard]] std::size_t raw_frame_stride() const {
     return round_up<std::size_t>(recipe.raw.frame_bytes(), 16);

@@ -1,0 +1,1 @@
+glbeam_test(test_factorized glbeam_pipeline)
