@@ -152,10 +152,10 @@ Result run_live_view(Bench& bench) {
   volume.beamform.y = Axis{-10e-3, 10e-3, 64};
   viewer.set_settings(volume);
   viewer.wait_until_idle();  // It compiles.
-  result.figures.insert(result.figures.end(),
-                        {{"slow_view_ms", scanner.seconds_a_frame() * 1e3},
-                         {"slow_view_push_to_image_ms", scanner.push_to_image() * 1e3},
-                         {"slow_view_longest_push_ms", scanner.longest_push(period) * 1e3}});
+  // First, since the ring grows meanwhile.
+  result.figures.emplace_back("slow_view_longest_push_ms", scanner.longest_push(period) * 1e3);
+  result.figures.emplace_back("slow_view_ms", scanner.seconds_a_frame() * 1e3);
+  result.figures.emplace_back("slow_view_push_to_image_ms", scanner.push_to_image() * 1e3);
   const ViewerStatus status = viewer.status();
   if (!status.error.empty()) throw std::runtime_error(status.error);
   result.figures.emplace_back("slow_view_image_ms", status.image_seconds.back() * 1e3);

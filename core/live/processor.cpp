@@ -12,7 +12,7 @@ std::optional<BeamformerShaderKind> shader_of_pass(std::string_view pass, bool d
   if (pass == "peak") return BeamformerShaderKind_Reshape;
   if (pass == "decode") return BeamformerShaderKind_Decode;
   if (pass == "pack") return demodulates ? BeamformerShaderKind_Demodulate : BeamformerShaderKind_Filter;
-  const bool sums = pass == "beamform" || pass == "delays" || pass == "merge";
+  const bool sums = pass == "beamform" || pass == "merge" || pass == "delays";
   return sums ? std::optional(BeamformerShaderKind_DAS) : std::nullopt;
 }
 

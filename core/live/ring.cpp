@@ -5,11 +5,6 @@
 #include "core/model/memory_source.hpp"
 
 namespace glbeam::live {
-namespace {
-
-constexpr std::size_t most_spares = 8;
-
-}  // namespace
 
 void Clip::read(std::size_t index, std::span<std::byte> destination) {
   require_frame(index);
@@ -24,10 +19,12 @@ Clip::Samples Ring::copy_of(std::span<const std::byte> samples) {
   }
   buffer.resize(samples.size());
   parallel_copy(samples, buffer);
-  const auto keep_spare = [spares = spares_](std::vector<std::byte>* unused) {
+  // A slow view holds two older rings and drops each at once, and fresh memory takes far longer to fill.
+  const std::size_t most = 2 * std::min(most_bytes_ / samples.size() + 1, std::size_t{max_ensemble});
+  const auto keep_spare = [spares = spares_, most](std::vector<std::byte>* unused) {
     const std::unique_ptr<std::vector<std::byte>> owned(unused);
     const std::scoped_lock lock(spares->mutex);
-    if (spares->buffers.size() < most_spares) spares->buffers.push_back(std::move(*owned));
+    if (spares->buffers.size() < most) spares->buffers.push_back(std::move(*owned));
   };
   return {new std::vector<std::byte>(std::move(buffer)), keep_spare};
 }

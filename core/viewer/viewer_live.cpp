@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/arithmetic.hpp"
 #include "core/viewer/viewer_loop.hpp"
 
 namespace glbeam {
@@ -14,7 +15,8 @@ constexpr std::chrono::seconds longest_rest(1);
 constexpr std::chrono::milliseconds live_pause(500);
 
 DeviceLimits limits_beside_server(DeviceLimits limits, std::size_t server_bytes) {
-  limits.memory_bytes -= std::min(server_bytes, limits.memory_bytes);
+  // In steps, since new limits mean new buffers and the server's history grows with each frame.
+  limits.memory_bytes -= std::min(round_up(server_bytes, limits.memory_bytes / 32 + 1), limits.memory_bytes);
   // A scanner's frame may have to wait for two submissions of a view.
   limits.submission_terms /= 16;
   return limits;
