@@ -63,7 +63,8 @@ Short2 fractions_of(vec2 fixed_points) {
   uvec2 bits = floatBitsToUint(fixed_points);
 #if HALF_ARITHMETIC
   const float SCALE = float(1 << (10 - FRACTION_BITS));
-  return from_pair(bitfieldInsert(bits.x, bits.y, 16, 16) & MASK * 0x10001u | 0x3c003c00u) * Short(SCALE) - Short(SCALE + 0.5);
+  Short2 from_one = from_pair(bitfieldInsert(bits.x, bits.y, 16, 16) & MASK * 0x10001u | 0x3c003c00u);
+  return from_one * Short(SCALE) - Short(SCALE + 0.5);
 #else
   return fixed_points - uintBitsToFloat(bits & ~MASK) - 0.5;
 #endif
@@ -159,7 +160,8 @@ void sum_terms(vec3 point, int table, ivec3 counts, float least_delay) {
           if (nearest[block] < inside) {
             for (int i = 2 * block; i < 2 * block + 2; ++i) {
 #if SPLIT_WINDOW
-              Short2 cosine = clamp(line_window.xx * from_pair(column_slopes[i]) - line_window.yy * from_pair(column_radii[i]), Short2(0.0), Short2(1.0));
+              Short2 cosine = line_window.xx * from_pair(column_slopes[i]) - line_window.yy * from_pair(column_radii[i]);
+              cosine = clamp(cosine, Short2(0.0), Short2(1.0));
               Short2 weights = cosine * cosine;
 #else
               vec2 insides = max(inside - radii[i], 0.0);
@@ -169,7 +171,8 @@ void sum_terms(vec3 point, int table, ivec3 counts, float least_delay) {
               Pair factors[2];
               for (int j = 0; j < 2; ++j) {
                 float square = squares[i][j] + line_square;
-                places[j] = clamp(fma(own[block][i % 2 * 2 + j], -per_span, fma(square, inversesqrt(square), way_there)), 0.0, 1.0);
+                float path = fma(square, inversesqrt(square), way_there);
+                places[j] = clamp(fma(own[block][i % 2 * 2 + j], -per_span, path), 0.0, 1.0);
                 factors[j] = to_pair(from_pair(shorten(carrier(places[j], span))) * weights[j]);
               }
               add_terms(2 * i, vec2(places[0], places[1]), factors[0], factors[1]);

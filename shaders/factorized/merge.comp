@@ -115,7 +115,9 @@ void main() {
   MergeJob job = jobs[find_job(number)];
   int lane = int(gl_LocalInvocationID.x);
   for (int i = 0; i < STEPS * TAP_LOADS; i += LANES) tap_table[i + lane] = tap_rows[i + lane];
-  for (int i = lane; i < job.inputs * WEIGHT_LOADS; i += LANES) weights[i] = weight_rows[job.first_weight * WEIGHT_LOADS + i];
+  for (int i = lane; i < job.inputs * WEIGHT_LOADS; i += LANES) {
+    weights[i] = weight_rows[job.first_weight * WEIGHT_LOADS + i];
+  }
   barrier();
 
   int run = take(number, job.runs);

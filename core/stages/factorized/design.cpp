@@ -33,6 +33,8 @@ double fit_budget(const Factorization& factorization, std::size_t merges) {
 }
 
 constexpr std::size_t most_groups_designed = 4;
+// Longer traces leave the last pass too few bits for the place between two samples.
+constexpr int most_samples = 65000;
 
 // From the last merge back, since each reads a little more than the next needs.
 void set_windows(std::vector<Merge>& merges, const Survey& survey, const KernelShape& shape) {
@@ -112,6 +114,8 @@ std::optional<std::string> Factorization::obstacle(const Recipe& recipe) {
     return fmt::format("the {} beamformer needs each receiver apart", name_of(recipe.beamformer));
   if (recipe.groups.size() > factorized::most_groups_designed)
     return "the receivers change from event to event";
+  if (recipe.filter.output_samples(recipe.raw.samples) > factorized::most_samples)
+    return fmt::format("the filtered traces have more than {} samples", factorized::most_samples);
   for (const Group& group : recipe.groups) {
     if (std::ranges::any_of(group.transmits,
                             [&](const Transmit& each) { return factorized::path_jumps(each, recipe.grid); }))

@@ -167,7 +167,7 @@ JobBuilder::Windows JobBuilder::add_merge(const Part& part, const Windows& input
 glm::ivec3 JobBuilder::terms_within_loop_limit(glm::ivec3 counts) const {
   std::size_t firings = 0;
   for (const Transmit& wave : design_.aperture.waves) firings = std::max(firings, wave.firings.size());
-  const std::size_t block = column_block * (finish_.frames + 1) * (finish_.taps / 2 + 3) + firings;
+  const std::size_t block = column_block * (finish_.frames + 1) * (finish_.taps + 3) + firings;
   auto blocks = static_cast<int>(std::max<std::size_t>(request_.limits.loop_iterations / block, 1));
   glm::ivec3 share(divide_up(counts[columns], column_block), counts[lines], counts[transmits]);
   for (const int index : {transmits, lines, columns}) {

@@ -167,6 +167,8 @@ TEST(SumChoice, WhereNothingCanBeMergedItSaysWhy) {
   recipe.grid.counts = {4, 4, 4};
   for (Vec3& edge : recipe.grid.edges) edge *= 8.0;
   EXPECT_THAT(refusal_of(recipe), HasSubstr("too far apart"));
+  recipe.raw.samples = 70000;
+  EXPECT_THAT(refusal_of(recipe), HasSubstr("more than 65000 samples"));
   recipe.groups.resize(5, recipe.groups[0]);
   EXPECT_THAT(refusal_of(recipe), HasSubstr("from event to event"));
 }
