@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "core/stages/factorized/jobs.hpp"
 #include "core/stages/front_end/frame_checker.hpp"
@@ -77,7 +78,7 @@ FinishShader finish_shader(const PlanRequest& request, const Aperture& aperture)
           .blocks = many_frames || request.limits.few_registers ? 1 : 2,
           .fraction_bits = std::min(10, 23 - static_cast<int>(std::bit_width(static_cast<unsigned>(
                                                  request.format.row_entries + trace_margin)))),
-          .touches = !request.limits.software,
+          .touches = request.limits.loop_iterations >= std::numeric_limits<int>::max(),
           .half_storage = request.format.half_storage,
           .half_arithmetic = request.format.half_storage && request.limits.half_arithmetic,
           .lanes = lanes,
@@ -108,8 +109,11 @@ PartLimits part_limits(const PlanRequest& request, const Graph& graph, int frame
   std::size_t taken = graph.bytes() - kept_delay_bytes(graph) - graph.bytes_of(delay_table.buffer) -
                       graph.bytes_of(last_windows.buffer);
   for (const BufferRange& windows : level_windows) taken -= graph.bytes_of(windows.buffer);
-  const std::size_t bytes = std::min(std::max((memory - std::min(taken, memory)) / 4, memory / 16),
-                                     request.limits.storage_block_bytes / 8 * 7);
+  const std::size_t one_frame =
+      (graph.bytes_of(raw_frames.buffer) + graph.bytes_of(beamformed_images.buffer)) / request.frames;
+  const std::size_t bytes =
+      std::min(std::max((memory - std::min(taken, memory)) / 4, (memory - std::min(one_frame, memory)) / 16),
+               request.limits.storage_block_bytes / 8 * 7);
   // Each batch leaves the GPU idle for a while, but more than this gains little.
   const std::size_t enough = std::max<std::size_t>(
       750'000'000, 8 * request.recipe.grid.voxels() * request.frames * sizeof(glm::vec2));
@@ -134,7 +138,8 @@ class PassBuilder {
   void add(const BatchJobs& jobs, const VoxelBox& voxels, const PartLimits& limits) {
     Graph& graph = plan_.graph;
     // Delays are the same for every frame, so they are kept while there is room.
-    const std::size_t delay_bytes = (jobs.delay_count + delay_margin) * sizeof(float);
+    const std::size_t delay_bytes =
+        (jobs.delay_count + delay_margin + aperture_.counts()[columns]) * sizeof(float);
     const bool keeps_delays = kept_delay_bytes(graph) + delay_bytes <= limits.delays * sizeof(float);
     const BufferRange delays = graph.reserve(
         keeps_delays ? kept_delays + std::to_string(plan_.preparation.size()) : delay_table.buffer,
@@ -285,6 +290,11 @@ void plan_factorized_sum(const PlanRequest& request, const Chunk& chunk, Plan& p
         passes.add(jobs.jobs_of(batch), voxels, limits);
     }
     placing.first_sample += design.group.transmits.size() * design.group.receivers.size() * row;
+  }
+  // A merge reads a little past its windows, and a NaN there would outlast a weight of 0.
+  for (const BufferRange& windows : level_windows) {
+    if (chunk.is_last && plan.graph.bytes_of(windows.buffer) > 0)
+      plan.preparation.emplace_back(Clear{windows});
   }
 }
 

@@ -104,6 +104,18 @@ TEST(Factorized, AnImageMayBeLargerThanAStorageBlock) {
   EXPECT_LT(difference_db(parts.images.at(0), sum(recipe, frame).images.at(0)), rounding_db);
 }
 
+TEST(Factorized, AnImageMayTakeNearlyAllOfTheMemory) {
+  Recipe recipe = exact_recipe(Geometry::plane_waves);
+  recipe.grid.counts = {2000, 1, 2000};
+  DeviceLimits tight = gpu().limits();
+  tight.memory_bytes = make_plan({recipe, tight}).graph.bytes();
+  Factorization factorization(recipe);
+  const Plan plan = make_plan(
+      {.recipe = recipe, .limits = tight, .factorization = &factorization, .region = recipe.grid.box()});
+  EXPECT_LE(plan.graph.bytes(), tight.memory_bytes);
+  EXPECT_EQ(plan.chunks, 1);
+}
+
 TEST(Factorized, TheLongestMergeWithTheMostTapsStaysWithinTheLimitOnLoops) {
   Recipe recipe = exact_recipe(Geometry::plane_waves);
   const Probe probe = linear_probe(384, 0.1 * 1540 / recipe.pulse.center_frequency);
