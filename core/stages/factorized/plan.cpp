@@ -159,6 +159,10 @@ class PassBuilder {
     BufferRange input = packed_traces;
     for (std::size_t level = 0; level < jobs.merges.size(); ++level) {
       const BufferRange output = reserve(level_windows.at(level % 2), jobs.level_samples[level]);
+      // The next merge reads a little past both ends, and a NaN there would outlast a weight of 0.
+      const std::size_t sample_bytes = request_.format.entry_bytes;
+      for (const std::size_t first : {std::size_t{0}, jobs.level_samples[level]})
+        plan_.preparation.emplace_back(Clear{output.part(first * sample_bytes, trace_margin * sample_bytes)});
       add_jobs("merge", merge_, with_carrier(MergeShader::Uniforms()), jobs.merges[level],
                {{MergeShader::windows_binding, input},
                 {MergeShader::delays_binding, delays},
@@ -290,11 +294,6 @@ void plan_factorized_sum(const PlanRequest& request, const Chunk& chunk, Plan& p
         passes.add(jobs.jobs_of(batch), voxels, limits);
     }
     placing.first_sample += design.group.transmits.size() * design.group.receivers.size() * row;
-  }
-  // A merge reads a little past its windows, and a NaN there would outlast a weight of 0.
-  for (const BufferRange& windows : level_windows) {
-    if (chunk.is_last && plan.graph.bytes_of(windows.buffer) > 0)
-      plan.preparation.emplace_back(Clear{windows});
   }
 }
 
