@@ -91,8 +91,7 @@ std::filesystem::path Recorder::write(const std::shared_ptr<const Setup>& setup,
   const auto found = series_.find({block, setup->meaning});
   if (found == series_.end()) {
     std::filesystem::path file = next_file();
-    const auto samples = std::make_shared<std::vector<std::byte>>(frame.begin(), frame.end());
-    save_clip(Clip(setup, {samples}), file);
+    save_clip(*Ring(0).add(setup, 0, frame), file);
     series_[{block, setup->meaning}] = {file, setup, setup, 1};
     return file;
   }

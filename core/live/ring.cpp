@@ -12,27 +12,27 @@ void Clip::read(std::size_t index, std::span<std::byte> destination) {
 }
 
 Clip::Samples Ring::copy_of(std::span<const std::byte> samples) {
-  std::vector<std::byte> buffer;
+  RawBytes buffer;
   if (const std::scoped_lock lock(spares_->mutex); !spares_->buffers.empty()) {
-    if (spares_->buffers.back().size() == samples.size()) buffer = std::move(spares_->buffers.back());
+    if (spares_->buffers.back().size == samples.size()) buffer = std::move(spares_->buffers.back());
     spares_->buffers.pop_back();
   }
-  buffer.resize(samples.size());
-  parallel_copy(samples, buffer);
+  if (!buffer.data) buffer = {std::make_unique_for_overwrite<std::byte[]>(samples.size()), samples.size()};
+  parallel_copy(samples, buffer.span());
   // A slow view holds two older rings and drops each at once, and fresh memory takes far longer to fill.
   const std::size_t most = 2 * std::min(most_bytes_ / samples.size() + 1, std::size_t{max_ensemble});
-  const auto keep_spare = [spares = spares_, most](std::vector<std::byte>* unused) {
-    const std::unique_ptr<std::vector<std::byte>> owned(unused);
+  const auto keep_spare = [spares = spares_, most](RawBytes* unused) {
+    const std::unique_ptr<RawBytes> owned(unused);
     const std::scoped_lock lock(spares->mutex);
     if (spares->buffers.size() < most) spares->buffers.push_back(std::move(*owned));
   };
-  return {new std::vector<std::byte>(std::move(buffer)), keep_spare};
+  return {new RawBytes(std::move(buffer)), keep_spare};
 }
 
 std::shared_ptr<Clip> Ring::add(const std::shared_ptr<const Setup>& setup, int stream,
                                 std::span<const std::byte> samples) {
   while (!entries_.empty() && (entries_.size() >= max_ensemble || bytes_ + samples.size() > most_bytes_)) {
-    bytes_ -= entries_.front().samples->size();
+    bytes_ -= entries_.front().samples->size;
     entries_.pop_front();
   }
   entries_.push_back({setup, stream, copy_of(samples)});

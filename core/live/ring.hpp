@@ -8,17 +8,27 @@
 
 namespace glbeam::live {
 
+/// Memory that starts unfilled, so that the threads which copy into it share the cost of its new pages.
+struct RawBytes {
+  std::unique_ptr<std::byte[]> data;
+  std::size_t size = 0;
+
+  [[nodiscard]] std::span<std::byte> span() const { return {data.get(), size}; }
+};
+
 /// Some raw frames as they were at one moment. Any thread may read it.
 class Clip : public Source {
  public:
-  using Samples = std::shared_ptr<const std::vector<std::byte>>;
+  using Samples = std::shared_ptr<const RawBytes>;
 
   Clip(std::shared_ptr<const Setup> setup, std::vector<Samples> frames)
       : setup_(std::move(setup)), frames_(std::move(frames)) {}
 
   /// The newest frame's.
   [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return setup_; }
-  [[nodiscard]] std::span<const std::byte> frame(std::size_t index) const { return *frames_.at(index); }
+  [[nodiscard]] std::span<const std::byte> frame(std::size_t index) const {
+    return frames_.at(index)->span();
+  }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return setup_->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return frames_.size(); }
@@ -48,7 +58,7 @@ class Ring {
   /// Memory that no clip holds any more. Filling new pages takes several times as long as filling these.
   struct Spares {
     std::mutex mutex;
-    std::vector<std::vector<std::byte>> buffers;
+    std::vector<RawBytes> buffers;
   };
 
   Clip::Samples copy_of(std::span<const std::byte> samples);
