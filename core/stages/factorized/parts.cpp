@@ -42,7 +42,7 @@ struct Usage {
 std::optional<std::array<Part, 2>> halves_in_space(const Part& part) {
   for (const Merge& merge : part.slab->merges) {
     const VoxelBox boxes = part.boxes(merge.level.size);
-    const int axis = std::ranges::max({2, 1, 0}, {}, [&](int each) { return boxes.counts[each]; });
+    const int axis = std::ranges::max(std::array{2, 1, 0}, {}, [&](int each) { return boxes.counts[each]; });
     if (boxes.counts[axis] == 1) continue;
     std::array halves{part, part};
     const int cut = (boxes.first[axis] + boxes.counts[axis] / 2) * merge.level.size[axis];

@@ -43,8 +43,9 @@ std::vector<ScheduledSlab> scheduled_slabs(const Grid& grid, const Aperture& ape
                                            const KernelShape& shape) {
   // The index of the grid that leads farthest from the probe.
   const Receiver middle = aperture.receiver(aperture.counts() / 2);
-  const int axis = std::ranges::max(
-      {0, 1, 2}, {}, [&](int index) { return std::abs(glm::dot(grid.edges[index], middle.normal)); });
+  const int axis = std::ranges::max(std::array{0, 1, 2}, {}, [&](int index) {
+    return std::abs(glm::dot(grid.edges[index], middle.normal));
+  });
   const auto schedule = [&](const VoxelBox& voxels) {
     return std::async(std::launch::async, [&, voxels] {
       ScheduledSlab slab{{aperture, band, grid, voxels, axis}};
