@@ -32,5 +32,7 @@ struct ReceiverRecord {
   vec3 position;
   float weight;
   vec3 normal;
+  int delayed_channel;
   vec3 axis;
+  int begins;
 };

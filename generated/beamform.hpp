@@ -40,7 +40,9 @@ struct ReceiverRecord {
   alignas(16) glm::vec3 position{};
   alignas(4) float weight{};
   alignas(16) glm::vec3 normal{};
+  alignas(4) int delayed_channel{};
   alignas(16) glm::vec3 axis{};
+  alignas(4) int begins{};
   bool operator==(const ReceiverRecord&) const = default;
 };
 
@@ -54,6 +56,9 @@ struct BeamformShader {
   Receivers receiver_shape{};
   bool transmit_apodization{};
   Window window{};
+  bool fit_window{};
+  GridKind grid_kind{};
+  int delayed_channels{};
   Beamformer beamformer{};
   Interpolation interpolation{};
   bool half_storage{};
@@ -70,6 +75,8 @@ struct BeamformShader {
   static constexpr int marks_binding = 5;
   static constexpr int voxels_binding = 6;
   static constexpr int carried_binding = 7;
+  static constexpr int points_binding = 8;
+  static constexpr int channel_weights_binding = 9;
   struct Uniforms {
     glm::uvec2 traces_address{};
     glm::vec3 grid_origin{};
@@ -77,6 +84,9 @@ struct BeamformShader {
     glm::vec3 grid_step_y{};
     glm::vec3 grid_step_z{};
     glm::ivec3 grid_counts{};
+    glm::vec3 grid_apex{};
+    float units_per_metre{};
+    int first_edge{};
     int first_tile{};
     int first_voxel{};
     int frames{};
@@ -106,6 +116,9 @@ struct BeamformShader {
       visitor("grid_step_y", grid_step_y);
       visitor("grid_step_z", grid_step_z);
       visitor("grid_counts", grid_counts);
+      visitor("grid_apex", grid_apex);
+      visitor("units_per_metre", units_per_metre);
+      visitor("first_edge", first_edge);
       visitor("first_tile", first_tile);
       visitor("first_voxel", first_voxel);
       visitor("frames", frames);
@@ -142,6 +155,9 @@ struct BeamformShader {
                 {"RECEIVER_SHAPE", static_cast<int>(receiver_shape), name_of(receiver_shape)},
                 {"TRANSMIT_APODIZATION", static_cast<int>(transmit_apodization), ""},
                 {"WINDOW", static_cast<int>(window), name_of(window)},
+                {"FIT_WINDOW", static_cast<int>(fit_window), ""},
+                {"GRID_KIND", static_cast<int>(grid_kind), name_of(grid_kind)},
+                {"DELAYED_CHANNELS", static_cast<int>(delayed_channels), ""},
                 {"BEAMFORMER", static_cast<int>(beamformer), name_of(beamformer)},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},

@@ -24,7 +24,7 @@ struct DisplaySettings {
   double gain = 0 * 1;
   double depth_gain = 0 * 1;
   double gamma = 1 * 1;
-  Compression compression = Compression::log;
+  std::optional<Compression> compression;
   std::optional<Colormap> colormap;
   std::optional<double> velocity_range;
   std::optional<double> flow_level;
@@ -59,7 +59,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(depth_gain_info, group.depth_gain);
   static constexpr SettingInfo gamma_info{"gamma", "Brightness is raised to this power; above 1 darkens weak echoes.", "", 1, 0.1, 10, 0.3, 3};
   visitor(gamma_info, group.gamma);
-  static constexpr SettingInfo compression_info{"compression", "Whether brightness follows the level in dB or the amplitude.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo compression_info{"compression", "Whether brightness follows the level in dB or the amplitude. Default: log, and linear for a coherence.", "", 1, 0, 0, 0, 0};
   visitor(compression_info, group.compression);
   static constexpr SettingInfo colormap_info{"colormap", "Colours from black level to white level. Default: gray, and ember for power.", "", 1, 0, 0, 0, 0};
   visitor(colormap_info, group.colormap);

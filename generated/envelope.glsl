@@ -12,6 +12,7 @@
 #define EnvelopeSource_power 1
 #define EnvelopeSource_velocity 2
 #define EnvelopeSource_amplitude 3
+#define EnvelopeSource_coherence 4
 struct TargetFit {
   vec3 shift;
   int voxel;

@@ -14,8 +14,8 @@ inline constexpr int maxima_lanes = 64;
 enum class EnvelopeLayout { flat, volume, folded };
 constexpr std::array<std::string_view, 3> enum_names(EnvelopeLayout) { return {"flat", "volume", "folded"}; }
 
-enum class EnvelopeSource { echo, power, velocity, amplitude };
-constexpr std::array<std::string_view, 4> enum_names(EnvelopeSource) { return {"echo", "power", "velocity", "amplitude"}; }
+enum class EnvelopeSource { echo, power, velocity, amplitude, coherence };
+constexpr std::array<std::string_view, 5> enum_names(EnvelopeSource) { return {"echo", "power", "velocity", "amplitude", "coherence"}; }
 
 struct TargetFit {
   alignas(16) glm::vec3 shift{};

@@ -13,4 +13,4 @@ uniform ivec3 stage_input_counts;
 uniform int stage_bound_first;
 uniform int stage_reach;
 uniform ivec3 stage_indices;
-uniform vec3 spacing;
+uniform vec3 stage_spacing;

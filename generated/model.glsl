@@ -34,6 +34,13 @@
 #define Beamformer_cf 2
 #define Beamformer_pcf 3
 #define Beamformer_dmas 4
+#define Beamformer_mv 5
+#define Beamformer_slsc 6
+#define Beamformer_loc 7
+#define Beamformer_gcf 8
+#define GridKind_box 0
+#define GridKind_sector 1
+#define GridKind_list 2
 #define Precision_fast 0
 #define Precision_full 1
 #define FilterKind_none 0

@@ -32,8 +32,11 @@ constexpr std::array<std::string_view, 3> enum_names(Interpolation) { return {"n
 enum class Window { uniform, hann, hamming, tukey };
 constexpr std::array<std::string_view, 4> enum_names(Window) { return {"uniform", "hann", "hamming", "tukey"}; }
 
-enum class Beamformer { das, coherency, cf, pcf, dmas };
-constexpr std::array<std::string_view, 5> enum_names(Beamformer) { return {"das", "coherency", "cf", "pcf", "dmas"}; }
+enum class Beamformer { das, coherency, cf, pcf, dmas, mv, slsc, loc, gcf };
+constexpr std::array<std::string_view, 9> enum_names(Beamformer) { return {"das", "coherency", "cf", "pcf", "dmas", "mv", "slsc", "loc", "gcf"}; }
+
+enum class GridKind { box, sector, list };
+constexpr std::array<std::string_view, 3> enum_names(GridKind) { return {"box", "sector", "list"}; }
 
 enum class Precision { fast, full };
 constexpr std::array<std::string_view, 2> enum_names(Precision) { return {"fast", "full"}; }

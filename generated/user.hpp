@@ -45,6 +45,7 @@ struct TraceStageShader {
 struct ImageStageShader {
   bool stage_real_input{};
   bool stage_real_output{};
+  bool stage_sector{};
   static constexpr int stage_input_binding = 0;
   static constexpr int stage_output_binding = 1;
   static constexpr int stage_marks_binding = 2;
@@ -58,7 +59,7 @@ struct ImageStageShader {
     int stage_bound_first{};
     int stage_reach{};
     glm::ivec3 stage_indices{};
-    glm::vec3 spacing{};
+    glm::vec3 stage_spacing{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("stage_first", stage_first);
@@ -70,7 +71,7 @@ struct ImageStageShader {
       visitor("stage_bound_first", stage_bound_first);
       visitor("stage_reach", stage_reach);
       visitor("stage_indices", stage_indices);
-      visitor("spacing", spacing);
+      visitor("stage_spacing", stage_spacing);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -79,6 +80,46 @@ struct ImageStageShader {
             {
                 {"STAGE_REAL_INPUT", static_cast<int>(stage_real_input), ""},
                 {"STAGE_REAL_OUTPUT", static_cast<int>(stage_real_output), ""},
+                {"STAGE_SECTOR", static_cast<int>(stage_sector), ""},
+            },
+            {int{stage_lanes}, 1, 1},
+            std::size_t{0}};
+  }
+};
+
+struct ChannelStageShader {
+  bool stage_real_output{};
+  bool stage_sector{};
+  static constexpr int stage_channels_binding = 0;
+  static constexpr int stage_weights_binding = 1;
+  static constexpr int stage_receivers_binding = 2;
+  static constexpr int stage_output_binding = 3;
+  static constexpr int stage_marks_binding = 4;
+  struct Uniforms {
+    glm::ivec3 stage_tile_first{};
+    glm::ivec3 stage_tile_counts{};
+    glm::ivec3 stage_box_counts{};
+    glm::ivec3 stage_run{};
+    int stage_depth_index{};
+    int stage_reach{};
+    int receivers{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("stage_tile_first", stage_tile_first);
+      visitor("stage_tile_counts", stage_tile_counts);
+      visitor("stage_box_counts", stage_box_counts);
+      visitor("stage_run", stage_run);
+      visitor("stage_depth_index", stage_depth_index);
+      visitor("stage_reach", stage_reach);
+      visitor("receivers", receivers);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"user/channels.comp",
+            "channel_stage.header.glsl",
+            {
+                {"STAGE_REAL_OUTPUT", static_cast<int>(stage_real_output), ""},
+                {"STAGE_SECTOR", static_cast<int>(stage_sector), ""},
             },
             {int{stage_lanes}, 1, 1},
             std::size_t{0}};
@@ -87,6 +128,7 @@ struct ImageStageShader {
 
 struct EnsembleStageShader {
   bool stage_real_output{};
+  bool stage_sector{};
   static constexpr int stage_samples_binding = 0;
   static constexpr int stage_vectors_binding = 1;
   static constexpr int stage_projections_binding = 2;
@@ -114,6 +156,7 @@ struct EnsembleStageShader {
             "ensemble_stage.header.glsl",
             {
                 {"STAGE_REAL_OUTPUT", static_cast<int>(stage_real_output), ""},
+                {"STAGE_SECTOR", static_cast<int>(stage_sector), ""},
             },
             {int{stage_lanes}, 1, 1},
             std::size_t{0}};

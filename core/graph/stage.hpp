@@ -24,6 +24,13 @@ struct Job {
   }
 };
 
+/// What delay-and-sum is to make of the receivers.
+enum class Summing {
+  as_set,
+  plain,  ///< Without a user's stage on the channels.
+  none    ///< It leaves the delayed channels; see `read_channels`.
+};
+
 /// Some of a stage's images, counted from the first that the job's frames give.
 struct Request {
   VoxelBox region;
@@ -37,6 +44,7 @@ struct Request {
   /// Set if earlier frames are gone, as a scanner's are. Those of each number follow on from each other.
   std::optional<int> stream;
   const Recipe* trial = nullptr;  ///< In place of the job's.
+  Summing summing = Summing::as_set;
 };
 
 /// One named result on the GPU, laid out as an Image is.

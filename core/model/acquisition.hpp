@@ -19,6 +19,7 @@ namespace glbeam {
 struct Group {
   std::vector<Transmit> transmits;
   std::vector<Receiver> receivers;
+  std::optional<ProbeEdges> edges;  ///< Set in a recipe whose window is fitted to them.
   bool operator==(const Group&) const = default;
 };
 

@@ -10,8 +10,8 @@
 namespace glbeam {
 
 /// What a voxel holds, which decides how it is drawn: `echo` is a complex float, the others one float. An
-/// `amplitude` may have a sign.
-enum class Quantity { echo, power, velocity, amplitude };
+/// `amplitude` may have a sign. A `coherence` lies between -1 and 1, and only its positive part is drawn.
+enum class Quantity { echo, power, velocity, amplitude, coherence };
 
 struct ImageShape {
   Grid grid;
@@ -29,7 +29,9 @@ struct Image {
   ImageShape shape;
   std::vector<float> values;
 
+  /// A real quantity is the real part.
   [[nodiscard]] std::complex<float> echo(std::size_t voxel) const {
+    if (shape.quantity != Quantity::echo) return values[voxel];
     return {values[2 * voxel], values[2 * voxel + 1]};
   }
 };

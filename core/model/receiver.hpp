@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "core/model/geometry.hpp"
@@ -21,9 +22,22 @@ struct Receiver {
   bool operator==(const Receiver&) const = default;
 };
 
+/// Where a probe ends, along one or two directions.
+struct ProbeEdges {
+  struct Side {
+    Vec3 across{0};                ///< Unit vector; zero if there is no such direction.
+    std::array<Receiver, 2> ends;  ///< Half a pitch beyond the outermost receivers.
+    bool operator==(const Side&) const = default;
+  };
+  std::array<Side, 2> sides;
+  bool operator==(const ProbeEdges&) const = default;
+};
+
 double distance_to(const Receiver& receiver, const Vec3& point);
 
 /// The window across a cone about the receiver's normal that is 1 / `f_number` wide at unit depth.
-double aperture_weight(const Receiver& receiver, const Vec3& point, double f_number, Window window);
+/// With `edges`, it is stretched over the part of that cone which the probe has.
+double aperture_weight(const Receiver& receiver, const Vec3& point, double f_number, Window window,
+                       const std::optional<ProbeEdges>& edges = std::nullopt);
 
 }  // namespace glbeam

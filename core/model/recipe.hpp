@@ -20,6 +20,28 @@ inline double mute_end(const Mute& mute, const Transmit& transmit, const Receive
   return arrival_time(transmit, receiver.position, sound_speed) + mute.delay;
 }
 
+/// For the beamformers that need a voxel's delayed channels side by side.
+struct Adaptive {
+  /// So many voxels each way along that index of the grid are averaged.
+  int depth_index = 2;
+  int depth_reach = 0;
+  double subarray = 0.5;  ///< This and `max_lag` are parts of a voxel's aperture.
+  double loading = 0.01;
+  double max_lag = 0.2;
+  int gcf_cutoff = 2;
+  bool operator==(const Adaptive&) const = default;
+};
+
+inline bool is_coherence(Beamformer beamformer) {
+  return beamformer == Beamformer::slsc || beamformer == Beamformer::loc;
+}
+inline bool averages_depths(Beamformer beamformer) {
+  return beamformer == Beamformer::mv || is_coherence(beamformer);
+}
+inline bool is_adaptive(Beamformer beamformer) {
+  return averages_depths(beamformer) || beamformer == Beamformer::gcf;
+}
+
 /// An acquisition and the settings with nothing left to choose. The float64 reference and the GPU both
 /// compute exactly what this says.
 struct Recipe {
@@ -38,8 +60,14 @@ struct Recipe {
   Precision precision = Precision::fast;
   DecodeMatrix decode_matrix;  ///< Empty unless `decode` asks for it.
   std::optional<Mute> mute;
-  Pulse pulse;  ///< With a bandwidth, which is a guess if the source states none.
+  Pulse pulse;                        ///< With a bandwidth, which is a guess if the source states none.
+  std::vector<double> trace_weights;  ///< [decoded event][channel], or empty.
+  Adaptive adaptive;
 
+  [[nodiscard]] double trace_weight(int event, int channel) const {
+    return trace_weights.empty() ? 1
+                                 : trace_weights[static_cast<std::size_t>(event) * raw.channels + channel];
+  }
   [[nodiscard]] int decoded_events() const { return glbeam::decoded_events(decode_matrix, raw.events); }
   bool operator==(const Recipe&) const = default;
 };

@@ -116,7 +116,7 @@ void validate(const RawLayout& layout) {
 void validate(const Grid& grid) {
   double voxels = 1;
   for (const int count : grid.counts) {
-    check_count("points along an axis", count, 65535);
+    check_count("points along an axis", count, grid.points ? max_voxels : 65535);
     voxels *= count;
   }
   if (voxels > max_voxels) throw InputError("{} voxels are more than the limit of {}", voxels, max_voxels);

@@ -28,6 +28,7 @@ class CaptureOutputs {
       : request_(request), display_(request.settings.display) {
     const bool selected = request.settings.source.frames.has_value();
     picture_count_ = selected ? pipeline.image_count() : 1;
+    if (request.settings.beamform.per_transmit && !selected) picture_count_ = pipeline.written_count(true);
     data_count_ = pipeline.written_count(request.demo);
 
     for (const std::filesystem::path& output : request.outputs) {

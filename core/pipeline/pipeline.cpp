@@ -2,7 +2,8 @@
 
 #include "core/pipeline/stage_list.hpp"
 #include "core/schemes/resolve.hpp"
-#include "core/stages/beamform/stage.hpp"
+#include "core/schemes/trace_selection.hpp"
+#include "core/stages/channels/read.hpp"
 #include "core/stages/doppler/recipe.hpp"
 #include "core/stages/user/code.hpp"
 
@@ -98,6 +99,21 @@ bool Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Pr
     if (progress && !progress(1)) return false;
   }
   return true;
+}
+
+bool Pipeline::read_channels(const ChannelChoice& choice, std::span<std::complex<float>> values,
+                             const Progress& progress) {
+  if (!prepare(progress)) return false;
+  Recipe recipe = job_.recipe;
+  recipe.grid = choice.grid;
+  if (choice.event) recipe.groups = keep_events(recipe.groups, {*choice.event});
+  if (is_adaptive(recipe.beamformer)) recipe.window = Window::uniform;
+  if (!choice.weighted) {
+    recipe.f_number = 0;
+    for (Group& group : recipe.groups) group.edges.reset();
+  }
+  return glbeam::read_channels(executor_, beamformer(), recipe, choice.frame,
+                               ReceiverList(job_.source->acquisition().groups), values, progress);
 }
 
 void Pipeline::forget_frames() {

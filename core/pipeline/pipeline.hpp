@@ -52,6 +52,17 @@ class Pipeline {
   /// Plans as `compute_series` would, and computes nothing.
   void plan_series(std::size_t count) { last().plan(request(0, count)); }
 
+  /// The delayed channels of one of the selected frames, as [voxel of `grid`][receiver of the acquisition's
+  /// ReceiverList]. Unless `weighted`, every receiver counts in full. `event` keeps one decoded event.
+  struct ChannelChoice {
+    std::size_t frame = 0;
+    Grid grid;
+    bool weighted = true;
+    std::optional<int> event;
+  };
+  bool read_channels(const ChannelChoice& choice, std::span<std::complex<float>> values,
+                     const Progress& progress = {});
+
   /// The source's frames have new contents, or the shaders do. The sound speed that autofocus found stays.
   void forget_frames();
 

@@ -6,6 +6,7 @@
 #include "core/stages/average/stage.hpp"
 #include "core/stages/beamform/stage.hpp"
 #include "core/stages/doppler/stage.hpp"
+#include "core/stages/transmits/stage.hpp"
 #include "core/stages/user/image_stage.hpp"
 
 namespace glbeam {
@@ -23,6 +24,7 @@ ListedStage listed(std::string name, Arguments... arguments) {
 std::vector<ListedStage> list_stages(const Settings& settings) {
   std::vector list{listed<BeamformStage>("beamform")};
   if (settings.autofocus) list.push_back(listed<AutofocusStage>("autofocus"));
+  if (settings.beamform.per_transmit) list.push_back(listed<TransmitsStage>("transmits"));
   if (settings.beamform.average > 1) list.push_back(listed<AverageStage>("average"));
 
   // Stages on the image come after a filter that gives frames, and before sums that need them.
@@ -42,9 +44,11 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
 }
 
 bool gives_complex_images(const Settings& settings) {
-  bool complex = true;
+  bool complex = !is_coherence(settings.beamform.beamformer.value_or(Beamformer::das));
+  for (const UserStage& stage : stages_on(StagePlace::channels, settings.stages))
+    complex = stage.output().quantity == Quantity::echo;
   for (const UserStage& stage : settings.stages) {
-    if (stage.definition->place != StagePlace::traces) complex = stage.output().quantity == Quantity::echo;
+    if (stage.definition->place >= StagePlace::image) complex = stage.output().quantity == Quantity::echo;
   }
   return complex && settings.doppler.mode == Mode::bmode;
 }
@@ -52,6 +56,8 @@ bool gives_complex_images(const Settings& settings) {
 bool depends_on_grid(const Settings& settings) {
   const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
   return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||
+         averages_depths(settings.beamform.beamformer.value_or(Beamformer::das)) ||
+         std::ranges::any_of(stages_on(StagePlace::channels, settings.stages), has_neighbours) ||
          std::ranges::any_of(stages_on(StagePlace::image, settings.stages), has_neighbours);
 }
 

@@ -98,6 +98,11 @@ Colormap colormap_of(const DisplaySettings& settings, Quantity quantity) {
   return settings.colormap.value_or(quantity == Quantity::power ? Colormap::ember : Colormap::gray);
 }
 
+Compression compression_of(const DisplaySettings& settings, Quantity quantity) {
+  return settings.compression.value_or(quantity == Quantity::coherence ? Compression::linear
+                                                                       : Compression::log);
+}
+
 ColorBar::ColorBar(const DisplaySettings& settings, Quantity quantity) {
   if (quantity == Quantity::velocity) {
     const double range = settings.velocity_range.value_or(default_velocity_range) * 1e3;
@@ -105,8 +110,13 @@ ColorBar::ColorBar(const DisplaySettings& settings, Quantity quantity) {
     std::reverse_copy(velocity_palette().begin(), velocity_palette().end(), colors.begin());
     return;
   }
-  ruler = settings.compression == Compression::log ? Ruler{"dB", 0, -settings.dynamic_range}
-                                                   : Ruler{"amplitude", 1, 0};
+  if (compression_of(settings, quantity) == Compression::log) {
+    ruler = {"dB", 0, -settings.dynamic_range};
+  } else if (quantity == Quantity::coherence) {
+    ruler = {"coherence", std::pow(10.0, (settings.white_level.value_or(0) - settings.gain) / 20), 0};
+  } else {
+    ruler = {"amplitude", 1, 0};
+  }
   const Palette& map = palette(colormap_of(settings, quantity));
   colors = tabulate(
       [&](double fraction) { return map[std::lround(255 * std::pow(1 - fraction, settings.gamma))]; });

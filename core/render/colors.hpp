@@ -36,6 +36,7 @@ const Palette& velocity_palette();
 inline constexpr double default_velocity_range = 0.1;
 
 Colormap colormap_of(const DisplaySettings& settings, Quantity quantity);
+Compression compression_of(const DisplaySettings& settings, Quantity quantity);
 
 /// The legend of a picture, and the vertical axis of a curve.
 struct ColorBar {

@@ -31,7 +31,7 @@ std::vector<float> curve_heights(const Scene& scene, const DisplaySettings& sett
     const double level =
         std::min(std::log2(heights[voxel]) + gain.x * static_cast<double>(voxel) + gain.w, 10.0);
     heights[voxel] =
-        static_cast<float>(settings.compression == Compression::log
+        static_cast<float>(compression_of(settings, scene.shape.quantity) == Compression::log
                                ? std::max(1 + level * decibels_per_octave / settings.dynamic_range, -10.0)
                                : std::exp2(level));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/render/colors.hpp"
 #include "core/render/percentile.hpp"
 
 namespace glbeam::render {
@@ -59,6 +60,7 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
 }  // namespace
 
 DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
+  settings.compression = compression_of(settings, scene.shape.quantity);
   if (scene.is_flow()) resolve_flow(device, scene, settings);
   if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
   const Percentile found = find_percentile(

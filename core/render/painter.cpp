@@ -71,7 +71,8 @@ typename Shader::Uniforms Painter::prepare(const Scene& scene, const DisplaySett
     scene.power.texture().bind_sampler(Shader::power_binding);
     scene.velocity.texture().bind_sampler(Shader::velocity_binding);
   }
-  const double range_db = settings.compression == Compression::log ? settings.dynamic_range : 0;
+  const double range_db =
+      compression_of(settings, scene.shape.quantity) == Compression::log ? settings.dynamic_range : 0;
   return {.counts = scene.envelope.counts(),
           .gain = display_gain(scene.envelope.grid(), settings),
           .tone = glm::vec4(range_db / decibels_per_octave, settings.gamma,

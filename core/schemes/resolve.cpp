@@ -6,6 +6,7 @@
 
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
+#include "core/schemes/adaptive.hpp"
 #include "core/schemes/automatic.hpp"
 #include "core/schemes/filter_design.hpp"
 #include "core/schemes/trace_selection.hpp"
@@ -178,7 +179,9 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
   if (settings.mute_direct_wave > 0)
     recipe.mute = {settings.mute_direct_wave / pulse.center_frequency, 1 / pulse.center_frequency};
   choose_decoding(acquisition, recipe);
+  recipe.trace_weights = trace_weights(acquisition, settings);
   validate(recipe.grid);
+  if (is_adaptive(recipe.beamformer)) recipe.adaptive = resolve_adaptive(settings, recipe);
   return recipe;
 }
 

@@ -5,6 +5,9 @@
 #include <set>
 
 #include "core/model/error.hpp"
+#include "core/model/recipe.hpp"
+#include "core/schemes/probe_edges.hpp"
+#include "core/schemes/receiver_list.hpp"
 #include "core/schemes/wave_fit.hpp"
 
 namespace glbeam {
@@ -31,25 +34,7 @@ std::set<int> evenly_spaced_events(const std::vector<int>& events, int count) {
   return kept;
 }
 
-std::vector<Group> keep_events(const std::vector<Group>& groups, const std::set<int>& kept) {
-  std::vector<Group> result;
-  for (const Group& group : groups) {
-    if (const std::set<int> offsets = receiver_events(group); offsets.size() == 1) {
-      result.push_back(group);
-      std::erase_if(result.back().transmits, [&](const Transmit& transmit) {
-        return !kept.contains(transmit.event + *offsets.begin());
-      });
-      continue;
-    }
-    for (const Transmit& transmit : group.transmits) {
-      result.push_back({{transmit}, group.receivers});
-      std::erase_if(result.back().receivers, [&](const Receiver& receiver) {
-        return !kept.contains(transmit.event + receiver.event);
-      });
-    }
-  }
-  return result;
-}
+bool is_empty(const Group& group) { return group.transmits.empty() || group.receivers.empty(); }
 
 void drop_channels(std::vector<Group>& groups, const std::vector<int>& dead_channels,
                    const Acquisition& all) {
@@ -85,6 +70,43 @@ void weigh_first_event(std::vector<Group>& groups, double weight) {
   }
 }
 
+int event_count(const Acquisition& acquisition) {
+  return decoded_events(acquisition.decode_matrix, acquisition.raw.events);
+}
+
+void check_weights(std::string_view name, const std::vector<double>& weights, int count,
+                   std::string_view of) {
+  if (!weights.empty() && std::ssize(weights) != count)
+    throw InputError("{} has {} numbers, and there are {} {}", name, weights.size(), count, of);
+}
+
+void weigh_receivers(std::vector<Group>& groups, const std::vector<double>& weights) {
+  const ReceiverList all(groups);
+  check_weights("receiver_weights", weights, all.size(), "receivers");
+  for (Group& group : groups) {
+    for (Receiver& receiver : group.receivers) receiver.weight *= weights[all.index_of(receiver)];
+  }
+}
+
+std::set<int> chosen_events(const Acquisition& acquisition, const BeamformSettings& settings) {
+  std::vector<int> events = used_events(acquisition.groups);
+  const int fired = acquisition.raw.events;
+  const int count = settings.transmits.value_or(fired);
+  if (count < 1 || count > fired)
+    throw InputError("cannot keep {} transmits: the source has {}", count, fired);
+  const bool thins = count != fired && count < std::ssize(events);
+  if (settings.transmit_list.empty())
+    return thins ? evenly_spaced_events(events, count) : std::set(events.begin(), events.end());
+  if (thins) throw InputError("transmit_list takes the place of transmits; give only one of them");
+  for (const int event : settings.transmit_list) {
+    if (!std::ranges::binary_search(events, event)) {
+      throw InputError("transmit_list has {}, which is none of the source's {} transmits from {} to {}",
+                       event, events.size(), events.front(), events.back());
+    }
+  }
+  return {settings.transmit_list.begin(), settings.transmit_list.end()};
+}
+
 }  // namespace
 
 std::vector<int> used_events(const std::vector<Group>& groups) {
@@ -97,6 +119,27 @@ std::vector<int> used_events(const std::vector<Group>& groups) {
   return {events.begin(), events.end()};
 }
 
+std::vector<Group> keep_events(const std::vector<Group>& groups, const std::set<int>& kept) {
+  std::vector<Group> result;
+  for (const Group& group : groups) {
+    if (const std::set<int> offsets = receiver_events(group); offsets.size() == 1) {
+      result.push_back(group);
+      std::erase_if(result.back().transmits, [&](const Transmit& transmit) {
+        return !kept.contains(transmit.event + *offsets.begin());
+      });
+      continue;
+    }
+    for (const Transmit& transmit : group.transmits) {
+      result.push_back({{transmit}, group.receivers, group.edges});
+      std::erase_if(result.back().receivers, [&](const Receiver& receiver) {
+        return !kept.contains(transmit.event + receiver.event);
+      });
+    }
+  }
+  std::erase_if(result, is_empty);
+  return result;
+}
+
 bool has_hercules_weight(const std::vector<Group>& groups) {
   return std::ranges::any_of(groups, codes_receivers_from_zero);
 }
@@ -106,22 +149,45 @@ std::vector<Group> selected_groups(const Acquisition& acquisition, const Beamfor
   const int fired = acquisition.raw.events;
   if (settings.hercules_weight)
     weigh_first_event(groups, *settings.hercules_weight ? 1 / std::sqrt(fired) : 1);
-  if (const std::optional<int> count = settings.transmits; count && *count != fired) {
-    if (*count < 1 || *count > fired)
-      throw InputError("cannot keep {} transmits: the source has {}", *count, fired);
-    const std::vector<int> events = used_events(groups);
-    if (*count < static_cast<int>(events.size()))
-      groups = keep_events(groups, evenly_spaced_events(events, *count));
+  if (!settings.receiver_weights.empty()) weigh_receivers(groups, settings.receiver_weights);
+  if (settings.transmits.value_or(fired) != fired || !settings.transmit_list.empty()) {
+    const std::set<int> kept = chosen_events(acquisition, settings);
+    if (kept.size() < used_events(groups).size()) groups = keep_events(groups, kept);
   }
   drop_channels(groups, settings.dead_channels, acquisition);
-  std::erase_if(groups,
-                [](const Group& group) { return group.transmits.empty() || group.receivers.empty(); });
-  if (groups.empty()) throw InputError("the dead channels leave nothing to beamform");
+  // The adaptive beamformers would take a receiver's zeros for what it heard.
+  for (Group& group : groups) {
+    if (!settings.receiver_weights.empty())
+      std::erase_if(group.receivers, [](const Receiver& receiver) { return receiver.weight == 0; });
+  }
+  std::erase_if(groups, is_empty);
+  if (groups.empty()) {
+    throw InputError("the {} leave nothing to beamform",
+                     settings.receiver_weights.empty() ? "dead channels" : "receivers' weights");
+  }
+  if (settings.fit_window && settings.window != Window::uniform &&
+      !is_adaptive(settings.beamformer.value_or(Beamformer::das))) {
+    fit_windows(groups);
+  }
   refit_waves(groups, acquisition, settings.sound_speed.value_or(acquisition.sound_speed));
   for (Group& group : groups) {
     for (Transmit& transmit : group.transmits) transmit.time_zero += settings.time_offset;
   }
   return groups;
+}
+
+std::vector<double> trace_weights(const Acquisition& acquisition, const BeamformSettings& settings) {
+  const int events = event_count(acquisition);
+  const int channels = acquisition.raw.channels;
+  check_weights("transmit_weights", settings.transmit_weights, events, "decoded events");
+  check_weights("trace_weights", settings.trace_weights, events * channels,
+                fmt::format("traces: {} decoded events of {} channels", events, channels));
+  std::vector<double> weights = settings.trace_weights;
+  if (settings.transmit_weights.empty()) return weights;
+  weights.resize(static_cast<std::size_t>(events) * channels, 1);
+  for (std::size_t trace = 0; trace < weights.size(); ++trace)
+    weights[trace] *= settings.transmit_weights[trace / channels];
+  return weights;
 }
 
 }  // namespace glbeam

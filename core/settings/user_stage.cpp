@@ -73,10 +73,13 @@ StageDefinition declared_stage(const std::filesystem::path& file) {
   StageDefinition stage{.file = file,
                         .glsl_file = file.parent_path() / declared.file.text,
                         .name = declared.name.text,
-                        .place = declared.place.text == "traces"  ? StagePlace::traces
-                                 : declared.place.text == "image" ? StagePlace::image
-                                                                  : StagePlace::ensemble,
-                        .reach = declared.reach ? std::stoi(declared.reach->text) : default_reach};
+                        .place = declared.place.text == "traces"     ? StagePlace::traces
+                                 : declared.place.text == "channels" ? StagePlace::channels
+                                 : declared.place.text == "image"    ? StagePlace::image
+                                                                     : StagePlace::ensemble,
+                        .reach = declared.reach                      ? std::stoi(declared.reach->text)
+                                 : declared.place.text == "channels" ? 0
+                                                                     : default_reach};
   for (const meta::Setting& setting : declared.settings)
     stage.settings.push_back(declared_setting(setting, stage.name, symbols));
   StageSetting choice{.key = stage.name + "_output", .help = "Which of its outputs the stage gives."};

@@ -10,7 +10,7 @@
 
 namespace glbeam {
 
-enum class StagePlace { traces, image, ensemble };
+enum class StagePlace { traces, channels, image, ensemble };
 
 struct StageSetting {
   std::string name;  ///< In GLSL. The choice among several outputs has none.

@@ -120,10 +120,11 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
 
 void check_stage(const Stage& stage, const Symbols& symbols) {
   const std::string& place = stage.place.text;
-  require(place == "traces" || place == "image" || place == "ensemble", stage.place,
-          "is not traces, image or ensemble");
+  require(place == "traces" || place == "channels" || place == "image" || place == "ensemble", stage.place,
+          "is not traces, channels, image or ensemble");
   if (stage.reach) {
-    require(place == "image", *stage.reach, "is a reach, which only a stage on the image has");
+    require(place == "image" || place == "channels", *stage.reach,
+            "is a reach, which only a stage on the image or the channels has");
     require(number_in(*stage.reach) <= max_reach, *stage.reach, fmt::format("is more than {}", max_reach));
   }
   Scope scope;

@@ -9,6 +9,7 @@
 #include "scale.glsl"
 #include "beamform/terms.glsl"
 #include "beamform/paths.glsl"
+#include "beamform/points.glsl"
 #include "beamform/sums.glsl"
 
 #if KERNEL == Kernel_transmits
@@ -35,8 +36,9 @@ void main() {
                 ivec3(gl_LocalInvocationID);
   if (any(greaterThanEqual(index, grid_counts))) return;
 
-  vec3 point = grid_origin + index.x * grid_step_x + index.y * grid_step_y + index.z * grid_step_z;
   int voxel = (index.z * grid_counts.y + index.y) * grid_counts.x + index.x - first_voxel;
+  vec3 point = point_at(index, voxel);
+  fit_window(point);
   int batch = int(gl_WorkGroupID.y);  // A frame, or for the ensemble kernel BLOCK of them.
   beamform(point, first_row + batch * batch_rows, voxel, batch);
 }

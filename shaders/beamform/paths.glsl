@@ -96,6 +96,15 @@ float window(float inside) {
 float radius_factor(float depth) { return aperture / (depth * depth + 1e-20); }
 bool faces(float depth) { return depth > 0.0 || aperture == 0.0; }
 
+#ifndef FIT_WINDOW
+#define FIT_WINDOW 0
+#endif
+#if FIT_WINDOW
+#include "beamform/fitted_window.glsl"
+#else
+void fit_window(vec3 point) {}
+#endif
+
 // The way back to receiver `r`, which is at `position`, and that receiver's window. Loads return in order, so a
 // kernel may load the position a step early, which spares it the wait behind the traces.
 float receive_path(int r, vec3 position, vec3 point, out float weight) {
@@ -109,7 +118,11 @@ float receive_path(int r, vec3 position, vec3 point, out float weight) {
   float depth = offset.z;
   float lateral_squared = RECEIVER_SHAPE == Receivers_lines ? offset.x * offset.x : dot(offset.xy, offset.xy);
 #endif
+#if FIT_WINDOW
+  weight = window(clamp(float(faces(depth)) - fitted_square(r, point, lateral_squared * radius_factor(depth)), 0.0, 1.0));
+#else
   weight = window(clamp(float(faces(depth)) - lateral_squared * radius_factor(depth), 0.0, 1.0));
+#endif
   return root(lateral_squared + depth * depth);
 }
 

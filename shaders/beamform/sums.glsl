@@ -45,7 +45,26 @@ vec2 finish(Sums sums) {
 #endif
 }
 
-// `peak` is the frame's, from `peaks`.
+// Marking the levels here spares the check a pass over the image. `peak` is the frame's, from `peaks`.
+void mark_level(vec2 echo, int frame, uint peak) {
+  float level = abs(echo.x) + abs(echo.y);
+  int faint = level > faintest * uintBitsToFloat(peak) ? 0 : 1;
+  if (level > 0.0) marks[(2 * frame + faint) * LEVEL_MARKS + int(gl_WorkGroupID.x % LEVEL_MARKS)] = 1u;
+}
+
+// Delayed channels lie in `voxels` as [voxel][channel], without the window, and zero outside it.
+void store_channel(int voxel, int r, vec2 heard, float weight) {
+  int index = voxel * DELAYED_CHANNELS + receivers[r].delayed_channel;
+  if (receivers[r].delayed_channel < 0) return;
+  heard = weight > 0.0 ? heard * power_of_two(-scale_exponent(peaks[0])) : vec2(0.0);
+  if (is_first != 0 && receivers[r].begins != 0) {
+    voxels[index] = heard;
+    channel_weights[index] = weight;
+  } else {
+    voxels[index] += heard;
+  }
+}
+
 void store(Sums sums, int voxel, int frame, uint peak) {
   int index = frame * image_stride + voxel;
   if (is_first == 0) sums.echo += voxels[index];
@@ -58,10 +77,7 @@ void store(Sums sums, int voxel, int frame, uint peak) {
 #endif
   if (is_last != 0) {
     sums.echo = finish(sums) * power_of_two(-scale_exponent(peak));
-    // Marking the levels here spares the check a pass over the image.
-    float level = abs(sums.echo.x) + abs(sums.echo.y);
-    int faint = level > faintest * uintBitsToFloat(peak) ? 0 : 1;
-    if (level > 0.0) marks[(2 * frame + faint) * LEVEL_MARKS + int(gl_WorkGroupID.x % LEVEL_MARKS)] = 1u;
+    mark_level(sums.echo, frame, peak);
   }
   voxels[index] = sums.echo;
 }

@@ -2,6 +2,7 @@
 //
 // With HALF_ARITHMETIC, sums go to float32 every FLUSH terms. Traces are then read through a pointer, since NVIDIA's
 // check of a storage block's bounds costs as many instructions as the term itself.
+#include "beamform/locate.glsl"
 #include "beamform/short.glsl"
 
 #if TRACE_WORDS * INTERLEAVE == 2
@@ -12,10 +13,6 @@
 #define LOAD_WORDS 4
 #endif
 #define ENTRY_LOADS (TRACE_WORDS * INTERLEAVE / LOAD_WORDS)
-
-// Adding 2^23 rounds to an integer and leaves it in the low bits, several times faster than converting.
-const float ROUNDER = 8388608.0;
-const uint ROUNDER_BITS = 0x4b000000u;
 
 #if HALF_ARITHMETIC
 #define Row uint64_t
@@ -32,20 +29,6 @@ TRACES_BUFFER { Words traces[]; };
 Row row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
 Words load_words(Row row, uint place, int onward) { return traces[(row + place) * ENTRY_LOADS + onward]; }
 #endif
-
-// The entry that a path falls in, plus ROUNDER_BITS, and how far from that entry's middle.
-uint locate(float path, out float fraction) {
-  float position = clamp(path, 0.0, 1.0);
-  const float LAST = float(ROW_ENTRIES - 1);
-  float rounded = fma(position, LAST, ROUNDER);
-#if HALF_ARITHMETIC
-  fraction = fma(position, LAST, ROUNDER - rounded);
-#else
-  // Other compilers may cancel the rounder, and `precise` stops NVIDIA's from keeping arrays in registers.
-  fraction = fma(position, LAST, -float(int(floatBitsToUint(rounded) - ROUNDER_BITS)));
-#endif
-  return floatBitsToUint(rounded);
-}
 
 // Most loads miss the first-level cache, so the kernels fetch a whole block of entries one step before they use them.
 struct Entry {

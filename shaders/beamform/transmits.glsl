@@ -2,7 +2,7 @@
 //
 // The carrier's phase splits into a transmit part and a receive part. With BLOCK receivers' paths and sums in
 // registers and the transmits streamed past them, no root, sine or window is left in the inner loop, and each
-// receiver's sum over the transmits is at hand for the coherence beamformers.
+// receiver's sum over the transmits is at hand for the coherence beamformers and as a delayed channel.
 
 Entry entries[BLOCK];
 Pair fractions[BLOCK / 2];
@@ -60,9 +60,21 @@ void beamform(vec3 point, int row, int voxel, int frame) {
       for (int i = 0; i < BLOCK; ++i) {
         vec2 sum = complex_product(heard[i] + widen(add_fetched(Pair(0), i)), carrier(paths[i]));
         add_receiver(sums, sum, magnitudes[i], weights[i], receivers[first + i].weight);
+#if DELAYED_CHANNELS
+        store_channel(voxel, first + i, sum, weights[i]);
+#endif
       }
     }
+#if DELAYED_CHANNELS
+    else {
+      for (int i = 0; i < BLOCK; ++i) store_channel(voxel, first + i, vec2(0.0), 0.0);
+    }
+#endif
     row += transmit_count * BLOCK;
   }
+#if DELAYED_CHANNELS
+  mark_level(sums.echo * power_of_two(-scale_exponent(peaks[0])), 0, peaks[0]);
+#else
   store(sums, voxel, frame);
+#endif
 }

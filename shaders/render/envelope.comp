@@ -16,6 +16,8 @@ void main() {
   float amplitude = sqrt(max(finite(values[voxel]), 0.0));
 #elif SOURCE == EnvelopeSource_amplitude
   float amplitude = abs(finite(values[voxel]));
+#elif SOURCE == EnvelopeSource_coherence
+  float amplitude = max(finite(values[voxel]), 0.0);
 #else
   float amplitude = finite(values[voxel]);
 #endif

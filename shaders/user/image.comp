@@ -9,6 +9,13 @@ ivec3 stage_index = stage_output_first + stage_index_of(stage_first + stage_own,
 
 vec3 position = stage_position_of(stage_index);
 
+#if STAGE_SECTOR
+float stage_gap(ivec3 step) { return distance(stage_position_of(stage_index + step), position); }
+vec3 spacing = vec3(stage_gap(ivec3(1, 0, 0)), stage_gap(ivec3(0, 1, 0)), stage_gap(ivec3(0, 0, 1)));
+#else
+vec3 spacing = stage_spacing;
+#endif
+
 vec2 image(int dx, int dy, int dz) {
   ivec3 offset = dx * ivec3(equal(ivec3(0, 1, 2), stage_indices.xxx)) +
                  dy * ivec3(equal(ivec3(0, 1, 2), stage_indices.yyy)) +

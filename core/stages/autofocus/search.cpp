@@ -18,6 +18,11 @@ constexpr double most_focus_voxels = 1 << 18;
 /// Half a wavelength apart, so that no target hides between voxels, unless that is too many.
 Grid focus_grid(Grid grid, double wavelength) {
   const double most = std::max(most_focus_voxels, static_cast<double>(grid.voxels()));
+  if (grid.kind() != GridKind::box) {
+    const std::array<Vec3, 2> box = bounds(grid);
+    const auto axis = [&](int i) { return Axis{box[0][i], box[1][i], box[1][i] - box[0][i] > 1e-9 ? 2 : 1}; };
+    grid = Grid::from_axes(axis(0), axis(1), axis(2));
+  }
   for (double spacing = wavelength / 2;; spacing *= 1.1) {
     Vec3 counts(1);
     for (int index = 0; index < 3; ++index) {

@@ -37,7 +37,10 @@ bool AutofocusStage::prepare(const Request& request, const Progress& progress) {
       sharpness = measure_sharpness(executor_, batch.fields.front());
       return true;
     };
-    input_->run({.region = recipe.grid.box(), .memory_bytes = request.memory_bytes, .trial = &recipe},
+    input_->run({.region = recipe.grid.box(),
+                 .memory_bytes = request.memory_bytes,
+                 .trial = &recipe,
+                 .summing = Summing::plain},
                 measure, held_at(progress, done));
     return sharpness;
   };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/schemes/receiver_list.hpp"
 #include "core/stages/beamform/shapes.hpp"
 
 namespace glbeam {
@@ -26,7 +27,7 @@ std::optional<double> invocation_cost(Kernel kernel, const Group& group, const P
     return static_cast<double>(round_up<std::size_t>(count, receiver_block));
   };
   if (kernel == Kernel::transmits) return padded(group.receivers.size()) * (80 + 15 * transmits);
-  if (request.recipe.beamformer != Beamformer::das) return std::nullopt;
+  if (request.recipe.beamformer != Beamformer::das || request.channels) return std::nullopt;
 
   if (kernel == Kernel::ensemble) {
     // The others skip whole blocks of receivers outside the aperture; this one finds the path to each.
@@ -34,6 +35,11 @@ std::optional<double> invocation_cost(Kernel kernel, const Group& group, const P
     return static_cast<double>(group.receivers.size()) * transmits * (100 + 3 * ensemble_block(request)) *
            waste;
   }
+  // These two round paths otherwise than the adjoint does, and with nearest that picks other samples.
+  if (!request.kernel && request.recipe.interpolation == Interpolation::nearest &&
+      !request.format.half_storage)
+    return std::nullopt;
+  if (group.edges) return std::nullopt;
   if (kernel == Kernel::pairs) {
     if (!find_reciprocity(group, request.recipe)) return std::nullopt;
     return padded(group.transmits.size()) * (80 + 21 * (transmits + receiver_block) / 2);
@@ -121,7 +127,10 @@ BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group
   BeamformShader shader{.kernel = cheapest_kernel(request, groups),
                         .transmit_apodization = recipe.transmit_apodization,
                         .window = recipe.window,
-                        .beamformer = recipe.beamformer,
+                        .fit_window = groups.front().edges.has_value(),
+                        .grid_kind = recipe.grid.kind(),
+                        .delayed_channels = request.channels ? request.channels->receivers->size() : 0,
+                        .beamformer = request.channels ? Beamformer::das : recipe.beamformer,
                         .interpolation = recipe.interpolation,
                         .half_storage = request.format.half_storage,
                         .half_arithmetic = request.format.half_storage && request.limits.half_arithmetic,

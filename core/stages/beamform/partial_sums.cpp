@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
+#include "core/schemes/receiver_list.hpp"
 #include "core/stages/beamform/kernel_choice.hpp"
 #include "core/stages/beamform/records.hpp"
 #include "core/stages/beamform/shapes.hpp"
@@ -33,28 +34,23 @@ class SumBuilder {
         records_(records),
         model_{shader},
         rows_{shader.interleave, shader.kernel == Kernel::lattice} {
-    const Grid grid = squeezed(request.recipe.grid);
-    const double scale = request.format.units_per_metre;
     const double cycles = request.format.sampling.mixing_frequency / request.format.units_per_second;
     model_.batches = divide_up(request.frames, batch_frames());
-    model_.uniforms = {.grid_origin = grid.origin * scale,
-                       .grid_step_x = grid.step(0) * scale,
-                       .grid_step_y = grid.step(1) * scale,
-                       .grid_step_z = grid.step(2) * scale,
-                       .grid_counts = {grid.counts[0], grid.counts[1], grid.counts[2]},
-                       .frames = request.frames,
+    model_.uniforms = {.frames = request.frames,
                        .image_stride = static_cast<int>(image_stride),
                        .cycles_per_unit = static_cast<float>(cycles),
                        .radians_per_unit = static_cast<float>(2 * pi * cycles),
                        .aperture = static_cast<float>(4 * request.recipe.f_number * request.recipe.f_number),
                        .gain_exponent = gain_exponent(request.recipe),
                        .faintest = faintest_voxel(request.recipe)};
+    set_grid(model_.uniforms, squeezed(request.recipe.grid), request.format);
   }
 
   void add(const Group& group) {
     group_ = &group;
     model_.shader.paths = classify_paths(group.transmits, request_.recipe.grid);
     model_.shader.receiver_shape = classify_receivers(group.receivers);
+    model_.uniforms.first_edge = add_edge_records(group, request_.format, records_);
     first_transmit_ = count_of(records_.transmits);
     firings_ = 0;
     for (const Transmit& transmit : group.transmits) {
@@ -123,10 +119,15 @@ class SumBuilder {
   // Padded to whole blocks with receivers that weigh nothing.
   int add_receivers(const std::vector<Receiver>& receivers) {
     const int first = count_of(records_.receivers);
-    for (const Receiver& receiver : receivers)
-      records_.receivers.push_back(receiver_record(receiver, request_.format));
+    for (const Receiver& receiver : receivers) {
+      ReceiverRecord& record = records_.receivers.emplace_back(receiver_record(receiver, request_.format));
+      if (!request_.channels) continue;
+      record.delayed_channel = request_.channels->receivers->index_of(receiver);
+      record.begins = records_.begun_channels.insert(record.delayed_channel).second ? 1 : 0;
+    }
     ReceiverRecord padding = records_.receivers.back();
     padding.weight = 0;
+    padding.delayed_channel = -1;
     records_.receivers.resize(first + round_up(count_of(receivers), block()), padding);
     return first;
   }
@@ -165,7 +166,8 @@ class SumBuilder {
           block();
       in_parts(blocks * block(), most_receivers, [&](int first, int count) {
         begin_sum(transmit, transmits, base + first, count,
-                  (count + firings_ * count / 8.0) * (transmits + 3));
+                  (count + firings_ * count / 8.0) * (transmits + 3))
+            .is_first = request_.channels && transmit == 0 ? 1 : 0;
         for (int r = first; r < first + count; r += block()) {
           for (int i = 0; i < transmits * block(); ++i) want(transmit + i / block(), r + i % block());
         }

@@ -7,6 +7,7 @@
 #include "core/stages/beamform/partial_sums.hpp"
 #include "core/stages/beamform/shapes.hpp"
 #include "core/stages/beamform/tiles.hpp"
+#include "core/stages/channels/plan.hpp"
 #include "core/stages/factorized/plan.hpp"
 #include "core/stages/front_end/frame_checker.hpp"
 #include "core/stages/front_end/plan.hpp"
@@ -16,56 +17,19 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-std::vector<int> used_channels(const Recipe& recipe) {
-  std::vector<bool> used(recipe.raw.channels);
-  for (const Group& group : recipe.groups) {
-    for (const Receiver& receiver : group.receivers) used[receiver.channel] = true;
-  }
-  std::vector<int> channels;
-  for (int channel = 0; channel < recipe.raw.channels; ++channel) {
-    if (used[channel]) channels.push_back(channel);
-  }
-  return channels;
-}
-
 // The buffers whose sizes depend on the number of frames alone.
 Plan empty_plan(const PlanRequest& request) {
+  const Grid& grid = request.recipe.grid;
   Plan plan{.frames = request.frames,
             .raw_frame_stride = request.raw_frame_stride(),
-            .image_stride = round_up<std::size_t>(request.recipe.grid.voxels(), aligned_voxels),
-            .grid = request.recipe.grid};
+            .grid = request.channels ? grid.part(request.channels->wanted) : grid};
+  plan.image_stride = round_up<std::size_t>(plan.grid.voxels(), aligned_voxels);
   plan.graph.reserve(raw_frames.buffer, plan.raw_frame_stride * plan.frames);
   plan.graph.reserve(beamformed_images.buffer, plan.image_stride * plan.frames * sizeof(glm::vec2));
   return plan;
 }
 
 const BufferRange carried_sums{"carried sums"};
-
-void add_sum_passes(const PartialSum& sum, bool carries, const DeviceLimits& limits, Plan& plan) {
-  for (const TileRange& range : tile_ranges(plan, sum, limits)) {
-    const auto voxels_of = [&](const BufferRange& buffer, std::size_t bytes) {
-      return buffer.part(range.first_voxel * bytes, range.voxels * bytes);
-    };
-    BeamformShader::Uniforms uniforms = sum.uniforms;
-    uniforms.first_tile = range.first;
-    uniforms.first_voxel = static_cast<int>(range.first_voxel);
-    Pass pass = Pass::of("beamform", sum.shader, uniforms, {range.count, sum.batches, 1},
-                         {{BeamformShader::traces_binding, packed_traces},
-                          {BeamformShader::transmits_binding, {"transmits"}},
-                          {BeamformShader::receivers_binding, {"receivers"}},
-                          {BeamformShader::firings_binding, {"element delays"}},
-                          {BeamformShader::peaks_binding, frame_peaks},
-                          {BeamformShader::marks_binding, image_levels},
-                          {BeamformShader::voxels_binding, voxels_of(beamformed_images, sizeof(glm::vec2))},
-                          {BeamformShader::carried_binding,
-                           carries ? voxels_of(carried_sums, sizeof(glm::vec4)) : carried_sums}},
-                         range.terms);
-    if (sum.shader.half_arithmetic)
-      pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
-    pass.overlaps_previous = range.first > 0;
-    plan.graph.steps.emplace_back(std::move(pass));
-  }
-}
 
 void plan_direct_sum(const PlanRequest& request, const Chunk& chunk, Plan& plan, Records& records,
                      Steps& first_steps) {
@@ -78,11 +42,11 @@ void plan_direct_sum(const PlanRequest& request, const Chunk& chunk, Plan& plan,
 
   sums.front().uniforms.is_first = chunk.is_first ? 1 : 0;
   sums.back().uniforms.is_last = chunk.is_last ? 1 : 0;
-  const bool carries =
-      request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || !chunk.is_first || !chunk.is_last);
-  graph.reserve(carried_sums.buffer,
-                carries ? 2 * graph.bytes_of(beamformed_images.buffer) : sizeof(glm::vec4));
-  for (const PartialSum& sum : sums) add_sum_passes(sum, carries, request.limits, plan);
+  SumBuffers buffers{beamformed_images};
+  if (request.recipe.beamformer != Beamformer::das && (sums.size() > 1 || !chunk.is_first || !chunk.is_last))
+    buffers.carried = graph.reserve(carried_sums.buffer, 2 * graph.bytes_of(beamformed_images.buffer));
+  if (plan.grid.points) buffers.points = chunk.is_first ? add_points(plan.grid, graph) : listed_points;
+  for (const PartialSum& sum : sums) add_sum_passes(sum, buffers, request.limits, plan);
   plan.sums.insert(plan.sums.end(), sums.begin(), sums.end());
 }
 
@@ -92,26 +56,29 @@ Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels
   Graph& graph = plan.graph;
   Records records;
   Steps first_steps;
+  std::vector<Chunk> chunks;
   for (std::size_t first = 0; first < channels.size(); first += chunk_channels, ++plan.chunks) {
     const std::size_t end = std::min(first + chunk_channels, channels.size());
-    const Chunk chunk{{&channels[first], channels.data() + end}, first == 0, end == channels.size()};
+    chunks.push_back({{&channels[first], channels.data() + end}, first == 0, end == channels.size()});
+  }
+  if (request.channels) {
+    plan_delayed_channels(request, chunks, plan, records, first_steps);
+  } else {
     const auto plan_sum = request.factorization != nullptr ? plan_factorized_sum : plan_direct_sum;
-    plan_sum(request, chunk, plan, records, first_steps);
+    for (const Chunk& chunk : chunks) plan_sum(request, chunk, plan, records, first_steps);
   }
   graph.steps.insert(graph.steps.begin(), first_steps.begin(), first_steps.end());
-  graph.append("transmits", records.transmits);
-  graph.append("receivers", records.receivers);
-  graph.append("element delays", records.firings);
+  add_tables(records, graph);
   return plan;
 }
 
 // By what factor the largest buffer that is bound whole, or all the memory, is too large.
 double excess(const Plan& plan, const PlanRequest& request) {
-  std::size_t block =
-      plan.frames > 1 ? plan.image_stride * plan.frames * bound_voxel_bytes(request.recipe.beamformer) : 0;
+  const BeamformShader sum{.grid_kind = plan.grid.kind(), .beamformer = request.recipe.beamformer};
+  std::size_t block = plan.frames > 1 ? plan.image_stride * plan.frames * bound_voxel_bytes(sum) : 0;
   for (const BufferSpec& buffer : plan.graph.buffers) {
     const bool bound_in_parts = buffer.name == raw_frames.buffer || buffer.name == beamformed_images.buffer ||
-                                buffer.name == carried_sums.buffer;
+                                buffer.name == carried_sums.buffer || buffer.name == listed_points.buffer;
     if (plan.frames > 1 || !bound_in_parts) block = std::max(block, buffer.bytes);
   }
   const auto over = [](std::size_t size, std::size_t limit) {
@@ -146,6 +113,7 @@ Plan make_plan(PlanRequest request) {
   }
   const std::vector<int> channels = used_channels(recipe);
   if (channels.empty()) throw InputError("no channel is left to beamform");
+  if (request.channels) request.frames = 1;
 
   // Fewer frames at once cost less than splitting the channels, which rules out some kernels.
   std::size_t chunk_channels = channels.size();

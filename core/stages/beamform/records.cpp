@@ -50,15 +50,46 @@ void add_transmit_record(const Transmit& transmit, Paths paths, const TraceForma
 }
 
 ReceiverRecord receiver_record(const Receiver& receiver, const TraceFormat& format) {
-  return {receiver.position * format.units_per_metre, static_cast<float>(std::abs(receiver.weight)),
-          receiver.normal, receiver.axis};
+  return {.position = receiver.position * format.units_per_metre,
+          .weight = static_cast<float>(std::abs(receiver.weight)),
+          .normal = receiver.normal,
+          .axis = receiver.axis};
+}
+
+int add_edge_records(const Group& group, const TraceFormat& format, Records& records) {
+  const auto first = static_cast<int>(records.receivers.size());
+  if (!group.edges) return first;
+  for (const ProbeEdges::Side& side : group.edges->sides) {
+    for (Receiver end : side.ends) {
+      end.axis = side.across;
+      records.receivers.push_back(receiver_record(end, format));
+    }
+  }
+  return first;
+}
+
+BufferRange add_points(const Grid& grid, Graph& graph) {
+  std::vector<glm::vec4> table;
+  if (grid.points) {
+    for (const Vec3& point : grid.positions()) table.emplace_back(point, 0);
+    table.resize(round_up<std::size_t>(table.size(), aligned_voxels));
+  }
+  return {listed_points.buffer, graph.append(listed_points.buffer, table) * sizeof(glm::vec4)};
+}
+
+void add_tables(const Records& records, Graph& graph) {
+  graph.append(transmit_records.buffer, records.transmits);
+  graph.append(receiver_records.buffer, records.receivers);
+  graph.append(firing_records.buffer, records.firings);
 }
 
 WantedTrace wanted_trace(const PlanRequest& request, const Transmit& transmit, const Receiver& receiver,
                          int frame) {
-  const Complex weight =
-      transmit.weight * receiver.weight * (transmit.phase == 0 ? 1 : phasor(transmit.phase));
-  WantedTrace trace{frame, receiver.channel, transmit.event + receiver.event, std::complex<float>(weight)};
+  const int event = transmit.event + receiver.event;
+  const Complex weight = transmit.weight * receiver.weight *
+                         request.recipe.trace_weight(event, receiver.channel) *
+                         (transmit.phase == 0 ? 1 : phasor(transmit.phase));
+  WantedTrace trace{frame, receiver.channel, event, std::complex<float>(weight)};
   if (const std::optional<Mute>& mute = request.recipe.mute) {
     const Sampling& sampling = request.format.sampling;
     const double end = mute_end(*mute, transmit, receiver, request.recipe.sound_speed);

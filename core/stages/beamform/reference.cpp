@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
+#include <stdexcept>
 
+#include "core/stages/adaptive/reference.hpp"
 #include "core/stages/beamform/reference.hpp"
 
 namespace glbeam::reference {
@@ -11,6 +13,7 @@ struct ReceiverSum {
   Complex sum;
   double magnitudes = 0;  ///< Of the terms of that sum.
   double weight = 0;
+  const Receiver* receiver = nullptr;
 };
 
 Trace muted_trace(Trace trace, const Recipe& recipe, const Transmit& transmit, const Receiver& receiver) {
@@ -38,10 +41,10 @@ std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, cons
     }
     for (const Receiver& receiver : group.receivers) {
       const double weight =
-          receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window);
+          receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window, group.edges);
       if (weight == 0) continue;
       const double way_back = distance_to(receiver, point) / recipe.sound_speed;
-      ReceiverSum heard{.weight = std::abs(weight)};
+      ReceiverSum heard{.weight = std::abs(weight), .receiver = &receiver};
       for (std::size_t t = 0; t < group.transmits.size(); ++t) {
         const double time = arrivals[t] + way_back;
         const Transmit& transmit = group.transmits[t];
@@ -133,12 +136,29 @@ Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point,
     }
     case Beamformer::dmas:
       return delay_multiply_and_sum(aperture);
+    default:
+      throw std::logic_error("an adaptive beamformer needs the whole grid");
   }
   return sum;
 }
 
+std::vector<DelayedChannel> delayed_channels(const Recipe& recipe, const Traces& traces, const Vec3& point,
+                                             const ReceiverList& receivers) {
+  const auto value_at = [&](const Trace& trace, double index) {
+    return interpolate(trace, index, recipe.interpolation);
+  };
+  std::vector<DelayedChannel> channels(receivers.size());
+  for (const ReceiverSum& heard : listen(recipe, traces, point, value_at)) {
+    DelayedChannel& channel = channels[receivers.index_of(*heard.receiver)];
+    channel.value += std::abs(heard.receiver->weight) * heard.sum;
+    channel.weight = heard.weight / std::abs(heard.receiver->weight);
+  }
+  return channels;
+}
+
 std::vector<Complex> beamform(const Recipe& recipe, std::span<const std::byte> frame) {
   const Traces traces = front_end(recipe, frame);
+  if (is_adaptive(recipe.beamformer)) return adaptive_image(recipe, traces);
   std::vector<Complex> image(recipe.grid.voxels());
   for (std::size_t voxel = 0; voxel < image.size(); ++voxel) {
     image[voxel] = beamform(recipe, traces, recipe.grid.position(voxel));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/recipe.hpp"
+#include "core/schemes/receiver_list.hpp"
 
 namespace glbeam::reference {
 
@@ -20,7 +21,7 @@ std::vector<Trace> decode_channel(const RawLayout& layout, Decode decode, std::s
 
 Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& trace);
 
-/// Decodes and filters one channel, or a whole frame.
+/// Decodes, filters and weights one channel, or a whole frame.
 std::vector<Trace> front_end(const Recipe& recipe, std::span<const std::byte> frame, int channel);
 Traces front_end(const Recipe& recipe, std::span<const std::byte> frame);
 
@@ -33,6 +34,14 @@ Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point);
 /// The same with another interpolation than the recipe's.
 using Interpolator = std::function<Complex(const Trace& trace, double index)>;
 Complex beamform(const Recipe& recipe, const Traces& traces, const Vec3& point, const Interpolator& value_at);
+
+/// One receiver's sum over the transmits, without the window, and that window. Both are 0 outside it.
+struct DelayedChannel {
+  Complex value;
+  double weight = 0;
+};
+std::vector<DelayedChannel> delayed_channels(const Recipe& recipe, const Traces& traces, const Vec3& point,
+                                             const ReceiverList& receivers);
 
 /// The beamformed values on the recipe's grid.
 std::vector<Complex> beamform(const Recipe& recipe, std::span<const std::byte> frame);

@@ -15,6 +15,7 @@ constexpr double near_source = 0.15;
 
 bool focus_is_idle(const Transmit& transmit, const Grid& grid) {
   if (!transmit.axial_focus) return true;
+  if (grid.kind() != GridKind::box) return false;
   double aside =
       std::abs(glm::dot(grid.origin - transmit.source, transmit.axis) - transmit.axial_focus->offset);
   for (const Vec3& edge : grid.edges) aside += std::abs(glm::dot(edge, transmit.axis));
@@ -57,9 +58,22 @@ std::vector<Group> heard_on(const std::vector<Group>& groups, int first, int las
                          [&](const Receiver& r) { return r.channel >= first && r.channel <= last; });
     if (part.receivers.empty() || group.transmits.empty()) continue;
     part.transmits = group.transmits;
+    part.edges = group.edges;
     heard.push_back(std::move(part));
   }
   return heard;
+}
+
+std::vector<int> used_channels(const Recipe& recipe) {
+  std::vector<bool> used(recipe.raw.channels);
+  for (const Group& group : recipe.groups) {
+    for (const Receiver& receiver : group.receivers) used[receiver.channel] = true;
+  }
+  std::vector<int> channels;
+  for (int channel = 0; channel < recipe.raw.channels; ++channel) {
+    if (used[channel]) channels.push_back(channel);
+  }
+  return channels;
 }
 
 Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid) {

@@ -14,6 +14,9 @@ inline constexpr int no_receiver = -1;
 /// The parts of the groups that are received on the channels from `first` to `last`.
 std::vector<Group> heard_on(const std::vector<Group>& groups, int first, int last);
 
+/// Ascending.
+std::vector<int> used_channels(const Recipe& recipe);
+
 Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid);
 Receivers classify_receivers(const std::vector<Receiver>& receivers);
 

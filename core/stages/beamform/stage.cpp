@@ -2,7 +2,11 @@
 
 #include <algorithm>
 
+#include "core/model/error.hpp"
+#include "core/schemes/adaptive.hpp"
+#include "core/schemes/receiver_list.hpp"
 #include "core/stages/front_end/plan.hpp"
+#include "core/stages/user/code.hpp"
 
 namespace glbeam {
 namespace {
@@ -26,15 +30,62 @@ Plan plan_even_batches(PlanRequest request, std::size_t frames, std::size_t most
 bool gives_same_frames(const Job& a, const Job& b) {
   return a.source == b.source && a.selection.first_frame == b.selection.first_frame &&
          a.settings.beamform == b.settings.beamform && a.recipe == b.recipe &&
-         stages_on(StagePlace::traces, a.settings.stages) == stages_on(StagePlace::traces, b.settings.stages);
+         stages_on(StagePlace::traces, a.settings.stages) ==
+             stages_on(StagePlace::traces, b.settings.stages) &&
+         stages_on(StagePlace::channels, a.settings.stages) ==
+             stages_on(StagePlace::channels, b.settings.stages);
+}
+
+std::optional<UserStage> channel_stage_of(const Job& job) {
+  const std::vector<UserStage> stages = stages_on(StagePlace::channels, job.settings.stages);
+  if (stages.empty()) return std::nullopt;
+  const std::string& name = stages.front().definition->name;
+  if (stages.size() > 1) {
+    throw InputError("the stages {} and {} both run on the channels, and only one can", name,
+                     stages[1].definition->name);
+  }
+  if (job.recipe.beamformer != Beamformer::das)
+    throw InputError("the stage {} takes the place of {}; set beamformer to das", name,
+                     name_of(job.recipe.beamformer));
+  check_grid(stages.front(), job.recipe.grid);
+  return stages.front();
+}
+
+std::optional<ChannelRequest> channel_request(const Recipe& recipe, const std::optional<UserStage>& stage,
+                                              Summing summing) {
+  const auto listed = [&] { return std::make_shared<ReceiverList>(recipe.groups); };
+  if (summing == Summing::none) return ChannelRequest{.receivers = listed(), .kept = true};
+  if (stage && summing == Summing::as_set)
+    return ChannelRequest{listed(), {}, recipe.grid.indices_along_axes().z, stage->definition->reach, stage};
+  if (!is_adaptive(recipe.beamformer)) return std::nullopt;
+  const std::string user = fmt::format("the {} beamformer", name_of(recipe.beamformer));
+  return ChannelRequest{std::make_shared<ReceiverList>(ReceiverList::in_row(recipe.groups, user)),
+                        {},
+                        recipe.adaptive.depth_index,
+                        recipe.adaptive.depth_reach};
 }
 
 }  // namespace
+
+void require_direct_sum(Job& job, std::string_view reason) {
+  if (job.settings.beamform.algorithm == Algorithm::factorized)
+    throw InputError("algorithm must be direct or auto here: {}", reason);
+  job.settings.beamform.algorithm = Algorithm::direct;
+}
 
 void BeamformStage::adjust(Job& job) {
   // Half floats need a bound on the traces, and a user's formula has none.
   if (!stages_on(StagePlace::traces, job.settings.stages).empty())
     job.settings.beamform.precision = job.recipe.precision = Precision::full;
+  if (const std::optional<UserStage> stage = channel_stage_of(job))
+    require_direct_sum(job, fmt::format("the stage {} needs each receiver apart", stage->definition->name));
+}
+
+ImageShape BeamformStage::shape() const {
+  const Grid& grid = job_.recipe.grid;
+  if (channel_stage_) return {grid, channel_stage_->output().quantity, channel_stage_->output().name};
+  return is_coherence(job_.recipe.beamformer) ? ImageShape{grid, Quantity::coherence, "coherence"}
+                                              : ImageShape{grid};
 }
 
 bool BeamformStage::configure(const Job& job) {
@@ -44,6 +95,8 @@ bool BeamformStage::configure(const Job& job) {
   if (job.source != job_.source) uploaded_.reset();
   job_ = job;
   if (!changed) return false;
+  channel_stage_ = channel_stage_of(job);
+  stage_faults_.forget();
   series_terms_ = 0;
   planned_.reset();
   checker_.forget();
@@ -53,6 +106,7 @@ bool BeamformStage::configure(const Job& job) {
 
 void BeamformStage::forget() {
   uploaded_.reset();
+  stage_faults_.forget();
   checker_.forget();
   faults_.clear();
 }
@@ -78,7 +132,10 @@ PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits
 
 // The factorized sum takes what it is given, and makes do with what the direct one needs.
 std::size_t BeamformStage::least_bytes() const {
-  return make_plan(plan_request(job_.recipe, executor_.limits())).graph.bytes();
+  PlanRequest request = plan_request(job_.recipe, executor_.limits());
+  request.channels = channel_request(job_.recipe, channel_stage_, Summing::as_set);
+  if (request.channels) request.channels->wanted = job_.recipe.grid.box();
+  return make_plan(request).graph.bytes();
 }
 
 void BeamformStage::plan(const Request& request) {
@@ -86,14 +143,22 @@ void BeamformStage::plan(const Request& request) {
                        request.rounded_alike};
   if (planned_ == wanted && request.trial == nullptr) return;
   Recipe recipe = request.trial != nullptr ? *request.trial : job_.recipe;
-  recipe.grid = recipe.grid.part(request.region);
+  std::optional<ChannelRequest> channels = channel_request(recipe, channel_stage_, request.summing);
+  VoxelBox region = request.region;
+  if (channels) {
+    region = widened(region, channels->depth_index, channels->depth_reach, recipe.grid.box());
+    channels->wanted = {request.region.first - region.first, request.region.counts};
+  }
+  recipe.grid = recipe.grid.part(region);
   DeviceLimits limits = executor_.limits();
   limits.memory_bytes = request.memory_bytes;
   // A trial is used once, and would not repay a design.
   PlanRequest asked =
       plan_request(recipe, limits, request.trial == nullptr ? factorization() : nullptr, request.region);
+  asked.channels = channels;
   // Kernels round differently. The other beamformers have only one.
-  if (request.rounded_alike && recipe.beamformer == Beamformer::das) asked.kernel = Kernel::ensemble;
+  if (request.rounded_alike && recipe.beamformer == Beamformer::das && !channels)
+    asked.kernel = Kernel::ensemble;
   Plan plan =
       plan_even_batches(asked, wanted.frames, most_batch_frames_.value_or(usual_batch_frames(recipe.raw)));
 
@@ -130,6 +195,7 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
     const bool keeps_images = std::exchange(has_images_, false) && request.interactive;
     if (!keeps_images) {
       if (prepared_ != executor_.programs().builds()) executor_.run(plan_.preparation);
+      if (channel_stage_) stage_faults_.marks();
       checker_.begin_run();
       if (!executor_.run(plan_.graph.steps, part)) return false;
       prepared_ = executor_.programs().builds();
@@ -139,7 +205,9 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
                          static_cast<double>(job_.recipe.grid.voxels());
     }
     has_images_ = true;
-    if (!sink({first, {{{plan_.grid}, beamformed_images}}, count, plan_.image_stride * sizeof(glm::vec2)}))
+    ImageShape own = request.summing == Summing::as_set ? shape() : ImageShape();
+    own.grid = plan_.grid;
+    if (!sink({first, {{own, beamformed_images}}, count, plan_.image_stride * sizeof(glm::vec2)}))
       return false;
   }
   return true;
@@ -148,8 +216,9 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
 void BeamformStage::report_on_sum(Report& report) {
   if (factorization_) {
     for (std::string& note : factorized_notes(*factorization_)) report.notes.push_back(std::move(note));
-  } else if (series_terms_ >
-             long_work_submissions * static_cast<double>(executor_.limits().submission_terms)) {
+  } else if (!channel_stage_ &&
+             series_terms_ >
+                 long_work_submissions * static_cast<double>(executor_.limits().submission_terms)) {
     series_terms_ = -HUGE_VAL;  // Once is enough.
     if (auto note = faster_sum_note(job_.recipe)) report.notes.push_back(std::move(*note));
   }
@@ -157,6 +226,9 @@ void BeamformStage::report_on_sum(Report& report) {
 
 void BeamformStage::report(Report& report) {
   report_on_sum(report);
+  for (std::string& note : adaptive_notes(job_.settings.beamform, job_.recipe))
+    report.notes.push_back(std::move(note));
+  if (channel_stage_) stage_faults_.report(*channel_stage_, report);
   for (const FrameCheck& check : checker_.take(true)) faults_.add(check);
   for (std::string& warning : faults_.warnings()) report.warnings.push_back(std::move(warning));
   if (job_.settings.beamform.filter == FilterKind::none && !job_.recipe.raw.complex &&

@@ -5,22 +5,33 @@
 #include "core/stages/beamform/plan.hpp"
 #include "core/stages/factorized/choice.hpp"
 #include "core/stages/front_end/frame_faults.hpp"
+#include "core/stages/user/channels.hpp"
+#include "core/stages/user/faults.hpp"
 
 namespace glbeam {
 
+/// Turns `auto` into the direct sum, and throws an InputError with the reason if the factorized one is asked
+/// for.
+void require_direct_sum(Job& job, std::string_view reason);
+
 /// The first stage: reads the source's frames in batches, and takes them through the front end and
-/// the direct or the factorized sum. Frames that are still on the GPU are not read again.
+/// the direct or the factorized sum, or the delayed channels and what takes the place of their sum. Frames
+/// that are still on the GPU are not read again.
 class BeamformStage : public Stage {
  public:
   /// The last two override the planner's choices, for tests and benchmarks.
   BeamformStage(Executor& executor, Stage* input, std::optional<Kernel> kernel = {},
                 std::optional<std::size_t> most_batch_frames = {})
-      : Stage(executor, input), kernel_(kernel), most_batch_frames_(most_batch_frames), checker_(executor) {}
+      : Stage(executor, input),
+        kernel_(kernel),
+        most_batch_frames_(most_batch_frames),
+        checker_(executor),
+        stage_faults_(executor, channel_stage_faults.buffer) {}
 
   void adjust(Job& job) override;
   bool configure(const Job& job) override;
   void forget() override;
-  [[nodiscard]] ImageShape shape() const override { return {job_.recipe.grid}; }
+  [[nodiscard]] ImageShape shape() const override;
   [[nodiscard]] std::size_t least_bytes() const override;
   void plan(const Request& request) override;
   bool run(const Request& request, const Sink& sink, const Progress& progress) override;
@@ -66,6 +77,8 @@ class BeamformStage : public Stage {
   bool has_images_ = false;       ///< Of those, by the present plan.
   FrameChecker checker_;
   FrameFaults faults_;
+  std::optional<UserStage> channel_stage_;
+  StageFaults stage_faults_;
 };
 
 }  // namespace glbeam

@@ -4,18 +4,16 @@
 #include <glm/common.hpp>
 
 #include "core/model/arithmetic.hpp"
+#include "core/stages/beamform/records.hpp"
+#include "core/stages/front_end/frame_checker.hpp"
+#include "core/stages/front_end/plan.hpp"
 
 namespace glbeam {
 
 Grid squeezed(const Grid& grid) {
-  Grid result{.origin = grid.origin};
-  int kept = 0;
-  for (int index = 0; index < 3; ++index) {
-    if (grid.counts[index] == 1) continue;
-    result.counts[kept] = grid.counts[index];
-    result.edges[kept++] = grid.edges[index];
-  }
-  return result;
+  std::array order{0, 1, 2};
+  std::ranges::stable_partition(order, [&](int index) { return grid.counts[index] > 1; });
+  return grid.transposed({order[0], order[1], order[2]});
 }
 
 std::vector<TileRange> tile_ranges(const Plan& plan, const PartialSum& sum, const DeviceLimits& limits) {
@@ -34,7 +32,7 @@ std::vector<TileRange> tile_ranges(const Plan& plan, const PartialSum& sum, cons
   const int most = static_cast<int>(
       std::clamp(static_cast<double>(limits.submission_terms) / tile_terms, 1.0, double{most_groups}));
   const int share = even_share(total, most);
-  const std::size_t most_voxels = limits.storage_block_bytes / bound_voxel_bytes(sum.shader.beamformer);
+  const std::size_t most_voxels = limits.storage_block_bytes / bound_voxel_bytes(sum.shader);
 
   std::vector<TileRange> ranges;
   for (int first = 0; first < total; first += ranges.back().count) {
@@ -50,6 +48,42 @@ std::vector<TileRange> tile_ranges(const Plan& plan, const PartialSum& sum, cons
     ranges.push_back(range);
   }
   return ranges;
+}
+
+void add_sum_passes(const PartialSum& sum, const SumBuffers& buffers, const DeviceLimits& limits,
+                    Plan& plan) {
+  const std::size_t values = std::max(sum.shader.delayed_channels, 1);
+  const glm::ivec3 counts = sum.uniforms.grid_counts;
+  for (const TileRange& range : tile_ranges(plan, sum, limits)) {
+    // A buffer that the variant does not use is bound all the same.
+    const auto voxels_of = [&](const std::optional<BufferRange>& buffer, std::size_t bytes,
+                               std::size_t count) {
+      return buffer ? buffer->part(range.first_voxel * bytes, count * bytes) : image_levels;
+    };
+    const std::size_t points = std::min(range.voxels, VoxelBox{{}, counts}.voxels() - range.first_voxel);
+    BeamformShader::Uniforms uniforms = sum.uniforms;
+    uniforms.first_tile = range.first;
+    uniforms.first_voxel = static_cast<int>(range.first_voxel);
+    Pass pass = Pass::of(
+        "beamform", sum.shader, uniforms, {range.count, sum.batches, 1},
+        {{BeamformShader::traces_binding, packed_traces},
+         {BeamformShader::transmits_binding, transmit_records},
+         {BeamformShader::receivers_binding, receiver_records},
+         {BeamformShader::firings_binding, firing_records},
+         {BeamformShader::peaks_binding, frame_peaks},
+         {BeamformShader::marks_binding, image_levels},
+         {BeamformShader::voxels_binding,
+          voxels_of(buffers.voxels, values * sizeof(glm::vec2), range.voxels)},
+         {BeamformShader::carried_binding, voxels_of(buffers.carried, sizeof(glm::vec4), range.voxels)},
+         {BeamformShader::points_binding, voxels_of(buffers.points, sizeof(glm::vec4), points)},
+         {BeamformShader::channel_weights_binding,
+          voxels_of(buffers.weights, values * sizeof(float), range.voxels)}},
+        range.terms);
+    if (sum.shader.half_arithmetic)
+      pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
+    pass.overlaps_previous = range.first > 0;
+    plan.graph.steps.emplace_back(std::move(pass));
+  }
 }
 
 }  // namespace glbeam

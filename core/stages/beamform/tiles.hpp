@@ -21,7 +21,19 @@ struct TileRange {
 /// submission.
 std::vector<TileRange> tile_ranges(const Plan& plan, const PartialSum& sum, const DeviceLimits& limits);
 
+/// Those of a partial sum's buffers that hold something for each voxel.
+struct SumBuffers {
+  BufferRange voxels;
+  std::optional<BufferRange> carried;
+  std::optional<BufferRange> points;
+  std::optional<BufferRange> weights;
+};
+
+void add_sum_passes(const PartialSum& sum, const SumBuffers& buffers, const DeviceLimits& limits, Plan& plan);
+
 /// The bytes that one voxel takes in the largest buffer that is bound by voxel.
-inline std::size_t bound_voxel_bytes(Beamformer beamformer) { return beamformer == Beamformer::das ? 8 : 16; }
+inline std::size_t bound_voxel_bytes(const BeamformShader& shader) {
+  return shader.beamformer == Beamformer::das && shader.grid_kind != GridKind::list ? 8 : 16;
+}
 
 }  // namespace glbeam

@@ -121,7 +121,7 @@ void PageSteps::run_stage(const Page& page, int vectors, const UserStage& stage,
   const double frame_rate =
       job.settings.doppler.frame_rate.value_or(job.source->acquisition().frame_rate.value_or(0));
   Pass pass = Pass::of(
-      "", EnsembleStageShader{output.shape.quantity != Quantity::echo},
+      "", EnsembleStageShader{output.shape.quantity != Quantity::echo, plan_.grid.apex.has_value()},
       {.stage_page = {page.first_voxel, skipped_voxels(page), page.voxels, plan_.page_voxels},
        .stage_ring = {page.first_row, plan_.rows},
        .stage_vector_count = vectors,

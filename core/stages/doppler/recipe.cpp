@@ -52,6 +52,9 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
                            const FrameSelection& selection) {
   Settings resolved = settings;
   resolved.beamform = resolved_settings(acquisition, settings.beamform);
+  // The renderer chooses so too, once it has the image.
+  if (!resolved.display.compression && !is_coherence(resolved.beamform.beamformer.value_or(Beamformer::das)))
+    resolved.display.compression = Compression::log;
   if (!uses_ensembles(settings)) return resolved;
   DopplerSettings& doppler = resolved.doppler;
   resolved.beamform.precision = Precision::full;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <future>
 
+#include "core/stages/user/code.hpp"
+
 namespace glbeam {
 namespace {
 
@@ -35,6 +37,7 @@ bool DopplerStage::configure(const Job& job) {
       resolve_doppler(job.source->acquisition(), job.settings, job.recipe, job.selection);
   std::vector<UserStage> stages = stages_on(StagePlace::ensemble, job.settings.stages);
   check_ensemble_stages(stages, recipe, executor_.limits());
+  for (const UserStage& stage : stages) check_grid(stage, job.recipe.grid);
   const bool changed =
       recipe != recipe_ || stages != user_stage_ || job.settings.doppler != job_.settings.doppler;
   if (recipe.frames != recipe_.frames) {

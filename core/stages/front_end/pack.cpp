@@ -199,6 +199,10 @@ int gain_exponent(const Recipe& recipe) {
     };
     weight = std::max(weight, heaviest(group.transmits) * heaviest(group.receivers));
   }
+  if (!recipe.trace_weights.empty()) {
+    const auto [least, most] = std::ranges::minmax(recipe.trace_weights);
+    weight *= std::max(-least, most);
+  }
   double decoding = 1;
   for (const std::vector<double>& row : recipe.decode_matrix) {
     double sum = 0;

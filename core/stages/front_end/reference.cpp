@@ -53,7 +53,10 @@ Trace apply_filter(const Filter& filter, const Sampling& sampling, const Trace& 
 
 std::vector<Trace> front_end(const Recipe& recipe, std::span<const std::byte> frame, int channel) {
   std::vector<Trace> traces = decode_channel(recipe.raw, recipe.decode, frame, channel, recipe.decode_matrix);
-  for (Trace& trace : traces) trace = apply_filter(recipe.filter, recipe.sampling, trace);
+  for (int event = 0; event < std::ssize(traces); ++event) {
+    traces[event] = apply_filter(recipe.filter, recipe.sampling, traces[event]);
+    for (Complex& sample : traces[event]) sample *= recipe.trace_weight(event, channel);
+  }
   return traces;
 }
 

@@ -9,6 +9,18 @@
 namespace glbeam {
 
 class Factorization;
+class ReceiverList;
+
+/// Set when each receiver's sum is kept apart, for one frame at a time.
+struct ChannelRequest {
+  std::shared_ptr<const ReceiverList> receivers;
+  /// The voxels of the recipe's grid that the image has. The rest are their neighbours in depth.
+  VoxelBox wanted;
+  int depth_index = 2;
+  int depth_reach = 0;
+  std::optional<UserStage> stage;  ///< Takes the place of the sum.
+  bool kept = false;               ///< The channels are the result, all in one tile.
+};
 
 /// What the planners of the front end and of delay-and-sum are asked.
 struct PlanRequest {
@@ -22,6 +34,7 @@ struct PlanRequest {
   /// Set for the factorized sum, which is designed for a whole grid. The recipe's is then `region` of that.
   Factorization* factorization = nullptr;
   VoxelBox region;
+  std::optional<ChannelRequest> channels;
   TraceFormat format{recipe, factorization != nullptr};
 
   [[nodiscard]] std::size_t raw_frame_stride() const {

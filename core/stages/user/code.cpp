@@ -37,9 +37,13 @@ std::vector<ShaderVariant::Code> user_code(const UserStage& stage) {
   return code;
 }
 
-bool calls(const std::string& glsl, const std::string& name) {
-  for (std::size_t at = 0; (at = glsl.find(name + "(", at + 1)) != std::string::npos;) {
-    if (std::isalnum(static_cast<unsigned char>(glsl[at - 1])) == 0 && glsl[at - 1] != '_') return true;
+bool has_word(const std::string& glsl, const std::string& word) {
+  const auto is_letter = [](char each) {
+    return std::isalnum(static_cast<unsigned char>(each)) != 0 || each == '_';
+  };
+  for (std::size_t at = 0; (at = glsl.find(word, at + 1)) != std::string::npos;) {
+    if (!is_letter(glsl[at - 1]) && !(is_letter(word.back()) && is_letter(glsl[at + word.size()])))
+      return true;
   }
   return false;
 }
@@ -62,17 +66,27 @@ Pass with_user_code(Pass pass, const UserStage& stage, double sound_speed, doubl
 }
 
 void add_grid_uniforms(Pass& pass, const Grid& grid) {
+  pass.uniforms.emplace_back("stage_apex", glm::vec3(grid.apex.value_or(Vec3(0))));
   pass.uniforms.emplace_back("stage_origin", glm::vec3(grid.origin));
   for (int index = 0; index < 3; ++index)
     pass.uniforms.emplace_back(fmt::format("stage_step_{}", index), glm::vec3(grid.step(index)));
 }
 
+void check_grid(const UserStage& stage, const Grid& grid) {
+  for (const char* name : {"position", "spacing"}) {
+    if (grid.points && has_word(stage.definition->glsl, name))
+      throw InputError("the stage {} uses {}, which a list of points does not give it",
+                       stage.definition->name, name);
+  }
+}
+
 ShaderVariant stage_variant(const UserStage& stage) {
   const bool real = stage.output().quantity != Quantity::echo;
   const StagePlace place = stage.definition->place;
-  ShaderVariant variant = place == StagePlace::traces  ? TraceStageShader{}.variant()
-                          : place == StagePlace::image ? ImageStageShader{false, real}.variant()
-                                                       : EnsembleStageShader{real}.variant();
+  ShaderVariant variant = place == StagePlace::traces     ? TraceStageShader{}.variant()
+                          : place == StagePlace::image    ? ImageStageShader{false, real}.variant()
+                          : place == StagePlace::channels ? ChannelStageShader{real}.variant()
+                                                          : EnsembleStageShader{real}.variant();
   variant.appended = user_code(stage);
   return variant;
 }
@@ -83,7 +97,7 @@ void compile_stage(gl::Programs& programs, const UserStage& stage) try {
   // Drivers blame the call, and do not say what hides the function.
   const StageDefinition& definition = *stage.definition;
   const auto refuse_if_called = [&](const std::string& name, int line) {
-    if (name.empty() || !calls(definition.glsl, name)) return;
+    if (name.empty() || !has_word(definition.glsl, name + "(")) return;
     throw InputError("{}:{}: '{}' hides the function of that name; give it another name\n{}",
                      definition.file.string(), line, name, error.what());
   };

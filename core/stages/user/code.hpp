@@ -17,6 +17,9 @@ Pass with_user_code(Pass pass, const UserStage& stage, double sound_speed, doubl
 /// For shaders/user/voxels.glsl.
 void add_grid_uniforms(Pass& pass, const Grid& grid);
 
+/// Throws an InputError if the stage asks a list of points for what only a box or a sector tells it.
+void check_grid(const UserStage& stage, const Grid& grid);
+
 /// As it runs on complex input.
 ShaderVariant stage_variant(const UserStage& stage);
 

@@ -16,6 +16,7 @@ constexpr std::size_t binding_voxels = gl::binding_alignment / sizeof(float);
 
 bool ImageStage::configure(const Job& job) {
   const bool changed = job_.settings.stages.empty() || stage() != job.settings.stages.at(index_);
+  check_grid(job.settings.stages.at(index_), job.recipe.grid);
   job_ = job;
   if (changed) forget();
   return changed;
@@ -70,7 +71,8 @@ Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const Vo
                        stage().definition->name, reach, limits.storage_block_bytes >> 20);
     }
     Pass pass = Pass::of(
-        "", ImageStageShader{input_bytes == sizeof(float), output_bytes == sizeof(float)},
+        "",
+        ImageStageShader{input_bytes == sizeof(float), output_bytes == sizeof(float), grid.apex.has_value()},
         {.stage_first = static_cast<int>(first),
          .stage_count = static_cast<int>(count),
          .stage_output_first = to.first,
@@ -80,7 +82,7 @@ Steps ImageStage::steps(const BufferRange& input, const VoxelBox& from, const Vo
          .stage_bound_first = static_cast<int>(begin),
          .stage_reach = reach,
          .stage_indices = indices,
-         .spacing = {spacing(0), spacing(1), spacing(2)}},
+         .stage_spacing = {spacing(0), spacing(1), spacing(2)}},
         {divide_up(static_cast<int>(count), stage_lanes), 1, 1},
         {{ImageStageShader::stage_input_binding,
           input.part(begin * input_bytes, (end - begin) * input_bytes)},

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "core/schemes/waves.hpp"
+#include "core/schemes/probe_edges.hpp"
 #include "tests/stages/beamform/scene.hpp"
 
 namespace glbeam::test {
@@ -89,6 +89,27 @@ TEST_P(EachKernel, AgreesOnATiltedProbeAndGrid) {
   expect_agreement(trial);
 }
 
+TEST_P(EachKernel, AgreesOnASectorAndOnScatteredPoints) {
+  Trial trial = trial_for(GetParam());
+  trial.recipe.grid = Grid::from_axes({-0.6, 0.5, 9}, {-0.2, 0.1, 3}, {5e-3, 14e-3, 13});
+  trial.recipe.grid.apex = Vec3(0.2e-3, 0, -2e-3);
+  expect_agreement(trial);
+
+  std::vector<Vec3> points = trial.recipe.grid.positions();
+  for (std::size_t i = 0; i < points.size(); ++i) std::swap(points[i], points[i * i % points.size()]);
+  trial.recipe.grid = Grid::from_points(points, {27, 1, 13});
+  EXPECT_EQ(trial.recipe.grid.part({{3, 0, 2}, {5, 1, 4}}).position(6), points[3 * 27 + 4]);
+  trial.limits.submission_terms = 20000;
+  expect_agreement(trial);
+}
+
+TEST_P(EachKernel, AgreesWithAWeightForEachTrace) {
+  Trial trial = trial_for(GetParam());
+  for (int trace = 0; trace < trial.recipe.raw.events * trial.recipe.raw.channels; ++trace)
+    trial.recipe.trace_weights.push_back(700 * std::sin(trace));
+  expect_agreement(trial);
+}
+
 TEST_P(EachKernel, AgreesWhenTheLoopLimitSplitsIt) {
   Trial trial = trial_for(GetParam());
   trial.limits.loop_iterations = 400;
@@ -118,37 +139,22 @@ INSTANTIATE_TEST_SUITE_P(, EachKernel,
                          testing::Values(Kernel::transmits, Kernel::pairs, Kernel::lattice, Kernel::ensemble),
                          [](const auto& kernel) { return std::string(name_of(kernel.param)); });
 
-Recipe every_wave() {
-  Recipe recipe = plane_waves(10, 13);
-  const Probe probe = convex_probe(13, 0.3e-3, 20e-3);
-  const Vec3 y(0, 1, 0);
-  Transmit slice = line_wave(probe, {1e-3, 0, 0}, y, 0.3e-3);
-  slice.axial_focus = AxialFocus{1e-3, 6.1e-3};
-  Transmit listed{.wave = Wave::delays};
-  for (const Element& element : probe)
-    listed.firings.push_back({element.position, 1e-7 * std::sin(element.position.x * 1e4)});
-  Transmit listed_focus = listed;
-  listed_focus.converging = true;
-  listed_focus.source = {0, 0, 6.2e-3};
-  recipe.groups = probe_groups(
-      probe, {plane_wave(probe, steering(0.2), 0.3e-3), point_wave(probe, {1e-3, 0, -4e-3}, 0.3e-3),
-              point_wave(probe, {-1e-3, 0, 6.2e-3}, 0.3e-3), line_wave(probe, {0.5e-3, 0, 7.1e-3}, y, 0.3e-3),
-              point_wave(probe, {100, 0, -1000}, 0.3e-3), line_wave(probe, {1, 0, 50}, y, 0.3e-3),
-              light_pulse(5e-6), slice, listed, listed_focus});
-  // A second group, heard by lines.
-  recipe.groups.push_back({{recipe.groups[0].transmits[1]}, recipe.groups[0].receivers});
-  for (Receiver& receiver : recipe.groups[1].receivers) {
-    receiver = {{0, receiver.position.x, 0}, {0, 0, 1}, {1, 0, 0}, receiver.channel};
-  }
-  recipe.grid.edges[0].y = 1e-3;
-  return recipe;
-}
-
 TEST(Kernels, AgreeOnEveryKindOfWave) {
   for (const Kernel kernel : {Kernel::transmits, Kernel::ensemble}) {
     for (const bool apodization : {false, true}) {
       Trial trial{every_wave(), 2, kernel};
       trial.recipe.transmit_apodization = apodization;
+      expect_agreement(trial);
+    }
+  }
+}
+
+TEST(Kernels, AgreeWithAFittedWindow) {
+  for (const Recipe& recipe : {every_wave(), receiver_lattice(11, 9), synthetic_aperture(19)}) {
+    for (const double f_number : {0.0, 0.8}) {
+      Trial trial{recipe, 2};
+      trial.recipe.f_number = f_number;
+      fit_windows(trial.recipe.groups);
       expect_agreement(trial);
     }
   }

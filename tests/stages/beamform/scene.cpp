@@ -28,7 +28,7 @@ bool has_term_at_jump(const Recipe& recipe, const Vec3& point) {
   for (const Group& group : recipe.groups) {
     for (const Receiver& receiver : group.receivers) {
       const auto weight = [&](double factor) {
-        return aperture_weight(receiver, point, recipe.f_number * factor, recipe.window);
+        return aperture_weight(receiver, point, recipe.f_number * factor, recipe.window, group.edges);
       };
       if (std::abs(weight(0.999) - weight(1.001)) > 0.05) return true;
       for (const Transmit& transmit : group.transmits) {
@@ -102,6 +102,32 @@ Recipe receiver_lattice(int columns, int lines) {
     receiver.weight = receiver.event == 0 ? 0.3 : 1;
   }
   recipe.grid = Grid::from_axes({-3e-3, 2e-3, 9}, {-2e-3, 3e-3, 7}, {2e-3, 12e-3, 6});
+  return recipe;
+}
+
+Recipe every_wave() {
+  Recipe recipe = plane_waves(10, 13);
+  const Probe probe = convex_probe(13, 0.3e-3, 20e-3);
+  const Vec3 y(0, 1, 0);
+  Transmit slice = line_wave(probe, {1e-3, 0, 0}, y, 0.3e-3);
+  slice.axial_focus = AxialFocus{1e-3, 6.1e-3};
+  Transmit listed{.wave = Wave::delays};
+  for (const Element& element : probe)
+    listed.firings.push_back({element.position, 1e-7 * std::sin(element.position.x * 1e4)});
+  Transmit listed_focus = listed;
+  listed_focus.converging = true;
+  listed_focus.source = {0, 0, 6.2e-3};
+  recipe.groups = probe_groups(
+      probe, {plane_wave(probe, steering(0.2), 0.3e-3), point_wave(probe, {1e-3, 0, -4e-3}, 0.3e-3),
+              point_wave(probe, {-1e-3, 0, 6.2e-3}, 0.3e-3), line_wave(probe, {0.5e-3, 0, 7.1e-3}, y, 0.3e-3),
+              point_wave(probe, {100, 0, -1000}, 0.3e-3), line_wave(probe, {1, 0, 50}, y, 0.3e-3),
+              light_pulse(5e-6), slice, listed, listed_focus});
+  // A second group, heard by lines.
+  recipe.groups.push_back({{recipe.groups[0].transmits[1]}, recipe.groups[0].receivers});
+  for (Receiver& receiver : recipe.groups[1].receivers) {
+    receiver = {{0, receiver.position.x, 0}, {0, 0, 1}, {1, 0, 0}, receiver.channel};
+  }
+  recipe.grid.edges[0].y = 1e-3;
   return recipe;
 }
 

@@ -16,6 +16,8 @@ Recipe plane_waves(int transmits, int channels);
 Recipe synthetic_aperture(int elements);
 /// One plane wave, and a lattice of point receivers whose lines are the events, onto a volume.
 Recipe receiver_lattice(int columns, int lines);
+/// Each kind of wave from a convex probe, and a second group that is heard by lines.
+Recipe every_wave();
 
 /// Frames of white noise.
 std::vector<std::byte> noise(const RawLayout& layout, int frames, double amplitude = 1000);

@@ -1,0 +1,2 @@
+// Generated from meta/adaptive.meta. Do not edit.
+#define ADAPTIVE_LANES 64
