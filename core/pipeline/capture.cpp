@@ -24,18 +24,17 @@ std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t i
 class CaptureOutputs {
  public:
   CaptureOutputs(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
-                 const Pipeline& pipeline)
-      : request_(request), display_(request.settings.display) {
-    const bool selected = request.settings.source.frames.has_value();
-    picture_count_ = selected ? pipeline.image_count() : 1;
-    data_count_ = pipeline.written_count(request.demo);
-
+                 const ImageShape& shape, std::size_t picture_count, std::size_t data_count)
+      : request_(request),
+        display_(request.settings.display),
+        picture_count_(picture_count),
+        data_count_(data_count) {
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
       if (format.is_picture()) {
         pictures_.push_back({output, &files_.emplace_back(numbered_picture(output, 0, picture_count_))});
       } else {
-        writers_.push_back(format.create(files_.emplace_back(output), {pipeline.shape(), data_count_}));
+        writers_.push_back(format.create(files_.emplace_back(output), {shape, data_count_}));
       }
     }
     if (request.targets) {
@@ -128,13 +127,24 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
-  CaptureOutputs outputs(pipeline.executor().programs(), pipeline.executor().limits(), request, pipeline);
+  CaptureOutputs outputs(pipeline.executor().programs(), pipeline.executor().limits(), request,
+                         pipeline.shape(), request.settings.source.frames ? pipeline.image_count() : 1,
+                         pipeline.written_count(request.demo));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
   // The warnings use the GPU, which may yet fail.
   CaptureResult result{.report = pipeline.report()};
   result.written = outputs.commit(pipeline.resolved_settings());
   return result;
+}
+
+bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
+                 const ImageSupply& images) {
+  CaptureOutputs outputs(programs, limits, request, images.shape, images.count, images.count);
+  if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
+    return false;
+  outputs.commit(images.settings());
+  return true;
 }
 
 }  // namespace glbeam

@@ -32,4 +32,18 @@ struct CaptureResult {
 /// Runs on the current GL context. If it throws or `progress` cancels it, no file is left.
 CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const Progress& progress = {});
 
+/// Images that need not come from a pipeline.
+struct ImageSupply {
+  ImageShape shape;
+  std::size_t count = 0;
+  /// Gives the sink the first so many, in order; false if cancelled.
+  std::function<bool(std::size_t count, const Pipeline::ImageSink&)> hand_over;
+  /// Those that they were made with, once they have been handed over.
+  std::function<Settings()> settings;
+};
+
+/// Writes them all to the request's files, as `capture` would; false if cancelled. It needs no source.
+bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
+                 const ImageSupply& images);
+
 }  // namespace glbeam
