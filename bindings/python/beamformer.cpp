@@ -1,7 +1,5 @@
 #include "bindings/python/beamformer.hpp"
 
-#include <atomic>
-
 #include "bindings/python/gl_threads.hpp"
 #include "core/gl/fence.hpp"
 #include "core/schemes/resolve.hpp"
@@ -28,50 +26,53 @@ Beamformer::~Beamformer() {
   if (pipeline_) gl_thread_of(device_).post([this](gl::Programs& /*programs*/) { pipeline_.reset(); }).wait();
 }
 
-std::optional<Images> Beamformer::run(const std::shared_ptr<Source>& source,
-                                      const std::optional<Span>& frames,
-                                      const std::function<bool()>& interrupted) {
+Settings Beamformer::stated() const {
   Settings settings = settings_;
-  if (frames) settings.source.frames = frames;
+  if (const double speed = found_speed_; speed > 0) {
+    settings.autofocus = false;
+    settings.beamform.sound_speed = speed;
+  }
+  return settings;
+}
+
+bool Beamformer::on_device(const DeviceWork& work, const Interrupted& interrupted) {
   std::atomic<bool> cancelled = false;
-  Images images;
-  const auto keep = [&](std::size_t /*index*/, const DeviceImage& image) {
-    std::vector<float> values = download(image).values;
-    if (images.count == 1) {
-      images.values = std::move(values);
-    } else {
-      images.values.reserve(images.count * values.size());
-      images.values.insert(images.values.end(), values.begin(), values.end());
-    }
-  };
   GlThread& thread = gl_thread_of(device_);
   std::future<void> done = thread.post([&](gl::Programs& programs) {
     DeviceLimits limits = thread.device().limits;
     limits.memory_bytes = gpu_memory_.value_or(limits.memory_bytes);
-    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(programs, limits);
-    if (found_speed_) {
-      settings.autofocus = false;
-      settings.beamform.sound_speed = found_speed_;
-    }
-    pipeline_->configure(source, settings, grid_);
-    pipeline_->forget_frames();
-    images.count = pipeline_->image_count();
     // The process may end after a cancelled call, and must not while the driver works.
-    if (!pipeline_->compute_series(images.count, keep, [&](double /*done*/) { return !cancelled; }))
-      return gl::Fence::insert().wait();
-    const Report report = pipeline_->report();
-    if (const auto* curve = report.find<FocusCurve>()) found_speed_ = curve->optimum;
-    images.notes = report.notes;
-    images.notes.insert(images.notes.end(), report.warnings.begin(), report.warnings.end());
-    images.resolved = pipeline_->resolved_settings();
-    images.resolved.source = settings_.source;
+    if (!work(programs, limits, [&](double /*done*/) { return !cancelled; })) gl::Fence::insert().wait();
   });
   while (done.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
     cancelled = cancelled || interrupted();
   }
-  if (cancelled) return std::nullopt;
+  if (cancelled) return false;
   done.get();
-  return images;
+  return true;
+}
+
+std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source,
+                                           const std::optional<Span>& frames, const PipelineWork& work,
+                                           const Interrupted& interrupted) {
+  Outcome outcome;
+  const auto with_pipeline = [&](gl::Programs& programs, const DeviceLimits& limits,
+                                 const Progress& progress) {
+    if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(programs, limits);
+    Settings settings = stated();
+    if (frames) settings.source.frames = frames;
+    pipeline_->configure(source, settings, grid_);
+    pipeline_->forget_frames();
+    if (!work(*pipeline_, progress)) return false;
+    const Report report = pipeline_->report();
+    if (const auto* curve = report.find<FocusCurve>()) found_speed_ = curve->optimum.value_or(0);
+    outcome.notes = report.notes;
+    outcome.notes.insert(outcome.notes.end(), report.warnings.begin(), report.warnings.end());
+    outcome.resolved = pipeline_->resolved_settings();
+    outcome.resolved.source = settings_.source;
+    return true;
+  };
+  return on_device(with_pipeline, interrupted) ? std::optional(std::move(outcome)) : std::nullopt;
 }
 
 }  // namespace glbeam::python

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -9,9 +10,7 @@
 
 namespace glbeam::python {
 
-struct Images {
-  std::size_t count = 0;
-  std::vector<float> values;
+struct Outcome {
   std::vector<std::string> notes;
   Settings resolved;
 };
@@ -20,6 +19,11 @@ struct Images {
 /// until it is run.
 class Beamformer {
  public:
+  // These run on the GL thread, and give false if `progress` cancelled them.
+  using DeviceWork = std::function<bool(gl::Programs&, const DeviceLimits&, const Progress& progress)>;
+  using PipelineWork = std::function<bool(Pipeline&, const Progress& progress)>;
+  using Interrupted = std::function<bool()>;
+
   Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
              std::optional<std::size_t> gpu_memory);
   Beamformer(const Beamformer&) = delete;
@@ -28,14 +32,18 @@ class Beamformer {
 
   [[nodiscard]] const Grid& grid() const { return grid_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// What makes another beamformer like this one, with any sound speed that autofocus has found.
+  [[nodiscard]] Settings stated() const;
   [[nodiscard]] const Settings& resolved() const { return resolved_; }
   /// The ensemble and autofocus depend on the frames, so only a run resolves them.
   void set_resolved(const Settings& resolved) { resolved_ = resolved; }
 
-  /// `frames`, if given, replaces the setting. While it waits it asks `interrupted`, and gives nothing if
-  /// that is true.
-  std::optional<Images> run(const std::shared_ptr<Source>& source, const std::optional<Span>& frames,
-                            const std::function<bool()>& interrupted);
+  /// While it waits for the work it asks `interrupted`, and gives false if that is true.
+  bool on_device(const DeviceWork& work, const Interrupted& interrupted);
+
+  /// The same with the pipeline, configured for `source`. `frames`, if given, replaces the setting.
+  std::optional<Outcome> compute(const std::shared_ptr<Source>& source, const std::optional<Span>& frames,
+                                 const PipelineWork& work, const Interrupted& interrupted);
 
  private:
   Settings settings_;
@@ -43,9 +51,8 @@ class Beamformer {
   Grid grid_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
-  // Used only on the GL thread.
-  std::unique_ptr<Pipeline> pipeline_;
-  std::optional<double> found_speed_;  ///< Autofocus searches until it has found one.
+  std::unique_ptr<Pipeline> pipeline_;   ///< Used only on the GL thread.
+  std::atomic<double> found_speed_ = 0;  ///< Autofocus searches until it has found one.
 };
 
 }  // namespace glbeam::python

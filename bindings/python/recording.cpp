@@ -1,30 +1,29 @@
 #include "bindings/python/recording.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <thread>
 
 #include "core/model/error.hpp"
 
 namespace glbeam::python {
-namespace {
 
-std::mutex readers_turn;
-
-}  // namespace
+std::unique_lock<std::mutex> take_file_turn() {
+  static std::mutex mutex;
+  return std::unique_lock(mutex);
+}
 
 SharedSource::SharedSource(const SourceSpec& spec, const Settings& settings) {
-  const std::scoped_lock lock(readers_turn);
+  const auto turn = take_file_turn();
   source_ = open_source(spec, settings);
 }
 
 SharedSource::~SharedSource() {
-  const std::scoped_lock lock(readers_turn);
+  const auto turn = take_file_turn();
   source_.reset();
 }
 
 void SharedSource::read(std::size_t frame, std::span<std::byte> destination) {
-  const std::scoped_lock lock(readers_turn);
+  const auto turn = take_file_turn();
   source_->read(frame, destination);
 }
 
@@ -32,7 +31,7 @@ bool SharedSource::verify(std::chrono::milliseconds patience) {
   // The check has its own thread. Waiting for it with the lock held would stop all reading.
   constexpr std::chrono::milliseconds pause(2);
   for (;; patience -= pause) {
-    if (const std::scoped_lock lock(readers_turn); source_->verify({})) return true;
+    if (const auto turn = take_file_turn(); source_->verify({})) return true;
     if (patience < pause) return false;
     std::this_thread::sleep_for(pause);
   }

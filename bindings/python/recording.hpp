@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -9,8 +10,10 @@
 
 namespace glbeam::python {
 
-/// Files or a demo that any thread may use. All take turns, since readers share libraries that need not be
-/// thread-safe.
+/// Readers and writers take turns, since they share libraries that need not be thread-safe.
+std::unique_lock<std::mutex> take_file_turn();
+
+/// Files or a demo that any thread may use.
 class SharedSource : public Source {
  public:
   SharedSource(const SourceSpec& spec, const Settings& settings);

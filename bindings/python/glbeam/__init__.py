@@ -5,6 +5,18 @@ from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
 from ._native import InputError
 from ._recording import Recording, demo, load
+from ._results import Contrast, Picture, Target
 
-__all__ = ["Beamformer", "InputError", "Recording", "demo", "devices", "from_arrays", "load"]
+__all__ = [
+    "Beamformer",
+    "Contrast",
+    "InputError",
+    "Picture",
+    "Recording",
+    "Target",
+    "demo",
+    "devices",
+    "from_arrays",
+    "load",
+]
 __version__: str = _native.version

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_array, real_array
 from ._native import InputError
 from ._recording import Recording, TraceOrder, as_frames, bytes_of, opened
 from ._settings import to_text
@@ -22,7 +23,7 @@ def _array_source(frames: NDArray[Any], *description: Any) -> _native.Source:
 
 
 def _indices(name: str, values: ArrayLike) -> NDArray[np.intp]:
-    array = np.asarray(values)
+    array = as_array(name, values)
     if array.dtype.kind not in "iuf" or not np.all((np.abs(array) < 2**24) & (array == np.round(array))):
         raise InputError(f"{name} must be whole numbers that count from 0")
     return array.astype(np.intp)
@@ -142,12 +143,10 @@ def from_arrays(
     given = {"elements": elements, "normals": normals, "delays": delays, "weights": weights}
     given |= {"start_time": start_time, "receive_elements": heard}
     tables = {
-        name: np.array(value, np.float64, order="C", ndmin=2)
-        for name, value in given.items()
-        if value is not None
+        name: np.atleast_2d(real_array(name, value)) for name, value in given.items() if value is not None
     }
 
-    array = np.asarray(samples)
+    array = as_array("samples", samples)
     order: TraceOrder | None = None
     notes: list[str] = []
     if trace_events is not None or trace_elements is not None:

@@ -1,16 +1,17 @@
 """From channel data to images."""
 
-import os
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _native, _results
+from ._arguments import FileName, byte_count, file_name, file_names, whole_number
+from ._messages import warn
 from ._native import InputError
-from ._recording import Recording, as_frames
+from ._recording import Recording, as_frames, require_recording
+from ._results import Contrast, Picture, Region, Target
 from ._settings import from_text, to_text
 
 
@@ -26,33 +27,55 @@ class Beamformer:
     `z=(0.01, 0.04, 300)`. `settings` is a file from `--save-settings`, which the keywords override; `device`
     indexes `devices()`; `gpu_memory` is in bytes. It compiles on its first call, and any thread may call it.
     `stages` are your own stages' .meta files. Their settings are keywords too, such as `speckle_radius`.
+
+    Its images have the attributes `shape` and `dtype`. It pickles with its recording and its settings.
     """
 
     def __init__(
         self,
         recording: Recording,
         *,
-        settings: str | os.PathLike[str] | None = None,
-        stages: Sequence[str | os.PathLike[str]] | str | os.PathLike[str] = (),
+        settings: FileName | None = None,
+        stages: Sequence[FileName] | FileName = (),
         device: int = 0,
         gpu_memory: int | None = None,
         **keywords: Any,
     ) -> None:
-        if device < 0 or (gpu_memory is not None and gpu_memory <= 0):
-            raise InputError("device must be a number from 0, and gpu_memory a positive number of bytes")
-        self._recording = recording
-        memory = None if gpu_memory is None else int(gpu_memory)
-        files = [stages] if isinstance(stages, str | os.PathLike) else list(stages)
-        self._kinds = _native.setting_kinds(files)
-        texts = to_text(keywords, self._kinds)
-        self._native = _native.Beamformer(recording._source, texts, settings, files, device, memory)
-        for note in self._native.warnings:
-            warnings.warn(note, RuntimeWarning, stacklevel=2)
+        file = None if settings is None else file_name("settings", settings)
+        files = file_names("stages", stages)
+        texts = to_text(keywords, _native.setting_kinds(files))
+        memory = None if gpu_memory is None else byte_count("gpu_memory", gpu_memory)
+        self._open(require_recording(recording), texts, file, files, whole_number("device", device), memory)
+        warn(self._native.warnings)
+
+    def _open(
+        self,
+        recording: Recording,
+        texts: dict[str, str],
+        file: str | None,
+        stages: list[str],
+        device: int,
+        gpu_memory: int | None,
+    ) -> None:
+        self._recording, self._device, self._gpu_memory = recording, device, gpu_memory
+        self._kinds = _native.setting_kinds(stages)
+        self._native = _native.Beamformer(recording._source, texts, file, stages, device, gpu_memory)
         counts, origin, steps = self._native.grid()
         self.shape: tuple[int, int, int] = (counts[2], counts[1], counts[0])
         self.dtype: np.dtype[Any] = np.dtype(np.complex64 if self._native.is_complex() else np.float32)
         self._origin = np.array(origin)
         self._steps = np.array(steps[::-1])
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        # The arguments of `_open`. A settings file travels as its values, and a stage as its file's name.
+        stages = self._native.stages()
+        return self._recording, self._native.stated(), None, stages, self._device, self._gpu_memory
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._open(*state)
+
+    def __repr__(self) -> str:
+        return f"<glbeam.Beamformer: {self.dtype} images of shape {self.shape}>"
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -90,10 +113,41 @@ class Beamformer:
         images = self._run(self._recording._with_frames(frames), (0, len(frames)))
         return images.reshape(self.shape) if array.ndim == 3 else images
 
+    def save(
+        self,
+        images: Recording | ArrayLike,
+        *files: FileName,
+        targets: FileName | None = None,
+        settings: FileName | None = None,
+        **display: Any,
+    ) -> None:
+        """Writes an image or a series, with its grid, to each file as `glbeam capture -o` does.
+
+        The extension picks the format, and several pictures are numbered. A recording is beamformed as it is
+        written, so its images need not fit the memory. `targets` names a CSV file for the brightest maxima,
+        and `settings` a TOML file for every setting. The other keywords are those of `draw`.
+        """
+        _results.save(self, images, files, targets, settings, display)
+
+    def draw(self, image: Recording | ArrayLike, **display: Any) -> Picture:
+        """The program's picture of an image, or of a recording's first; a notebook shows it.
+
+        The keywords are the display options of `glbeam capture`, such as `dynamic_range=60` or `axes=True`.
+        Real values in place of complex ones are amplitudes. Velocity is drawn only from a recording.
+        """
+        return _results.draw(self, image, display)
+
+    def targets(self, image: Recording | ArrayLike, count: int = 50) -> list[Target]:
+        """The brightest local maxima of an image, brightest first, with their widths at -6 dB."""
+        return _results.targets(self, image, count)
+
+    def contrast(self, image: Recording | ArrayLike, first: Region, second: Region) -> Contrast:
+        """The contrast and gCNR between two discs of an image, or balls of a volume: ((x, y, z), radius)."""
+        return _results.contrast(self, image, first, second)
+
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:
         values, notes = self._native.run(source, frames)
-        for note in notes:
-            warnings.warn(note, RuntimeWarning, stacklevel=3)
+        warn(notes)
         return values.view(self.dtype).reshape(-1, *self.shape)
 
     def _axis(self, name: str) -> NDArray[np.float64]:

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._arguments import as_array
 from ._native import InputError
 from ._settings import to_text
 
@@ -87,7 +88,7 @@ class Recording:
 
     def _arranged(self, samples: ArrayLike) -> NDArray[Any]:
         """Frames as this recording gives them, from those or from such as `from_arrays` was given."""
-        array = np.asarray(samples)
+        array = as_array("samples", samples)
         if self._order is None or array.shape[-3:] == self.shape[1:] or not self._order.fits(array):
             return array
         return self._order.arrange(array)
@@ -104,13 +105,22 @@ class Recording:
         return self._source.with_frames(bytes_of(samples), samples.real.dtype.name)
 
 
+def require_recording(value: object) -> Recording:
+    """For the arguments that take one."""
+    if not isinstance(value, Recording):
+        raise TypeError(
+            f"recording must come from glbeam.load, demo or from_arrays, not be a {type(value).__name__}"
+        )
+    return value
+
+
 def bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
     return array.reshape(-1).view(np.uint8)
 
 
 def as_frames(samples: ArrayLike) -> NDArray[Any]:
     """Dense frames of a type that the GPU reads; a copy only if it must be."""
-    array = np.asarray(samples)
+    array = as_array("samples", samples)
     if array.ndim not in (3, 4) or array.size == 0 or array.dtype.kind not in "iufc":
         raise InputError(
             "samples must be numbers of shape (event, channel, sample) or (frame, event, channel, sample), "

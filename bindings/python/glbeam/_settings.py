@@ -5,26 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from ._native import InputError, setting_kinds
+from ._arguments import as_array, number, real_array
+from ._messages import suggestion
+from ._native import InputError, display_kinds, setting_kinds
 
 _UNSET = "default"
 KINDS = setting_kinds([])
+DISPLAY_KINDS = display_kinds()
 
 
-def _number_text(value: Any) -> str:
-    return repr(float(value)).removesuffix(".0")
+def _numbers_text(name: str, values: Any, separator: str) -> str:
+    numbers = real_array(name, values).ravel()
+    return separator.join(repr(float(each)).removesuffix(".0") for each in numbers)
 
 
 def _axis_text(name: str, value: Any) -> str:
     if isinstance(value, tuple) and len(value) == 3:
-        return ":".join(map(_number_text, value))
-    positions = np.atleast_1d(np.asarray(value, dtype=float))
+        return _numbers_text(name, value, ":")
+    positions = np.atleast_1d(real_array(name, value))
     if positions.ndim == 1 and positions.size > 0:
         first, last, count = positions[0], positions[-1], positions.size
         if np.allclose(
             positions, np.linspace(first, last, count), rtol=0, atol=abs(last - first) / count / 1000
         ):
-            return ":".join(map(_number_text, (first, last, count)))
+            return _numbers_text(name, (first, last, count), ":")
     raise InputError(f"{name} must be one position, evenly spaced positions, or a tuple (first, last, count)")
 
 
@@ -36,35 +40,44 @@ def _span_text(name: str, value: Any) -> str:
 
 def _text(name: str, kind: str, value: Any) -> str:
     if isinstance(value, str):
-        return value
+        return value.encode(errors="backslashreplace").decode()
     match kind:
         case "axis":
             return _axis_text(name, value)
         case "span":
             return _span_text(name, value)
-        case "list" if np.asarray(value).dtype != bool:
-            return ",".join(map(_number_text, np.ravel(value)))
+        case "list":
+            if as_array(name, value).dtype == bool:
+                raise InputError(f"{name} must be a list of numbers, not a mask; use np.flatnonzero")
+            return _numbers_text(name, value, ",")
         case "reals":
-            if np.iscomplexobj(value):
+            if np.iscomplexobj(as_array(name, value)):
                 raise InputError(f"{name} must be real numbers; give each real part, then its imaginary part")
-            return ",".join(map(_number_text, np.ravel(value)))
-        case "integer" | "real" if np.ndim(value) == 0:
-            return _number_text(value)
+            return _numbers_text(name, value, ",")
+        case "integer" | "real":
+            return _numbers_text(name, number(name, value), "")
         case _:
-            return str(value).lower()
+            return _text(name, kind, str(value).lower())
+
+
+def _unknown(name: str, kinds: Mapping[str, str]) -> InputError:
+    if name in DISPLAY_KINDS:
+        return InputError(f"{name} is a setting of pictures; give it to draw, save or view")
+    if name in KINDS:
+        return InputError(f"{name} is a setting of beamforming; give it to Beamformer")
+    own = ", ".join(sorted(kinds.keys() - KINDS.keys() - DISPLAY_KINDS.keys()))
+    return InputError(f"{name} is not a setting{own and f'; the stages have {own}'}{suggestion(name, kinds)}")
 
 
 def to_text(keywords: Mapping[str, Any], kinds: Mapping[str, str] = KINDS) -> dict[str, str]:
-    """None leaves a setting as it is."""
+    """The text of each keyword among `kinds`. None leaves a setting as it is."""
     if unknown := keywords.keys() - kinds.keys():
-        own = ", ".join(sorted(kinds.keys() - KINDS.keys()))
-        raise InputError(
-            f"{min(unknown)} is not a setting of beamforming" + (own and f"; the stages have {own}")
-        )
+        raise _unknown(min(unknown), kinds)
     return {name: _text(name, kinds[name], value) for name, value in keywords.items() if value is not None}
 
 
 def from_text(kind: str, text: str) -> Any:
+    """The keyword's value; None where it is left to glbeam."""
     if text == _UNSET:
         return None
     match kind:
@@ -81,9 +94,9 @@ def from_text(kind: str, text: str) -> Any:
             start, stop = text.split(":")
             return slice(int(start), int(stop) if stop else None)
         case "reals":
-            return [] if text == "none" else [float(number) for number in text.split(",")]
+            return [] if text == "none" else [float(each) for each in text.split(",")]
         case "list":
             runs = [] if text == "none" else [run.split("-") for run in text.split(",")]
-            return [number for run in runs for number in range(int(run[0]), int(run[-1]) + 1)]
+            return [each for run in runs for each in range(int(run[0]), int(run[-1]) + 1)]
         case _:
             return text

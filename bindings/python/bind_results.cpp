@@ -1,0 +1,173 @@
+// Saving, drawing and measuring a beamformer's images.
+#include <algorithm>
+#include <cmath>
+
+#include "bindings/python/bind.hpp"
+#include "bindings/python/recording.hpp"
+#include "core/io/write/formats.hpp"
+#include "core/io/write/png.hpp"
+#include "core/model/error.hpp"
+#include "core/pipeline/capture.hpp"
+#include "core/pipeline/stage_list.hpp"
+#include "core/render/picture.hpp"
+
+namespace glbeam::python {
+namespace {
+
+/// By frame, voxel and part, of which a complex value has two.
+using ImageValues = nb::ndarray<const float, nb::ndim<3>, nb::c_contig, nb::device::cpu>;
+/// Images, or a recording that is beamformed for them.
+using Images = std::variant<SourceHandle, ImageValues>;
+using SupplyWork = std::function<bool(gl::Programs&, const DeviceLimits&, const ImageSupply&)>;
+using Ball = std::pair<std::array<double, 3>, double>;
+using Notes = std::vector<std::string>;
+
+/// Real values are what the beamformer gives if those are real, and otherwise the amplitudes of its echoes.
+ImageShape shape_of(const Beamformer& beamformer, bool complex) {
+  const Grid& grid = beamformer.grid();
+  const Settings& settings = beamformer.settings();
+  if (complex) return {grid};
+  if (settings.doppler.mode == Mode::power) return {grid, Quantity::power, "power"};
+  if (settings.doppler.mode == Mode::velocity) return {grid, Quantity::velocity, "velocity"};
+  ImageShape shape{grid, Quantity::amplitude, "amplitude"};
+  for (const UserStage& stage : settings.stages) {
+    if (stage.definition->place != StagePlace::traces && !gives_complex_images(settings))
+      shape = {grid, stage.output().quantity, stage.output().name};
+  }
+  return shape;
+}
+
+bool upload_each(const ImageShape& shape, const float* values, std::size_t count,
+                 const Pipeline::ImageSink& sink, const Progress& progress) {
+  const gl::Buffer buffer("image", shape.bytes());
+  for (std::size_t index = 0; index < count; ++index) {
+    if (!progress(static_cast<double>(index) / static_cast<double>(count))) return false;
+    buffer.view().write(std::as_bytes(std::span(values + index * shape.floats(), shape.floats())));
+    sink(index, {{shape, buffer.view()}});
+  }
+  return true;
+}
+
+/// Runs `work` on the GL thread. `rendered` says whether it gives the images to a renderer.
+Notes with_images(BeamformerHandle& self, const Images& images, bool rendered, const SupplyWork& work) {
+  if (const auto* source = std::get_if<SourceHandle>(&images)) {
+    return compute(self, *source, std::nullopt, [&](Pipeline& pipeline, const Progress& progress) {
+      const auto hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
+        return pipeline.compute_series(count, sink, progress);
+      };
+      return work(pipeline.executor().programs(), pipeline.executor().limits(),
+                  {pipeline.shape(), pipeline.image_count(), hand_over,
+                   [&] { return pipeline.resolved_settings(); }});
+    });
+  }
+  const auto& values = std::get<ImageValues>(images);
+  const ImageShape shape = shape_of(*self.beamformer, values.shape(2) == 2);
+  if (values.size() != values.shape(0) * shape.floats())
+    throw std::logic_error("the array does not fit the grid");
+  if (rendered && shape.quantity == Quantity::velocity) {
+    throw InputError(
+        "velocity is drawn and measured with its B-mode and power, which an array lacks; give the recording");
+  }
+  Settings resolved = self.beamformer->resolved();  // Copied while this thread has the GIL.
+  on_device(self, [&](gl::Programs& programs, const DeviceLimits& limits, const Progress& progress) {
+    const auto hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
+      return upload_each(shape, values.data(), count, sink, progress);
+    };
+    return work(programs, limits, {shape, values.shape(0), hand_over, [&] { return resolved; }});
+  });
+  return {};
+}
+
+/// Runs `work` with a renderer that has the first image.
+Notes with_renderer(BeamformerHandle& self, const Images& images,
+                    const std::function<void(render::Renderer&)>& work) {
+  const auto show = [&](gl::Programs& programs, const DeviceLimits& limits, const ImageSupply& supply) {
+    render::Renderer renderer(programs, limits);
+    if (!supply.hand_over(
+            1, [&](std::size_t /*index*/, const PipelineImage& image) { show_image(renderer, image); }))
+      return false;
+    work(renderer);
+    return true;
+  };
+  return with_images(self, images, true, show);
+}
+
+Notes save_files(BeamformerHandle& self, const Images& images, const std::vector<Path>& files,
+                 const std::optional<Path>& targets, const std::optional<Path>& settings,
+                 const Keywords& display) {
+  const CaptureRequest request{.settings = settings_from(display, self.beamformer->settings()),
+                               .outputs = files,
+                               .targets = targets,
+                               .save_settings = settings};
+  const auto is_picture = [](const Path& file) { return io::image_format_of(file).is_picture(); };
+  const bool rendered = std::ranges::count_if(files, is_picture) > 0 || targets || settings;
+  const auto save = [&](gl::Programs& programs, const DeviceLimits& limits, const ImageSupply& supply) {
+    // The writers use the readers' libraries only to open their files, and beamforming needs a turn to read.
+    auto turn = take_file_turn();
+    ImageSupply after_opening = supply;
+    after_opening.hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
+      turn.unlock();
+      return supply.hand_over(count, sink);
+    };
+    return save_images(programs, limits, request, after_opening);
+  };
+  return with_images(self, images, rendered, save);
+}
+
+nb::tuple draw_picture(BeamformerHandle& self, const Images& image, const Keywords& display) {
+  Settings settings = settings_from(display, self.beamformer->settings());
+  render::Picture picture;
+  const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
+    settings.display = renderer.resolved(settings.display);
+    picture = render::take_picture(renderer, settings.display);
+  });
+  return nb::make_tuple(to_numpy(std::move(picture.rgba)), picture.height, keywords_of(settings), notes);
+}
+
+/// A row for each: x, y, z, the level and three widths.
+nb::tuple find_targets(BeamformerHandle& self, const Images& image, int count) {
+  std::vector<std::array<double, 7>> rows;
+  const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
+    for (const auto& [at, level_db, widths] : renderer.targets(count)) {
+      rows.push_back({at.x, at.y, at.z, level_db, widths[0].value_or(NAN), widths[1].value_or(NAN),
+                      widths[2].value_or(NAN)});
+    }
+  });
+  return nb::make_tuple(rows, notes);
+}
+
+nb::tuple measure_contrast(BeamformerHandle& self, const Images& image, const Ball& first,
+                           const Ball& second) {
+  const auto region = [](const Ball& ball) {
+    return render::Region{{ball.first[0], ball.first[1], ball.first[2]}, ball.second};
+  };
+  std::optional<render::Contrast> found;
+  const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
+    found = renderer.contrast(region(first), region(second));
+  });
+  if (!found) throw InputError("a region holds no voxel of the image; centres and radii are in metres");
+  return nb::make_tuple(found->contrast_db, found->gcnr, found->voxels, notes);
+}
+
+void write_pixels(
+    const Path& name,
+    const nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 4>, nb::c_contig, nb::device::cpu>& pixels) {
+  io::PendingFile file(name);
+  io::write_png(file, static_cast<int>(pixels.shape(1)), static_cast<int>(pixels.shape(0)),
+                {pixels.data(), pixels.size()});
+  file.commit();
+}
+
+}  // namespace
+
+void bind_results(nb::module_& module) {
+  using namespace nb::literals;
+  module.def("save", save_files, "beamformer"_a, "images"_a, "files"_a, "targets"_a.none(),
+             "settings"_a.none(), "display"_a);
+  module.def("draw", draw_picture);
+  module.def("targets", find_targets);
+  module.def("contrast", measure_contrast);
+  module.def("write_png", write_pixels, ReleasesGil());
+}
+
+}  // namespace glbeam::python

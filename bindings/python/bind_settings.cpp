@@ -1,0 +1,53 @@
+#include "bindings/python/bind.hpp"
+#include "core/io/settings_file.hpp"
+
+namespace glbeam::python {
+namespace {
+
+/// Those of a picture, or those of a beamformer. `load` takes the acquisition.
+Keywords kinds_of(const Settings& settings, bool of_display) {
+  constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list", "reals"};
+  Keywords keywords;
+  for (const SettingText& setting : settings_as_text(settings)) {
+    const bool is_display = !setting.stage && setting.group == DisplaySettings::title;
+    if (is_display == of_display && setting.info.name != "acquisition")
+      keywords.emplace(setting.info.name, kinds.at(static_cast<std::size_t>(setting.type)));
+  }
+  return keywords;
+}
+
+std::map<std::string, int> unit_exponents() {
+  std::map<std::string, int> exponents;
+  for (const SettingText& setting : settings_as_text({}))
+    exponents.emplace(setting.info.name, unit_exponent(setting.info));
+  return exponents;
+}
+
+/// One for each keyword, even at its default, since a settings file and the window have others.
+std::vector<std::string> options_of(const Keywords& keywords, const std::vector<Path>& stages) {
+  std::vector<std::string> options;
+  for (const SettingText& setting :
+       settings_as_text(settings_from(keywords, io::initial_settings(std::nullopt, stages)))) {
+    const std::string name(setting.info.name);
+    if (keywords.contains(name))
+      options.push_back((setting.stage ? "--set=" + name : flag_of(name)) + "=" + setting.value);
+  }
+  return options;
+}
+
+}  // namespace
+
+void bind_settings(nb::module_& module) {
+  module.def("setting_kinds", [](const std::vector<Path>& stages) {
+    return kinds_of(io::initial_settings(std::nullopt, stages), false);
+  });
+  module.def("display_kinds", [] { return kinds_of({}, true); });
+  module.def("unit_exponents", unit_exponents);
+  module.def("options", options_of);
+  module.def("read_settings", [](const Path& file, const std::vector<Path>& stages) {
+    return keywords_of(io::read_settings(file, stages));
+  });
+  module.def("check_settings", [](const Keywords& keywords) { settings_from(keywords); });
+}
+
+}  // namespace glbeam::python

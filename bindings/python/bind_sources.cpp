@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include "bindings/python/arrays.hpp"
+#include "bindings/python/bind.hpp"
+#include "bindings/python/recording.hpp"
+#include "core/model/memory_source.hpp"
+#include "core/schemes/trace_list.hpp"
+
+namespace glbeam::python {
+namespace {
+
+template <class Enum>
+Enum named(std::string_view name) {
+  const auto names = enum_names(Enum{});
+  return static_cast<Enum>(std::ranges::find(names, name) - names.begin());
+}
+
+SourceHandle borrow_frames(Acquisition acquisition, const Bytes& frames) {
+  return {std::make_shared<MemorySource>(std::move(acquisition),
+                                         std::as_bytes(std::span(frames.data(), frames.size())))};
+}
+
+// They may hold file names that are not UTF-8.
+nb::list bytes_list(const std::vector<std::string>& texts) {
+  nb::list list;
+  for (const std::string& text : texts) list.append(nb::bytes(text.data(), text.size()));
+  return list;
+}
+
+nb::dict facts_of(const SourceHandle& self) {
+  const Acquisition& acquisition = self.source->acquisition();
+  const RawLayout& raw = acquisition.raw;
+  nb::dict facts;
+  facts["shape"] = nb::make_tuple(self.source->frame_count(), raw.events, raw.channels,
+                                  raw.samples * raw.firings_per_event());
+  facts["dtype"] = raw.complex ? "complex64" : name_of(raw.kind);
+  facts["sampling_frequency"] = acquisition.sampling.rate;
+  facts["center_frequency"] = acquisition.pulse.center_frequency;
+  facts["sound_speed"] = acquisition.sound_speed;
+  facts["frame_rate"] = acquisition.frame_rate;
+  facts["notes"] = bytes_list(acquisition.notes);
+  facts["warnings"] = bytes_list(acquisition.warnings);
+  return facts;
+}
+
+SourceHandle array_source(const Bytes& frames, std::string_view kind, bool complex, std::array<int, 3> shape,
+                          const std::map<std::string, Table>& tables,
+                          const std::map<std::string, std::optional<double>>& numbers,
+                          std::string_view contrast, bool hadamard, const std::vector<std::string>& notes) {
+  const auto number = [&](const char* name) { return numbers.at(name).value(); };
+  const auto rows = [&](const char* name) {
+    ArrayDescription::Rows found;
+    const auto entry = tables.find(name);
+    for (std::size_t row = 0; entry != tables.end() && row < entry->second.shape(0); ++row) {
+      const Table& table = entry->second;
+      found.emplace_back(table.data() + row * table.shape(1), table.data() + (row + 1) * table.shape(1));
+    }
+    return found;
+  };
+  RawLayout raw{
+      .complex = complex, .channels = shape[1], .events = shape[0], .contrast = named<Contrast>(contrast)};
+  raw.samples = shape[2] / raw.firings_per_event();
+  Acquisition acquisition =
+      describe_arrays({.elements = rows("elements"),
+                       .normals = rows("normals"),
+                       .delays = rows("delays"),
+                       .weights = rows("weights"),
+                       .receive_elements = rows("receive_elements"),
+                       .start_times = rows("start_time").front(),
+                       .raw = trace_layout(raw, named<SampleKind>(kind)),
+                       .sampling = {.rate = number("sampling_frequency"),
+                                    .mixing_frequency = number("demodulation_frequency")},
+                       .pulse = {.center_frequency = number("center_frequency"),
+                                 .bandwidth = numbers.at("bandwidth"),
+                                 .transmit_frequency = numbers.at("transmit_frequency")},
+                       .sound_speed = number("sound_speed"),
+                       .frame_rate = numbers.at("frame_rate"),
+                       .hadamard = hadamard});
+  acquisition.notes.insert(acquisition.notes.begin(), notes.begin(), notes.end());
+  return borrow_frames(std::move(acquisition), frames);
+}
+
+}  // namespace
+
+void bind_sources(nb::module_& module) {
+  nb::class_<SourceHandle>(module, "Source")
+      .def("facts", facts_of)
+      .def(
+          "read",
+          [](const SourceHandle& self, std::size_t frame, const WritableBytes& traces) {
+            read_traces(*self.source, frame, std::as_writable_bytes(std::span(traces.data(), traces.size())));
+          },
+          ReleasesGil())
+      .def(
+          "verify",
+          [](const SourceHandle& self) { return self.source->verify(std::chrono::milliseconds(100)); },
+          ReleasesGil())
+      .def(
+          "with_frames",
+          [](const SourceHandle& self, const Bytes& frames, std::string_view kind) {
+            Acquisition acquisition = self.source->acquisition();
+            acquisition.raw = trace_layout(acquisition.raw, named<SampleKind>(kind));
+            return borrow_frames(std::move(acquisition), frames);
+          },
+          nb::keep_alive<0, 2>());
+
+  module.def(
+      "open_source",
+      [](const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
+        const Settings settings = settings_from(keywords);
+        return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings),
+                            settings.source.acquisition.value_or(0)};
+      },
+      ReleasesGil());
+
+  module.def("array_source", array_source, nb::keep_alive<0, 1>());
+  module.def("arrange_traces", [](const std::vector<int>& events, const std::vector<int>& elements,
+                                  const std::vector<int>& senders) {
+    const TraceTable table = arrange_traces(events, elements, senders);
+    return nb::make_tuple(table.traces, table.receive_elements, table.notes);
+  });
+}
+
+}  // namespace glbeam::python

@@ -1,0 +1,42 @@
+"""The engine's errors and notes in Python's words."""
+
+import difflib
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterable
+from types import FrameType
+
+from . import _native
+
+_EXPONENTS = _native.unit_exponents()
+_OPTION = re.compile(r"(?<= )--([a-z][a-z-]*)(?![\w/]|\.\w)(?: (-?\d+(?:\.\d+)?)(?:e([-+]?\d+))?\b)?")
+
+
+def _keyword(option: re.Match[str]) -> str:
+    name = option[1].replace("-", "_")
+    if name not in _EXPONENTS and name not in ("gpu_memory", "device"):
+        return option[0]
+    exponent = _EXPONENTS.get(name, 0) + int(option[3] or 0)
+    return f"{name}={option[2]}{f'e{exponent}' if exponent else ''}" if option[2] else f"{name}="
+
+
+def reworded(message: str | bytes) -> str:
+    """With keywords in SI units for options: `--center-frequency 5` becomes `center_frequency=5e6`."""
+    return _OPTION.sub(_keyword, os.fsdecode(message))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """The end of a message about a name that may be misspelt."""
+    return "".join(f"; did you mean {near}?" for near in difflib.get_close_matches(name, list(known), 1))
+
+
+def warn(notes: Iterable[str]) -> None:
+    """Each as a RuntimeWarning, at the line that called into the package."""
+    frame: FrameType | None = sys._getframe()
+    level = 1
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    for note in notes:
+        warnings.warn(reworded(note), RuntimeWarning, stacklevel=level)
