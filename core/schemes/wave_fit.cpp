@@ -173,15 +173,6 @@ Transmit wave_from_firings(const Probe& active, std::vector<Firing> firings, dou
   return transmit;
 }
 
-// What was added to time zero after the fit, such as a lens delay. The fit itself is on time on average.
-double delay_since_fit(const Transmit& transmit, double sound_speed) {
-  if (transmit.wave == Wave::delays) return transmit.time_zero;
-  double sum = 0;
-  for (const Firing& firing : transmit.firings)
-    sum += arrival_time(transmit, firing.position, sound_speed) - firing.delay;
-  return sum / static_cast<double>(transmit.firings.size());
-}
-
 // A firing has no normal; its element faces as the nearest receiver does.
 class FiringElements {
  public:
@@ -224,6 +215,15 @@ Transmit wave_from_delays(const Probe& probe, std::span<const double> times, dou
     firings.push_back({probe[k].position, times[k]});
   }
   return wave_from_firings(active, std::move(firings), sound_speed, center_frequency, false);
+}
+
+// The fit itself is on time on average.
+double delay_since_fit(const Transmit& transmit, double sound_speed) {
+  if (transmit.wave == Wave::delays) return transmit.time_zero;
+  double sum = 0;
+  for (const Firing& firing : transmit.firings)
+    sum += arrival_time(transmit, firing.position, sound_speed) - firing.delay;
+  return sum / static_cast<double>(transmit.firings.size());
 }
 
 void refit_waves(std::vector<Group>& groups, const Acquisition& acquisition, double sound_speed) {

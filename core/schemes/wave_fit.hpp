@@ -10,4 +10,7 @@ namespace glbeam {
 /// those delays make at `sound_speed`. Afterwards only a `Wave::delays` has firings.
 void refit_waves(std::vector<Group>& groups, const Acquisition& acquisition, double sound_speed);
 
+/// For a transmit with firings: what was added to its time zero after the fit, such as a lens delay.
+double delay_since_fit(const Transmit& transmit, double sound_speed);
+
 }  // namespace glbeam

@@ -102,9 +102,16 @@ std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const 
   });
 }
 
-std::unique_ptr<Source> open_described(Section& top, Section& data, const std::filesystem::path& file,
+Section data_section(Section& top) {
+  return top.section(
+      "data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes", "samples_per_event",
+               "events", "channel_map", "contrast", "receive_elements", "trace_events", "trace_elements"});
+}
+
+std::unique_ptr<Source> open_described(Section& top, Section& data,
+                                       const std::function<Samples()>& open_samples,
                                        const Settings& settings) {
-  if (top.has("parameters")) return open_with_parameters(top, data, described_samples(data, file), settings);
+  if (top.has("parameters")) return open_with_parameters(top, data, open_samples(), settings);
   Section timing =
       top.section("timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s",
                              "center_frequency_mhz", "bandwidth_percent", "demodulation_frequency_mhz",
@@ -116,7 +123,7 @@ std::unique_ptr<Source> open_described(Section& top, Section& data, const std::f
       "transmit", {"type", "time_zero", "angles_deg", "elevation_angles_deg", "x_mm", "y_mm", "z_mm",
                    "elements", "delays_us", "apodization", "code", "transmit_on", "receive_on",
                    "focus_depth_mm", "focus_offset_mm", "sparse_elements", "readi_groups", "readi_group"});
-  Samples samples = described_samples(data, file);
+  Samples samples = open_samples();
   std::vector<std::string> labels(std::min<std::size_t>(samples.length(Role::acquisition), 1 << 20));
   for (std::size_t index = 0; index < labels.size(); ++index)
     labels[index] = fmt::format("slice {} of {}", index, samples.name());
@@ -158,13 +165,19 @@ std::unique_ptr<Source> open_description(std::string_view text, const std::files
     throw top.error("version", fmt::format("is {}; expected {}. A later one needs a newer glbeam",
                                            top.number("version"), description_version));
   }
-  Section data = top.section(
-      "data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes", "samples_per_event",
-               "events", "channel_map", "contrast", "receive_elements", "trace_events", "trace_elements"});
+  Section data = data_section(top);
   const std::filesystem::path named = data.has("file") || !data_file ? data.path("file") : *data_file;
   const std::filesystem::path file = data_file.value_or(named);
   top.set_default_file(file);
-  return watching(file, [&] { return open_described(top, data, file, settings); });
+  const auto open_samples = [&] { return described_samples(data, file); };
+  return watching(file, [&] { return open_described(top, data, open_samples, settings); });
+}
+
+std::unique_ptr<Source> open_description(std::string_view text, const Samples& samples) {
+  Section top = Section::parse(text, {}, {"data", "timing", "probe", "transmit"});
+  Section data = data_section(top);
+  const auto open_samples = [&] { return samples; };
+  return open_described(top, data, open_samples, {});
 }
 
 }  // namespace glbeam::io

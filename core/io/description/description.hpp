@@ -11,6 +11,8 @@
 
 namespace glbeam::io {
 
+class Samples;
+
 /// Whether a file that starts with these bytes is meant as a description.
 bool is_description(const std::filesystem::path& file, std::string_view first_bytes);
 
@@ -19,5 +21,8 @@ bool is_description(const std::filesystem::path& file, std::string_view first_by
 std::unique_ptr<Source> open_description(
     std::string_view text, const std::filesystem::path& folder, const Settings& settings,
     const std::optional<std::filesystem::path>& data_file = std::nullopt);
+
+/// For samples that are already open. `text` has only the four tables, and names no file.
+std::unique_ptr<Source> open_description(std::string_view text, const Samples& samples);
 
 }  // namespace glbeam::io
