@@ -1,8 +1,3 @@
-# The Python wheel needs none of this.
-if(SKBUILD)
-  return()
-endif()
-
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 

@@ -1,8 +1,3 @@
-# The Python wheel needs none of this.
-if(SKBUILD)
-  return()
-endif()
-
 # `glbeam bench live` links these objects too.
 add_library(glbeam_client OBJECT api.cpp connection.cpp failure.cpp system.cpp)
 target_link_libraries(glbeam_client PUBLIC glbeam_live_protocol Threads::Threads)

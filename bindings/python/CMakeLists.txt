@@ -28,8 +28,15 @@ set_target_properties(glbeam_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package_dir} UNITY_BUILD "${unity}" UNITY_BUILD_BATCH_SIZE 0)
 install(TARGETS glbeam_python LIBRARY DESTINATION glbeam COMPONENT python EXCLUDE_FROM_ALL)
 
+# The package's `glbeam` command and `view` run the program, and its `serve` needs the client library.
+install(TARGETS glbeam ogl_beamformer_lib DESTINATION glbeam/bin COMPONENT python EXCLUDE_FROM_ALL)
+install(FILES ${PROJECT_BINARY_DIR}/generated/ogl_beamformer_lib.h
+  ${PROJECT_BINARY_DIR}/generated/ogl_beamformer_lib_python_ffi.h
+  DESTINATION glbeam/bin COMPONENT python EXCLUDE_FROM_ALL)
+file(MAKE_DIRECTORY ${package_dir}/bin)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/glbeam ${package_dir}/bin/glbeam SYMBOLIC)
+
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/glbeam glbeam/*.py)
 foreach(file IN LISTS package_files)
-  file(MAKE_DIRECTORY ${package_dir})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/glbeam/${file} ${package_dir}/${file} SYMBOLIC COPY_ON_ERROR)
 endforeach()

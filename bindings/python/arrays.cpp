@@ -1,51 +1,46 @@
 #include "bindings/python/arrays.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "core/model/error.hpp"
-#include "core/schemes/plausibility.hpp"
-#include "core/schemes/sequence.hpp"
+#include "core/io/description/description.hpp"
+#include "core/io/read/frames.hpp"
 
 namespace glbeam::python {
 namespace {
 
-Probe probe_of_arrays(const ArrayDescription& description) {
-  std::vector<Vec3> positions;
-  for (const std::vector<double>& xyz : description.elements) positions.emplace_back(xyz[0], xyz[1], xyz[2]);
-  if (description.normals.empty()) return probe_from_positions(positions);
-  Probe probe;
-  for (const std::vector<double>& xyz : description.normals) {
-    const Vec3 normal(xyz[0], xyz[1], xyz[2]);
-    if (!std::isnormal(glm::length(normal)))
-      throw InputError("the normal of element {} is no valid direction", probe.size());
-    probe.push_back({positions[probe.size()], glm::normalize(normal)});
+class BorrowedBytes : public io::Bytes {
+ public:
+  explicit BorrowedBytes(std::span<const std::byte> bytes) : bytes_(bytes) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+
+ private:
+  void read_within(std::uint64_t offset, std::span<std::byte> out) override {
+    std::ranges::copy(bytes_.subspan(offset, out.size()), out.begin());
   }
-  return probe;
-}
+
+  std::span<const std::byte> bytes_;
+};
 
 }  // namespace
 
-Acquisition describe_arrays(ArrayDescription description) {
-  validate(description.raw);
-  std::vector<ListedEvent> events(description.raw.events);
-  for (std::size_t event = 0; event < events.size(); ++event) {
-    events[event].times = std::move(description.delays[event]);
-    if (!description.weights.empty()) events[event].weights = std::move(description.weights[event]);
-    if (description.receive_elements.empty()) continue;
-    const std::vector<double>& heard = description.receive_elements[event];
-    events[event].receive_elements.assign(heard.begin(), heard.end());
-  }
-  Acquisition acquisition{.scheme = "arrays",
-                          .raw = description.raw,
-                          .sampling = description.sampling,
-                          .pulse = description.pulse,
-                          .sound_speed = description.sound_speed,
-                          .frame_rate = description.frame_rate};
-  set_sequence(acquisition, probe_of_arrays(description), std::move(events),
-               description.hadamard ? std::optional(Decode::hadamard) : std::nullopt);
-  set_start_times(acquisition, description.start_times);
-  validate(acquisition);
-  for (std::string& warning : unit_warnings(acquisition)) acquisition.notes.push_back(std::move(warning));
+Acquisition describe_arrays(std::string_view description, const io::ArrayFormat& format,
+                            std::span<const std::byte> frame, std::span<const double> frequencies) {
+  const io::Samples samples(
+      io::flat_array(format, {.bytes = std::make_shared<BorrowedBytes>(frame), .number = format.number}),
+      "samples", {io::Role::event, io::Role::channel, io::Role::sample});
+  Acquisition acquisition = io::open_description(description, samples)->acquisition();
+  const auto restore = [&](double& rounded) {
+    for (const double exact : frequencies) {
+      if (std::abs(rounded - exact) < 1e-15 * std::abs(exact)) rounded = exact;
+    }
+  };
+  restore(acquisition.sampling.rate);
+  restore(acquisition.sampling.mixing_frequency);
+  restore(acquisition.pulse.center_frequency);
+  if (acquisition.pulse.transmit_frequency) restore(*acquisition.pulse.transmit_frequency);
+  if (acquisition.pulse.bandwidth) restore(*acquisition.pulse.bandwidth);
   return acquisition;
 }
 

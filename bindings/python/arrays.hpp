@@ -1,32 +1,16 @@
 #pragma once
 
-#include <optional>
-#include <vector>
+#include <span>
+#include <string_view>
 
+#include "core/io/container/array.hpp"
 #include "core/model/acquisition.hpp"
 
 namespace glbeam::python {
 
-/// An ordinary probe and its transmits, as `glbeam.from_arrays` takes them. Optional tables are empty if not
-/// given.
-struct ArrayDescription {
-  using Rows = std::vector<std::vector<double>>;
-
-  Rows elements;  ///< [element][x, y, z]
-  Rows normals;
-  Rows delays;  ///< [event][element]
-  Rows weights;
-  Rows receive_elements;            ///< [event][channel]
-  std::vector<double> start_times;  ///< One, or one for each event.
-  RawLayout raw;
-  Sampling sampling;
-  Pulse pulse;
-  double sound_speed = 0;
-  std::optional<double> frame_rate;
-  bool hadamard = false;
-};
-
-/// Throws an InputError if the description is inconsistent.
-Acquisition describe_arrays(ArrayDescription description);
+/// What a TOML description says of a frame of shape (firing, channel, sample). The description's MHz may have
+/// cost a frequency its last bit, so any that is one of `frequencies` but for that is taken from there.
+Acquisition describe_arrays(std::string_view description, const io::ArrayFormat& format,
+                            std::span<const std::byte> frame, std::span<const double> frequencies);
 
 }  // namespace glbeam::python

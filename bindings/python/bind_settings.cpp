@@ -16,11 +16,12 @@ Keywords kinds_of(const Settings& settings, bool of_display) {
   return keywords;
 }
 
-std::map<std::string, int> unit_exponents() {
-  std::map<std::string, int> exponents;
+/// The power of ten of each option's unit, and its syntax.
+std::map<std::string, std::pair<int, std::string>> option_forms() {
+  std::map<std::string, std::pair<int, std::string>> forms;
   for (const SettingText& setting : settings_as_text({}))
-    exponents.emplace(setting.info.name, unit_exponent(setting.info));
-  return exponents;
+    forms.try_emplace(std::string(setting.info.name), unit_exponent(setting.info), setting.syntax);
+  return forms;
 }
 
 /// One for each keyword, even at its default, since a settings file and the window have others.
@@ -42,7 +43,7 @@ void bind_settings(nb::module_& module) {
     return kinds_of(io::initial_settings(std::nullopt, stages), false);
   });
   module.def("display_kinds", [] { return kinds_of({}, true); });
-  module.def("unit_exponents", unit_exponents);
+  module.def("option_forms", option_forms);
   module.def("options", options_of);
   module.def("read_settings", [](const Path& file, const std::vector<Path>& stages) {
     return keywords_of(io::read_settings(file, stages));

@@ -2,6 +2,7 @@
 
 #include "bindings/python/arrays.hpp"
 #include "bindings/python/bind.hpp"
+#include "bindings/python/element_tables.hpp"
 #include "bindings/python/recording.hpp"
 #include "core/model/memory_source.hpp"
 #include "core/schemes/trace_list.hpp"
@@ -36,6 +37,14 @@ nb::dict facts_of(const SourceHandle& self) {
   facts["dtype"] = raw.complex ? "complex64" : name_of(raw.kind);
   facts["sampling_frequency"] = acquisition.sampling.rate;
   facts["center_frequency"] = acquisition.pulse.center_frequency;
+  facts["start_time"] = acquisition.sampling.start_time;
+  facts["mixing_frequency"] = acquisition.sampling.mixing_frequency;
+  facts["pair_gap"] = acquisition.sampling.pair_gap;
+  facts["bandwidth"] = acquisition.pulse.bandwidth;
+  facts["transmit_frequency"] = acquisition.pulse.transmit_frequency;
+  if (const auto& chirp = acquisition.pulse.chirp)
+    facts["chirp"] = nb::make_tuple(chirp->duration, chirp->start_frequency, chirp->end_frequency);
+  facts["code"] = name_of(acquisition.code);
   facts["sound_speed"] = acquisition.sound_speed;
   facts["frame_rate"] = acquisition.frame_rate;
   facts["notes"] = bytes_list(acquisition.notes);
@@ -43,39 +52,24 @@ nb::dict facts_of(const SourceHandle& self) {
   return facts;
 }
 
-SourceHandle array_source(const Bytes& frames, std::string_view kind, bool complex, std::array<int, 3> shape,
-                          const std::map<std::string, Table>& tables,
-                          const std::map<std::string, std::optional<double>>& numbers,
-                          std::string_view contrast, bool hadamard, const std::vector<std::string>& notes) {
-  const auto number = [&](const char* name) { return numbers.at(name).value(); };
-  const auto rows = [&](const char* name) {
-    ArrayDescription::Rows found;
-    const auto entry = tables.find(name);
-    for (std::size_t row = 0; entry != tables.end() && row < entry->second.shape(0); ++row) {
-      const Table& table = entry->second;
-      found.emplace_back(table.data() + row * table.shape(1), table.data() + (row + 1) * table.shape(1));
-    }
-    return found;
-  };
-  RawLayout raw{
-      .complex = complex, .channels = shape[1], .events = shape[0], .contrast = named<Contrast>(contrast)};
-  raw.samples = shape[2] / raw.firings_per_event();
+nb::dict tables_of(const SourceHandle& self) {
+  ElementTables found = element_tables(self.source->acquisition());
+  nb::dict tables;
+  tables["elements"] = to_numpy(std::move(found.positions));
+  tables["normals"] = to_numpy(std::move(found.normals));
+  tables["delays"] = to_numpy(std::move(found.delays));
+  tables["receive_elements"] = to_numpy(std::move(found.receive_elements));
+  return tables;
+}
+
+SourceHandle array_source(const Bytes& frames, const Bytes& first_frame,
+                          const std::vector<std::size_t>& shape, std::string_view kind, bool complex,
+                          std::string_view description, const std::vector<double>& frequencies,
+                          const std::vector<std::string>& notes) {
   Acquisition acquisition =
-      describe_arrays({.elements = rows("elements"),
-                       .normals = rows("normals"),
-                       .delays = rows("delays"),
-                       .weights = rows("weights"),
-                       .receive_elements = rows("receive_elements"),
-                       .start_times = rows("start_time").front(),
-                       .raw = trace_layout(raw, named<SampleKind>(kind)),
-                       .sampling = {.rate = number("sampling_frequency"),
-                                    .mixing_frequency = number("demodulation_frequency")},
-                       .pulse = {.center_frequency = number("center_frequency"),
-                                 .bandwidth = numbers.at("bandwidth"),
-                                 .transmit_frequency = numbers.at("transmit_frequency")},
-                       .sound_speed = number("sound_speed"),
-                       .frame_rate = numbers.at("frame_rate"),
-                       .hadamard = hadamard});
+      describe_arrays(description, {shape, io::number_named(kind).value(), complex},
+                      std::as_bytes(std::span(first_frame.data(), first_frame.size())), frequencies);
+  acquisition.raw = trace_layout(acquisition.raw, named<SampleKind>(kind));
   acquisition.notes.insert(acquisition.notes.begin(), notes.begin(), notes.end());
   return borrow_frames(std::move(acquisition), frames);
 }
@@ -85,6 +79,7 @@ SourceHandle array_source(const Bytes& frames, std::string_view kind, bool compl
 void bind_sources(nb::module_& module) {
   nb::class_<SourceHandle>(module, "Source")
       .def("facts", facts_of)
+      .def("tables", tables_of)
       .def(
           "read",
           [](const SourceHandle& self, std::size_t frame, const WritableBytes& traces) {

@@ -6,6 +6,7 @@ from ._beamformer import Beamformer, devices
 from ._native import InputError
 from ._recording import Recording, demo, load
 from ._results import Contrast, Picture, Target
+from ._view import view
 
 __all__ = [
     "Beamformer",
@@ -18,5 +19,6 @@ __all__ = [
     "devices",
     "from_arrays",
     "load",
+    "view",
 ]
 __version__: str = _native.version

@@ -63,6 +63,12 @@ def byte_count(name: str, value: Any) -> int:
     return int(found)
 
 
+def check_choice(name: str, value: Any, choices: list[Any]) -> None:
+    """For one of a few words, or a flag."""
+    if not np.isscalar(value) or value not in choices:
+        raise InputError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
+
+
 def file_name(name: str, value: Any) -> str:
     """As text, which keeps any bytes that are not UTF-8."""
     if not isinstance(value, str | bytes | os.PathLike):

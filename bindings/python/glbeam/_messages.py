@@ -10,16 +10,23 @@ from types import FrameType
 
 from . import _native
 
-_EXPONENTS = _native.unit_exponents()
-_OPTION = re.compile(r"(?<= )--([a-z][a-z-]*)(?![\w/]|\.\w)(?: (-?\d+(?:\.\d+)?)(?:e([-+]?\d+))?\b)?")
+_OPTIONS = _native.option_forms()
+_EXPONENTS = {name: exponent for name, (exponent, _) in _OPTIONS.items()}
+_CHOICES = {name: syntax.split("|") for name, (_, syntax) in _OPTIONS.items()}
+_OPTION = re.compile(
+    r"(?<= )--([a-z][a-z-]*)(?![\w/-]|\.\w)(?: ((-?\d+(?:\.\d+)?)(?:e([-+]?\d+))?|[a-z]+)\b)?"
+)
 
 
 def _keyword(option: re.Match[str]) -> str:
-    name = option[1].replace("-", "_")
+    flag, word, digits, power = option.groups("")
+    name = flag.replace("-", "_")
     if name not in _EXPONENTS and name not in ("gpu_memory", "device"):
         return option[0]
-    exponent = _EXPONENTS.get(name, 0) + int(option[3] or 0)
-    return f"{name}={option[2]}{f'e{exponent}' if exponent else ''}" if option[2] else f"{name}="
+    if digits:
+        exponent = _EXPONENTS.get(name, 0) + int(power or 0)
+        return f"{name}={digits}" + (f"e{exponent}" if exponent else "")
+    return f'{name}="{word}"' if word in _CHOICES.get(name, []) else f"{name}={word and ' '}{word}"
 
 
 def reworded(message: str | bytes) -> str:

@@ -3,18 +3,19 @@
 import logging
 import operator
 import os
-import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from functools import cached_property
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._arguments import as_array
+from ._arguments import FileName, as_array, file_name, whole_number
+from ._messages import warn
 from ._native import InputError
+from ._origins import Demo, Files, Origin
 from ._settings import to_text
 
 log = logging.getLogger("glbeam")
@@ -29,9 +30,11 @@ class TraceOrder:
     traces: NDArray[np.intp]
 
     def fits(self, array: NDArray[Any]) -> bool:
+        """Whether it is one or several frames of the given shape."""
         return array.ndim <= len(self.shape) + 1 and array.shape[-len(self.shape) :] == self.shape
 
     def arrange(self, array: NDArray[Any]) -> NDArray[Any]:
+        """A copy of those frames, in the engine's order."""
         frames = array.shape[: -len(self.shape)]
         picked = array.reshape(*frames, -1, self.shape[-1])[..., self.traces, :]
         picked[..., self.traces < 0, :] = 0
@@ -42,9 +45,17 @@ class Recording:
     """Frames of channel data, from `load`, `demo` or `from_arrays`.
 
     `recording[i]` reads one frame as an array of shape (event, channel, sample); a slice gives several.
+
+    shape, dtype: of all frames together.
+    sampling_frequency, center_frequency, sound_speed: as stated, or as estimated.
+    start_time: when the first sample was taken, on the clock of `delays`.
+    demodulation_frequency, quadrature_pairs, bandwidth, transmit_frequency, chirp, frame_rate: as
+        `from_arrays` takes them; None where they are unknown or do not apply.
+    code: how the events are decoded: "none", "hadamard", or "matrix" for a code in the weights.
+    notes: what was estimated or assumed.
     """
 
-    def __init__(self, open_source: Callable[[], _native.Source], order: TraceOrder | None = None) -> None:
+    def __init__(self, open_source: Origin, order: TraceOrder | None = None) -> None:
         self._open_source = open_source
         self._order = order
         self._source = open_source()
@@ -54,16 +65,63 @@ class Recording:
         self.sampling_frequency: float = facts["sampling_frequency"]
         self.center_frequency: float = facts["center_frequency"]
         self.sound_speed: float = facts["sound_speed"]
+        self.start_time: float = facts["start_time"]
+        self.quadrature_pairs: bool = facts["pair_gap"] != 0
+        mixing = facts["mixing_frequency"] if self.dtype.kind == "c" else None
+        self.demodulation_frequency: float | None = (
+            0.25 / facts["pair_gap"] if self.quadrature_pairs else mixing
+        )
+        self.bandwidth: float | None = facts["bandwidth"]
+        self.transmit_frequency: float | None = facts["transmit_frequency"]
+        self.chirp: tuple[float, float, float] | None = facts.get("chirp")
         self.frame_rate: float | None = facts["frame_rate"]
-        self._warnings = [os.fsdecode(warning) for warning in facts["warnings"]]
-        self.notes: list[str] = self._warnings + [os.fsdecode(note) for note in facts["notes"]]
+        self.code: Literal["none", "hadamard", "matrix"] = facts["code"]
+        self._warnings = [open_source.reworded(warning) for warning in facts["warnings"]]
+        self.notes: list[str] = self._warnings + [open_source.reworded(note) for note in facts["notes"]]
+
+    @property
+    def elements(self) -> NDArray[np.float64]:
+        """The (x, y, z) of each element that receives, with shape (element, 3); NaN for one that never does.
+
+        Those of a row-column probe are the middles of its lines, or for HERCULES their crossings.
+        """
+        return self._tables["elements"].reshape(-1, 3)
+
+    @property
+    def normals(self) -> NDArray[np.float64]:
+        """The unit vector along which each of `elements` faces."""
+        return self._tables["normals"].reshape(-1, 3)
+
+    @property
+    def delays(self) -> NDArray[np.float64] | None:
+        """When the centre of the pulse leaves each of `elements`, with shape (decoded event, element).
+
+        NaN where it is off. They include the pulse's own delay, and are moved so that all events share
+        `start_time`. None for a row-column probe, whose transmitters are not those elements.
+        """
+        delays = self._tables["delays"]
+        return delays.reshape(-1, len(self.elements)) if delays.size else None
+
+    @property
+    def receive_elements(self) -> NDArray[np.int32]:
+        """Which of `elements` each channel heard, with shape (decoded event, channel); -1 for none."""
+        return self._tables["receive_elements"].reshape(-1, self.shape[2])
+
+    @cached_property
+    def _tables(self) -> dict[str, NDArray[Any]]:
+        tables = self._source.tables()
+        for table in tables.values():
+            table.flags.writeable = False  # An edit would seem to change the images, and would not.
+        return tables
 
     def __len__(self) -> int:
         return self.shape[0]
 
-    def __getitem__(self, index: int | slice) -> NDArray[Any]:
+    def __getitem__(self, index: SupportsIndex | slice) -> NDArray[Any]:
         if isinstance(index, slice):
             return self._read(range(len(self))[index])
+        if not isinstance(index, SupportsIndex) or getattr(index, "ndim", 0) > 0:
+            raise TypeError(f"index a recording by a frame or a slice, and then that array; not by {index!r}")
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"there is no frame {index}; the recording has {len(self)}")
         return self._read(range(len(self))[index:][:1]).reshape(self.shape[1:])
@@ -115,6 +173,7 @@ def require_recording(value: object) -> Recording:
 
 
 def bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """The memory of a dense array, as the engine takes it."""
     return array.reshape(-1).view(np.uint8)
 
 
@@ -131,24 +190,18 @@ def as_frames(samples: ArrayLike) -> NDArray[Any]:
     return np.ascontiguousarray(array, kind).reshape(-1, *array.shape[-3:])
 
 
-def _open(files: list[str], demo: str, keywords: dict[str, str]) -> _native.Source:
-    return _native.open_source(files, demo, keywords)
-
-
-def opened(open_source: Callable[[], _native.Source], order: TraceOrder | None = None) -> Recording:
+def opened(origin: Origin, order: TraceOrder | None = None) -> Recording:
     """The recording, once its notes have been told."""
-    recording = Recording(open_source, order)
-    for note in recording.notes:
-        if note in recording._warnings:
-            warnings.warn(note, RuntimeWarning, stacklevel=3)
-        else:
-            log.warning("%s", note)
+    recording = Recording(origin, order)
+    warn(recording._warnings)
+    for note in recording.notes[len(recording._warnings) :]:
+        log.warning("%s", note)
     return recording
 
 
 def load(
-    file: str | os.PathLike[str],
-    *more_files: str | os.PathLike[str],
+    file: FileName,
+    *more_files: FileName,
     acquisition: int | None = None,
     sound_speed: float | None = None,
     center_frequency: float | None = None,
@@ -160,10 +213,13 @@ def load(
     """
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})
     if acquisition is not None:
-        keywords["acquisition"] = str(acquisition)
-    return opened(partial(_open, [os.path.abspath(name) for name in (file, *more_files)], "", keywords))
+        keywords["acquisition"] = str(whole_number("acquisition", acquisition))
+    files = [os.path.abspath(file_name("each file", name)) for name in (file, *more_files)]
+    return opened(Files(files, keywords))
 
 
 def demo(name: str, *, transmits: int | None = None) -> Recording:
     """One of the simulated recordings that `glbeam --help` lists."""
-    return Recording(partial(_open, [], name, to_text({"transmits": transmits})))
+    if not isinstance(name, str) or not name.isprintable():
+        raise TypeError(f"name must be that of a demo, such as 'plane-wave', not {name!r}")
+    return Recording(Demo(name, to_text({"transmits": transmits})))

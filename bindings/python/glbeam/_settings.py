@@ -23,7 +23,7 @@ def _axis_text(name: str, value: Any) -> str:
     if isinstance(value, tuple) and len(value) == 3:
         return _numbers_text(name, value, ":")
     positions = np.atleast_1d(real_array(name, value))
-    if positions.ndim == 1 and positions.size > 0:
+    if positions.ndim == 1 and positions.size > 0 and np.isfinite(positions).all():
         first, last, count = positions[0], positions[-1], positions.size
         if np.allclose(
             positions, np.linspace(first, last, count), rtol=0, atol=abs(last - first) / count / 1000

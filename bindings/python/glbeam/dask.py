@@ -12,8 +12,8 @@ import distributed
 from dask.delayed import delayed
 from numpy.typing import NDArray
 
+from ._arguments import whole_number
 from ._beamformer import Beamformer, devices
-from ._native import InputError
 from ._recording import Recording
 
 __all__ = ["beamform"]
@@ -73,8 +73,7 @@ def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -
     A task beamforms `chunk_frames` images. Each worker opens the recording's files itself, so it must see
     them under the same names, and keeps one beamformer for each GPU.
     """
-    if chunk_frames < 1:
-        raise InputError(f"chunk_frames must be at least 1, not {chunk_frames}")
+    chunk_frames = whole_number("chunk_frames", chunk_frames, 1)
     beamformer = Beamformer(recording, **keywords)
     # A settings file is read here and now, since the workers may not see it.
     resolved = {**keywords, "settings": None, **beamformer.settings}

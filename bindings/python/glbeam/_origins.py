@@ -1,0 +1,55 @@
+"""Where a recording comes from, so that another process or the program can open it too."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import _native
+from ._messages import reworded
+
+
+class Origin(ABC):
+    """Small enough to pickle, unless it holds the samples themselves."""
+
+    # The settings that it is opened with, as text.
+    keywords: dict[str, str]
+
+    @abstractmethod
+    def __call__(self) -> _native.Source:
+        """Opens it."""
+
+    @abstractmethod
+    def arguments(self, folder: Path) -> list[str]:
+        """Those that name it to the program. It may write files for them into `folder`."""
+
+    def reworded(self, message: str | bytes) -> str:
+        """A note of its source, in the words of the call that it came from."""
+        return reworded(message)
+
+
+@dataclass(frozen=True)
+class Files(Origin):
+    """From `load`. The names are absolute, so the program takes none for an option."""
+
+    files: list[str]
+    keywords: dict[str, str]
+
+    def __call__(self) -> _native.Source:
+        return _native.open_source(self.files, "", self.keywords)
+
+    def arguments(self, folder: Path) -> list[str]:
+        return self.files
+
+
+@dataclass(frozen=True)
+class Demo(Origin):
+    """From `demo`."""
+
+    name: str
+    keywords: dict[str, str]
+
+    def __call__(self) -> _native.Source:
+        return _native.open_source([], self.name, self.keywords)
+
+    def arguments(self, folder: Path) -> list[str]:
+        return [f"--demo={self.name}"] if self.name else []
