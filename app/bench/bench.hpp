@@ -57,6 +57,7 @@ double median_gpu_seconds(const Bench& bench, const std::function<void()>& issue
 Rates measure_rates(const Bench& bench);
 
 std::vector<Workload> beamforming_workloads();
+std::vector<Workload> research_workloads();
 std::vector<Workload> factorized_workloads();
 std::vector<Workload> front_end_workloads();
 std::vector<Workload> live_workloads();

@@ -21,7 +21,7 @@ class ResidentFrames {
   [[nodiscard]] const Plan& plan() const { return stage_.latest_plan(); }
   [[nodiscard]] const Batch& images() const { return images_; }
   [[nodiscard]] Image image(int frame) const {
-    return download({{plan().grid}, executor_.view(images_.image(frame))});
+    return download({stage_.shape(), executor_.view(images_.image(frame))});
   }
 
  private:

@@ -7,6 +7,7 @@ std::vector<Workload> all_workloads() {
   for (const std::vector<Workload>& more : {
            front_end_workloads(),
            beamforming_workloads(),
+           research_workloads(),
            factorized_workloads(),
            doppler_workloads(),
            volume_workloads(),

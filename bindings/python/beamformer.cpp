@@ -7,11 +7,11 @@
 
 namespace glbeam::python {
 
-Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
-                       std::optional<std::size_t> gpu_memory)
+Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
+                       const std::optional<Grid>& grid, int device, std::optional<std::size_t> gpu_memory)
     : settings_(for_numbers(settings)),
       resolved_(settings_),
-      grid_(resolve(acquisition, settings.beamform).grid),
+      recipe_(resolve(acquisition, settings_.beamform, grid)),
       device_(device),
       gpu_memory_(gpu_memory) {
   resolved_.beamform = resolved_settings(acquisition, settings_.beamform);
@@ -33,6 +33,12 @@ Settings Beamformer::stated() const {
     settings.beamform.sound_speed = speed;
   }
   return settings;
+}
+
+DeviceLimits Beamformer::limits_beside_pipeline(DeviceLimits limits) {
+  if (pipeline_ && pipeline_->executor().allocated_bytes() > limits.memory_bytes / 2) pipeline_.reset();
+  if (pipeline_) limits.memory_bytes -= pipeline_->executor().allocated_bytes();
+  return limits;
 }
 
 bool Beamformer::on_device(const DeviceWork& work, const Interrupted& interrupted) {
@@ -61,7 +67,7 @@ std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source
     if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(programs, limits);
     Settings settings = stated();
     if (frames) settings.source.frames = frames;
-    pipeline_->configure(source, settings, grid_);
+    pipeline_->configure(source, settings, grid());
     pipeline_->forget_frames();
     if (!work(*pipeline_, progress)) return false;
     const Report report = pipeline_->report();

@@ -24,13 +24,15 @@ class Beamformer {
   using PipelineWork = std::function<bool(Pipeline&, const Progress& progress)>;
   using Interrupted = std::function<bool()>;
 
-  Beamformer(const Acquisition& acquisition, const Settings& settings, int device,
-             std::optional<std::size_t> gpu_memory);
+  /// `grid`, if given, replaces that of the settings.
+  Beamformer(const Acquisition& acquisition, const Settings& settings, const std::optional<Grid>& grid,
+             int device, std::optional<std::size_t> gpu_memory);
   Beamformer(const Beamformer&) = delete;
   Beamformer& operator=(const Beamformer&) = delete;
   ~Beamformer();
 
-  [[nodiscard]] const Grid& grid() const { return grid_; }
+  [[nodiscard]] const Recipe& recipe() const { return recipe_; }
+  [[nodiscard]] const Grid& grid() const { return recipe_.grid; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// What makes another beamformer like this one, with any sound speed that autofocus has found.
   [[nodiscard]] Settings stated() const;
@@ -45,10 +47,13 @@ class Beamformer {
   std::optional<Outcome> compute(const std::shared_ptr<Source>& source, const std::optional<Span>& frames,
                                  const PipelineWork& work, const Interrupted& interrupted);
 
+  /// On the GL thread: the limits for work beside the pipeline, which lets go of its memory if it has most.
+  DeviceLimits limits_beside_pipeline(DeviceLimits limits);
+
  private:
   Settings settings_;
   Settings resolved_;
-  Grid grid_;
+  Recipe recipe_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
   std::unique_ptr<Pipeline> pipeline_;   ///< Used only on the GL thread.

@@ -112,7 +112,7 @@ bool Pipeline::read_channels(const ChannelChoice& choice, std::span<std::complex
     recipe.f_number = 0;
     for (Group& group : recipe.groups) group.edges.reset();
   }
-  return glbeam::read_channels(executor_, beamformer(), recipe, choice.frame,
+  return glbeam::read_channels(executor_, beamformer(), recipe, choice.frame - job_.selection.first_frame,
                                ReceiverList(job_.source->acquisition().groups), values, progress);
 }
 

@@ -52,7 +52,7 @@ class Pipeline {
   /// Plans as `compute_series` would, and computes nothing.
   void plan_series(std::size_t count) { last().plan(request(0, count)); }
 
-  /// The delayed channels of one of the selected frames, as [voxel of `grid`][receiver of the acquisition's
+  /// The delayed channels of one of the source's frames, as [voxel of `grid`][receiver of the acquisition's
   /// ReceiverList]. Unless `weighted`, every receiver counts in full. `event` keeps one decoded event.
   struct ChannelChoice {
     std::size_t frame = 0;

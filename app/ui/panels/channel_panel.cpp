@@ -5,6 +5,7 @@
 #include "app/ui/desktop.hpp"
 #include "app/ui/panels.hpp"
 #include "app/ui/panels/channel_sheet.hpp"
+#include "app/ui/panels/delayed_channels.hpp"
 #include "app/ui/theme.hpp"
 
 namespace glbeam::ui {
@@ -38,6 +39,10 @@ class ChannelPanel {
     const ViewPicture* picture = workspace.active_picture();
     if (picture == nullptr || !picture->origin)
       return text("This view's frame is not at hand.", colours::dim);
+    ImGui::Checkbox("Delayed", &shows_delayed_);
+    tooltip("The channels under the pointer, after their delays and summed over the transmits.");
+    ImGui::SameLine(0, em());
+    if (shows_delayed_) return delayed_.draw(workspace);
     const ImageOrigin& origin = *picture->origin;
     const Acquisition& acquisition = origin.source->acquisition();
     draw_controls(acquisition.raw);
@@ -205,6 +210,8 @@ class ChannelPanel {
     }
   }
 
+  bool shows_delayed_ = false;
+  DelayedChannelsView delayed_;
   int event_ = 0;
   int channel_ = 0;
   glm::dvec2 shown_part_{0, 1};

@@ -1,23 +1,38 @@
 """From channel data to images."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import FileName, byte_count, file_name, file_names, whole_number
+from ._arguments import FileName, as_array, byte_count, file_name, file_names, whole_number
 from ._messages import warn
 from ._native import InputError
+from ._points import Axes, as_volume, checked_points, points_of, uneven_axes
 from ._recording import Recording, as_frames, require_recording
 from ._results import Contrast, Picture, Region, Target
 from ._settings import from_text, to_text
+
+if TYPE_CHECKING:
+    from scipy.sparse.linalg import LinearOperator
 
 
 def devices() -> list[str]:
     """The names of the devices that can beamform, best first."""
     return _native.devices()
+
+
+def _check_trace_weights(weights: Any, recording: Recording) -> None:
+    """Flattened, a table that lies the other way round would pass."""
+    if weights is None or isinstance(weights, str):
+        return
+    shape = as_array("trace_weights", weights).shape
+    if len(shape) > 1 and shape[1:] != recording.shape[2:3]:
+        raise InputError(
+            f"trace_weights must have shape (event, channel) for {recording.shape[2]} channels, not {shape}"
+        )
 
 
 class Beamformer:
@@ -28,6 +43,9 @@ class Beamformer:
     indexes `devices()`; `gpu_memory` is in bytes. It compiles on its first call, and any thread may call it.
     `stages` are your own stages' .meta files. Their settings are keywords too, such as `speckle_radius`.
 
+    `x`, `y` and `z` may also be arrays of any positions. `points`, of shape (..., 3), takes their place, and
+    gives images of shape (...).
+
     Its images have the attributes `shape` and `dtype`. It pickles with its recording and its settings.
     """
 
@@ -35,6 +53,7 @@ class Beamformer:
         self,
         recording: Recording,
         *,
+        points: ArrayLike | None = None,
         settings: FileName | None = None,
         stages: Sequence[FileName] | FileName = (),
         device: int = 0,
@@ -43,9 +62,23 @@ class Beamformer:
     ) -> None:
         file = None if settings is None else file_name("settings", settings)
         files = file_names("stages", stages)
+        _check_trace_weights(keywords.get("trace_weights"), require_recording(recording))
+        uneven = uneven_axes(keywords)
+        keywords |= {name: (axis[0], axis[-1], axis.size) for name, axis in uneven.items()}
+        if points is not None:
+            if given := [name for name in ("x", "y", "z") if keywords.get(name) is not None]:
+                raise InputError(f"points takes the place of x, y and z; leave out {given[0]}")
+            # Which spares the search for a region.
+            keywords |= {"x": 0, "y": 0, "z": 0}
         texts = to_text(keywords, _native.setting_kinds(files))
         memory = None if gpu_memory is None else byte_count("gpu_memory", gpu_memory)
-        self._open(require_recording(recording), texts, file, files, whole_number("device", device), memory)
+        arguments = recording, texts, file, files, whole_number("device", device), memory
+        self._open(*arguments, None if points is None else checked_points(points), {})
+        if (uneven or points is not None) and self.settings["basis"]:
+            raise InputError("basis cannot tilt points or uneven axes; give the tilted positions as points")
+        if uneven:
+            axes = {name: self._axis(name) for name in "xyz"} | uneven
+            self._open(*arguments, points_of(axes), axes)
         warn(self._native.warnings)
 
     def _open(
@@ -56,20 +89,25 @@ class Beamformer:
         stages: list[str],
         device: int,
         gpu_memory: int | None,
+        points: NDArray[np.float64] | None,
+        axes: Axes,
     ) -> None:
         self._recording, self._device, self._gpu_memory = recording, device, gpu_memory
         self._kinds = _native.setting_kinds(stages)
-        self._native = _native.Beamformer(recording._source, texts, file, stages, device, gpu_memory)
-        counts, origin, steps = self._native.grid()
-        self.shape: tuple[int, int, int] = (counts[2], counts[1], counts[0])
+        self._points, self._axes = points, axes
+        volume = None if points is None else as_volume(points)
+        self._native = _native.Beamformer(recording._source, texts, file, stages, volume, device, gpu_memory)
+        self.shape: tuple[int, ...] = (
+            tuple(self._native.counts()[::-1]) if points is None else points.shape[:-1]
+        )
         self.dtype: np.dtype[Any] = np.dtype(np.complex64 if self._native.is_complex() else np.float32)
-        self._origin = np.array(origin)
-        self._steps = np.array(steps[::-1])
+        self._frame_shape = (len(self.events), *self.shape) if self.settings["per_transmit"] else self.shape
 
     def __getstate__(self) -> tuple[Any, ...]:
         # The arguments of `_open`. A settings file travels as its values, and a stage as its file's name.
         stages = self._native.stages()
-        return self._recording, self._native.stated(), None, stages, self._device, self._gpu_memory
+        grid = self._points, self._axes
+        return self._recording, self._native.stated(), None, stages, self._device, self._gpu_memory, *grid
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._open(*state)
@@ -82,6 +120,8 @@ class Beamformer:
         """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
         texts = self._native.settings()
         settings = {name: from_text(kind, texts[name]) for name, kind in self._kinds.items()}
+        if self._points is not None:
+            settings |= self._axes or {"x": None, "y": None, "z": None, "points": self._points}
         stages = self._native.stages()
         return {**settings, "stages": stages} if stages else settings
 
@@ -100,18 +140,81 @@ class Beamformer:
         """The depths."""
         return self._axis("z")
 
+    @property
+    def receivers(self) -> NDArray[np.float64]:
+        """The (x, y, z) of each receiver, in the order of `channels` and `receiver_weights`."""
+        return _native.receivers(self._recording._source).reshape(-1, 3)
+
+    @property
+    def events(self) -> list[int]:
+        """The decoded events that are summed, or that `per_transmit` keeps apart."""
+        return self._native.events()
+
     def positions(self) -> NDArray[np.float64]:
-        """The (x, y, z) of every voxel, with shape (z, y, x, 3)."""
-        return np.asarray(self._origin + np.moveaxis(np.indices(self.shape), 0, -1) @ self._steps)
+        """The (x, y, z) of every voxel, along one more axis than an image has."""
+        return self._native.positions().reshape(*self.shape, 3)
 
     def __call__(self, samples: Recording | ArrayLike) -> NDArray[Any]:
-        """One frame gives an image of shape (z, y, x); several, or a recording, give (frame, z, y, x)."""
+        """One frame gives an image of shape (z, y, x); several, or a recording, give (frame, z, y, x).
+
+        With `per_transmit`, an axis for the transmits comes before z.
+        """
         if isinstance(samples, Recording):
             return self._run(samples._source)
         array = self._recording._arranged(samples)
         frames = as_frames(array)
         images = self._run(self._recording._with_frames(frames), (0, len(frames)))
-        return images.reshape(self.shape) if array.ndim == 3 else images
+        return images.reshape(self._frame_shape) if array.ndim == 3 else images
+
+    def channels(
+        self, frame: ArrayLike, *, weighted: bool = True, per_transmit: bool | None = None
+    ) -> NDArray[np.complex64]:
+        """One frame's delayed channels, summed over the transmits, with shape (z, y, x, receiver).
+
+        Their sum over the last axis is the delay-and-sum image. Unless `weighted`, there is no window and no
+        f-number. `per_transmit`, by default the beamformer's, puts an axis for the transmits in front.
+        """
+        array = self._recording._arranged(frame)
+        if array.ndim != 3:
+            raise InputError(
+                f"channels takes one frame, of shape {self._recording.shape[1:]}, not {array.shape}"
+            )
+        apart = self.settings["per_transmit"] if per_transmit is None else per_transmit
+        events = self.events if apart else [-1]
+        values = np.empty((len(events), *self.shape, len(self.receivers)), np.complex64)
+        source = self._recording._with_frames(as_frames(array))
+        warn(self._native.channels(source, bool(weighted), events, values.reshape(len(events), -1)))
+        return values if apart else values.reshape(values.shape[1:])
+
+    def adjoint(self, image: ArrayLike) -> NDArray[Any]:
+        """The conjugate transpose of beamforming: an image gives a frame, and several give several.
+
+        For a recording of real samples it is the real part, which is the adjoint among real frames.
+        """
+        self._native.check_linear()
+        array = as_array("the image", image)
+        if self.shape not in (array.shape, array.shape[1:]) or array.dtype.kind not in "iufc":
+            raise InputError(
+                f"an image must be numbers of the beamformer's shape {self.shape}, "
+                f"not {array.dtype} of shape {array.shape}"
+            )
+        series = array.shape[: array.ndim - len(self.shape)]
+        kind = np.complex64 if self._recording.dtype.kind == "c" else np.float32
+        frames = np.empty((*series, *self._recording.shape[1:]), kind)
+        for index in np.ndindex(series):
+            values = np.ascontiguousarray(array[index], np.complex64).ravel()
+            self._native.adjoint(values, frames[index].ravel().view(np.float32))
+        return frames
+
+    def operator(self) -> "LinearOperator":
+        """Beamforming and its adjoint for SciPy's solvers, from a flattened frame to a flattened image.
+
+        For a recording of real samples it takes a vector's real part, and its adjoint gives a real vector.
+        """
+        from ._operator import linear_operator
+
+        self._native.check_linear()
+        return linear_operator(self)
 
     def save(
         self,
@@ -127,6 +230,8 @@ class Beamformer:
         written, so its images need not fit the memory. `targets` names a CSV file for the brightest maxima,
         and `settings` a TOML file for every setting. The other keywords are those of `draw`.
         """
+        if settings is not None and self._points is not None:
+            raise InputError("a settings file cannot hold points or uneven axes; pickle the beamformer")
         _results.save(self, images, files, targets, settings, display)
 
     def draw(self, image: Recording | ArrayLike, **display: Any) -> Picture:
@@ -148,11 +253,15 @@ class Beamformer:
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:
         values, notes = self._native.run(source, frames)
         warn(notes)
-        return values.view(self.dtype).reshape(-1, *self.shape)
+        return values.view(self.dtype).reshape(-1, *self._frame_shape)
 
     def _axis(self, name: str) -> NDArray[np.float64]:
+        if self._axes:
+            return self._axes[name].copy()
         axis = self.settings[name]
         if axis is None:
-            raise InputError("the grid is tilted, so it has no axes; use positions()")
+            raise InputError(
+                "the grid is tilted, a sector or a list, so it has no such axes; use positions()"
+            )
         first, last, count = axis
         return np.linspace(float(first), float(last), int(count))

@@ -1,0 +1,198 @@
+"""Delayed channels, and the beamformers that take the place of their sum."""
+
+from types import SimpleNamespace
+
+import echoes
+import glbeam
+import numpy as np
+import pytest
+from test_points import BOX, ELEMENTS, WAVES, error_db, plane_waves
+from ustb import postprocess
+from ustb.beamformed_data import BeamformedData
+from ustb.enums import Dimension
+
+WAVELENGTH = echoes.C / echoes.FC
+
+
+@pytest.fixture(scope="module")
+def speckle():
+    targets = np.random.default_rng(0).uniform([-4e-3, 0, 6e-3], [4e-3, 0, 17e-3], (200, 3))
+    return plane_waves(targets)
+
+
+def test_channels_are_the_echoes_at_their_delays():
+    recording = plane_waves(echoes.TARGETS[:1])
+    keywords = {"interpolation": "cubic", "decimation": 1, "filter": "hilbert", "dead_channels": [5]}
+    beamformer = glbeam.Beamformer(recording, x=(-1.7e-3, -1.3e-3, 5), z=(8.8e-3, 9.2e-3, 7), **keywords)
+    assert np.allclose(beamformer.receivers, ELEMENTS)
+    points = beamformer.positions().reshape(-1, 3)
+
+    def times(points):
+        there = np.array([wave(points) for wave in WAVES])
+        return there[..., None] + echoes.distance(points[:, None] - ELEMENTS) / echoes.C
+
+    expected = echoes.pulse(times(points) - times(echoes.TARGETS[:1])) * (np.arange(32) != 5)
+    channels = beamformer.channels(recording[0], weighted=False, per_transmit=True)
+    assert error_db(channels, expected.reshape(4, 7, 1, 5, 32)) < -40
+
+
+@pytest.mark.parametrize("name", ["plane-wave", "forces", "hercules", "tpw", "convex", "matrix"])
+def test_the_sum_of_the_channels_is_the_image(name):
+    recording = glbeam.demo(name)
+    axes = {name: getattr(glbeam.Beamformer(recording), name) for name in "xyz"}
+    beamformer = glbeam.Beamformer(
+        recording, **{name: axis[:: len(axis) // 7 + 1] for name, axis in axes.items()}
+    )
+    channels = beamformer.channels(recording[0])
+    assert channels.shape == (*beamformer.shape, len(beamformer.receivers))
+    assert error_db(channels.sum(-1), beamformer(recording[0])) < -70
+
+
+def test_channels_come_in_tiles_within_the_budget(speckle):
+    fine = {"x": (-3e-3, 3e-3, 101), "z": (7e-3, 16e-3, 200)}
+    whole = glbeam.Beamformer(speckle, **fine).channels(speckle[0])
+    assert whole.nbytes > 4e6
+    tiled = glbeam.Beamformer(speckle, **fine, gpu_memory=2e6).channels(speckle[0])
+    assert error_db(tiled, whole) < -70
+
+
+def with_ustb(process, beamformer, channels, **settings):
+    scan = SimpleNamespace(x_axis=beamformer.x, z_axis=beamformer.z)
+    scan.x, scan.z = np.meshgrid(beamformer.x, beamformer.z)
+    process.input = BeamformedData(scan=scan, data=channels.reshape(-1, 32, 1, 1))
+    process.scan, process.dimension = scan, Dimension.receive
+    process.channel_data = SimpleNamespace(
+        sound_speed=echoes.C, pulse=SimpleNamespace(center_frequency=echoes.FC)
+    )
+    for name, value in settings.items():
+        setattr(process, name, value)
+    return process.go().data.reshape(channels.shape[:-1])
+
+
+@pytest.mark.parametrize("f_number", [0, 1.37])
+def test_minimum_variance_is_ustbs(speckle, f_number):
+    step = 0.2e-3
+    keywords = {"subarray": 12 / 32, "diagonal_loading": 0.02, "depth_averaging": 3 * step / WAVELENGTH}
+    beamformer = glbeam.Beamformer(speckle, **BOX, f_number=f_number, beamformer="mv", **keywords)
+    channels = beamformer.channels(speckle[0])
+    process = postprocess.CaponMinimumVariance()
+    # USTB then takes the receivers whose data are not zero as the aperture.
+    partial = SimpleNamespace(N_active_elements=1, probe=SimpleNamespace(N_elements=32))
+    # It counts the voxel itself among those on each side.
+    settings = {
+        "L_elements": 12,
+        "regCoef": 0.02,
+        "K_in_lambda": 2 * step / WAVELENGTH,
+        "channel_data": partial,
+    }
+    error = error_db(beamformer(speckle[0]), with_ustb(process, beamformer, channels, **settings).conj())
+    print(error)
+    assert error < -70
+
+
+def test_the_generalized_coherence_factor_is_ustbs(speckle):
+    beamformer = glbeam.Beamformer(speckle, **BOX, f_number=0, beamformer="gcf", gcf_cutoff=3)
+    process = postprocess.GeneralizedCoherenceFactor()
+    error = error_db(
+        beamformer(speckle[0]), with_ustb(process, beamformer, beamformer.channels(speckle[0]), M0=3)
+    )
+    print(error)
+    assert error < -70
+
+
+@pytest.mark.parametrize(("name", "lags"), [("slsc", 8), ("loc", 1)])
+def test_spatial_coherence_is_ustbs(speckle, name, lags):
+    """USTB correlates real parts. With each imaginary part as one more depth, it gives the complex sums."""
+    keywords = {"beamformer": name, "max_lag": lags / 32, "depth_averaging": 2 * 0.2e-3 / WAVELENGTH}
+    beamformer = glbeam.Beamformer(speckle, **BOX, f_number=0, **keywords)
+    image = beamformer(speckle[0])
+    assert image.dtype == np.float32
+    channels = beamformer.channels(speckle[0])
+    parts = np.stack([channels.real, 0 * channels.real, channels.imag], 1).reshape(-1, *channels.shape[1:])
+    depths = SimpleNamespace(x=beamformer.x, z=np.arange(len(parts)) * WAVELENGTH)
+    process = postprocess.ShortLagSpatialCoherence()
+    with_ustb(process, depths, parts, maxM=lags, K_in_lambda=14)
+    error = error_db(image[:, 0], process.slsc_values[1::3].mean(-1))
+    print(error)
+    assert error < -70
+
+
+def test_spatial_coherence_is_near_ustbs_of_real_parts_on_a_fine_grid(speckle):
+    fine = {"x": (-3e-3, 3e-3, 21), "z": (9e-3, 9e-3 + 200 * WAVELENGTH / 16, 201)}
+    beamformer = glbeam.Beamformer(
+        speckle, **fine, f_number=0, beamformer="slsc", max_lag=0.25, depth_averaging=1
+    )
+    process = postprocess.ShortLagSpatialCoherence()
+    theirs = with_ustb(process, beamformer, beamformer.channels(speckle[0]), maxM=8, K_in_lambda=2)
+    image = beamformer(speckle[0])
+    error = error_db(image[16:-16] / image.max(), theirs[16:-16])
+    print(error)
+    assert error < -25
+
+
+def test_a_point_is_coherent_and_noise_is_not():
+    recording = plane_waves(echoes.TARGETS[:1])
+    beamformer = glbeam.Beamformer(recording, x=-1.5e-3, z=(8.9e-3, 9.1e-3, 5), beamformer="loc")
+    assert beamformer(recording[0])[2] > 0.99
+    noise = np.random.default_rng(0).normal(size=recording.shape[1:])
+    assert abs(glbeam.Beamformer(recording, **BOX, beamformer="loc")(noise).mean()) < 0.02
+
+
+def test_minimum_variance_narrows_a_point_and_keeps_its_height():
+    recording = plane_waves(echoes.TARGETS[1:])
+    near = {"x": (0, 2e-3, 201), "z": (13.6e-3, 14.4e-3, 21), "f_number": 0}
+    plain, sharp = (
+        glbeam.Beamformer(recording, **near, beamformer=name).targets(recording, 1)[0]
+        for name in ("das", "mv")
+    )
+    assert sharp.widths[0] < plain.widths[0] / 3
+    assert sharp.position == pytest.approx(echoes.TARGETS[1], abs=2e-5)
+    assert sharp.level_db == pytest.approx(plain.level_db, abs=1.5)
+
+
+def test_depths_are_averaged_along_the_axis_of_points_that_has_them(speckle):
+    box = glbeam.Beamformer(speckle, **BOX, beamformer="slsc", f_number=0)
+    listed = glbeam.Beamformer(
+        speckle, points=box.positions()[:, 0].swapaxes(0, 1), beamformer="slsc", f_number=0
+    )
+    assert error_db(listed(speckle[0]).T, box(speckle[0])[:, 0]) < -60
+    scattered = np.random.default_rng(0).permutation(box.positions().reshape(-1, 3))
+    with pytest.warns(RuntimeWarning, match="averages no depths"):
+        glbeam.Beamformer(speckle, points=scattered, beamformer="slsc")(speckle[0])
+
+
+@pytest.mark.parametrize("name", ["hercules", "matrix", "tpw"])
+def test_receivers_that_are_no_row_are_refused(refusal, tmp_path, name):
+    assert "one row" in refusal("capture", "--demo", name, "--beamformer=mv", "-o", tmp_path / "image.png")
+
+
+def test_a_coherence_is_drawn_linearly_without_its_negative_part(speckle):
+    beamformer = glbeam.Beamformer(speckle, x=(0, 2e-3, 3), z=(9e-3, 11e-3, 2), beamformer="slsc")
+    picture = beamformer.draw(np.tile([-0.8, 0.5, 1.0], (2, 1, 1)), white_level=0, width=101, height=101)
+    assert picture.settings["compression"] == "linear"
+    assert picture.pixels[50, [2, 50, 98], 0] == pytest.approx([0, 128, 255], abs=14)
+
+
+def test_the_example_stage_takes_the_place_of_the_sum(speckle, root):
+    plain = glbeam.Beamformer(speckle, **BOX)
+    channels, weights = plain.channels(speckle[0]), plain.channels(speckle[0], weighted=False)
+    weights = np.abs(channels / weights)
+    total = channels.sum(-1)
+    mean = (weights * np.sign((channels * total[..., None].conj()).real)).sum(-1) / weights.sum(-1)
+    stages = [root / "assets/stages/sign_coherence.meta"]
+    image = glbeam.Beamformer(speckle, **BOX, stages=stages, sign_coherence_power=2)(speckle[0])
+    assert error_db(image, total * (1 - np.sqrt(np.maximum(1 - mean**2, 0))) ** 2) < -50
+    with pytest.raises(glbeam.InputError, match="takes the place of mv"):
+        glbeam.Beamformer(speckle, stages=stages, beamformer="mv")(speckle)
+
+
+def test_a_stage_reads_its_neighbours_in_depth_across_tiles(speckle, tmp_path):
+    (tmp_path / "own.meta").write_text('stage own "own.glsl" on channels reach 2 { output value: real; }')
+    (tmp_path / "own.glsl").write_text(
+        "void main() { value = channel(9, -2).x + channel(32).x +receiver_position(3).x * position.z * 1e5; }"
+    )
+    fine = {"x": (-3e-3, 3e-3, 101), "z": (7e-3, 16e-3, 200), "f_number": 0}
+    plain = glbeam.Beamformer(speckle, **fine)
+    above = plain.channels(speckle[0])[np.maximum(np.arange(200) - 2, 0), ..., 9].real
+    image = glbeam.Beamformer(speckle, **fine, stages=tmp_path / "own.meta", gpu_memory=3e6)(speckle[0])
+    assert error_db(image, above + ELEMENTS[3, 0] * plain.positions()[..., 2] * 1e5) < -70
