@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/io/description/description.hpp"
-#include "core/io/read/frames.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -25,11 +24,14 @@ class BorrowedBytes : public io::Bytes {
 
 }  // namespace
 
-Acquisition describe_arrays(std::string_view description, const io::ArrayFormat& format,
-                            std::span<const std::byte> frame, std::span<const double> frequencies) {
-  const io::Samples samples(
-      io::flat_array(format, {.bytes = std::make_shared<BorrowedBytes>(frame), .number = format.number}),
-      "samples", {io::Role::event, io::Role::channel, io::Role::sample});
+io::Samples borrowed_samples(const io::ArrayFormat& format, std::span<const std::byte> bytes) {
+  return {io::flat_array(format, {.bytes = std::make_shared<BorrowedBytes>(bytes), .number = format.number}),
+          "samples",
+          {io::Role::frame, io::Role::event, io::Role::channel, io::Role::sample}};
+}
+
+Acquisition describe_arrays(std::string_view description, const io::Samples& samples,
+                            std::span<const double> frequencies) {
   Acquisition acquisition = io::open_description(description, samples)->acquisition();
   const auto restore = [&](double& rounded) {
     for (const double exact : frequencies) {

@@ -1,14 +1,21 @@
+#include <nanobind/stl/tuple.h>
+
 #include <algorithm>
 
 #include "bindings/python/arrays.hpp"
 #include "bindings/python/bind.hpp"
 #include "bindings/python/element_tables.hpp"
 #include "bindings/python/recording.hpp"
+#include "core/io/description/description.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/pipeline/source_spec.hpp"
 #include "core/schemes/trace_list.hpp"
 
 namespace glbeam::python {
 namespace {
+
+/// The shape of an array, its real type, and whether it is complex.
+using Format = std::tuple<std::vector<std::size_t>, std::string, bool>;
 
 template <class Enum>
 Enum named(std::string_view name) {
@@ -62,14 +69,38 @@ nb::dict tables_of(const SourceHandle& self) {
   return tables;
 }
 
-SourceHandle array_source(const Bytes& frames, const Bytes& first_frame,
-                          const std::vector<std::size_t>& shape, std::string_view kind, bool complex,
+io::Samples samples_of(const Bytes& bytes, const Format& format) {
+  const auto& [shape, kind, complex] = format;
+  return borrowed_samples({shape, io::number_named(kind).value(), complex},
+                          std::as_bytes(std::span(bytes.data(), bytes.size())));
+}
+
+SourceHandle shared_source(const Keywords& keywords,
+                           const std::function<std::shared_ptr<Source>(const Settings&)>& open) {
+  const Settings settings = settings_from(keywords);
+  return {std::make_shared<SharedSource>([&] { return open(settings); }),
+          settings.source.acquisition.value_or(0)};
+}
+
+SourceHandle open_files(const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
+  return shared_source(keywords, [&](const Settings& settings) {
+    return open_source({files, demo}, settings);
+  });
+}
+
+SourceHandle open_with_samples(const Bytes& frames, const Format& format, const Path& file,
+                               const Keywords& keywords) {
+  return shared_source(keywords, [&](const Settings& settings) {
+    return io::open_with_parameters(file, samples_of(frames, format), settings);
+  });
+}
+
+/// The reader sees only the first frame, in a description's order. All are then borrowed as they lie.
+SourceHandle array_source(const Bytes& frames, const Bytes& first_frame, const Format& format,
                           std::string_view description, const std::vector<double>& frequencies,
                           const std::vector<std::string>& notes) {
-  Acquisition acquisition =
-      describe_arrays(description, {shape, io::number_named(kind).value(), complex},
-                      std::as_bytes(std::span(first_frame.data(), first_frame.size())), frequencies);
-  acquisition.raw = trace_layout(acquisition.raw, named<SampleKind>(kind));
+  Acquisition acquisition = describe_arrays(description, samples_of(first_frame, format), frequencies);
+  acquisition.raw = trace_layout(acquisition.raw, named<SampleKind>(std::get<1>(format)));
   acquisition.notes.insert(acquisition.notes.begin(), notes.begin(), notes.end());
   return borrow_frames(std::move(acquisition), frames);
 }
@@ -99,15 +130,8 @@ void bind_sources(nb::module_& module) {
           },
           nb::keep_alive<0, 2>());
 
-  module.def(
-      "open_source",
-      [](const std::vector<Path>& files, const std::string& demo, const Keywords& keywords) {
-        const Settings settings = settings_from(keywords);
-        return SourceHandle{std::make_shared<SharedSource>(SourceSpec{files, demo}, settings),
-                            settings.source.acquisition.value_or(0)};
-      },
-      ReleasesGil());
-
+  module.def("open_source", open_files, ReleasesGil());
+  module.def("open_with_samples", open_with_samples, nb::keep_alive<0, 1>(), ReleasesGil());
   module.def("array_source", array_source, nb::keep_alive<0, 1>());
   module.def("arrange_traces", [](const std::vector<int>& events, const std::vector<int>& elements,
                                   const std::vector<int>& senders) {

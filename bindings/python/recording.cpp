@@ -12,9 +12,9 @@ std::unique_lock<std::mutex> take_file_turn() {
   return std::unique_lock(mutex);
 }
 
-SharedSource::SharedSource(const SourceSpec& spec, const Settings& settings) {
+SharedSource::SharedSource(const std::function<std::shared_ptr<Source>()>& open) {
   const auto turn = take_file_turn();
-  source_ = open_source(spec, settings);
+  source_ = open();
 }
 
 SharedSource::~SharedSource() {

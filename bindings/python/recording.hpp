@@ -1,12 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "core/pipeline/source_spec.hpp"
+#include "core/model/source.hpp"
 
 namespace glbeam::python {
 
@@ -16,7 +17,7 @@ std::unique_lock<std::mutex> take_file_turn();
 /// Files or a demo that any thread may use.
 class SharedSource : public Source {
  public:
-  SharedSource(const SourceSpec& spec, const Settings& settings);
+  explicit SharedSource(const std::function<std::shared_ptr<Source>()>& open);
   ~SharedSource() override;
 
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }

@@ -1,5 +1,6 @@
 """`from_arrays` against the descriptions that the program reads, and what a recording tells of itself."""
 
+import pickle
 import tomllib
 
 import echoes as e
@@ -9,6 +10,7 @@ import pytest
 import scipy.io
 import scipy.linalg
 import test_read_description as toml
+import test_read_verasonics as verasonics
 from described import ELEMENTS, FULL_MATRIX, SINGLY, difference_db, from_arrays, image
 from pyuff_ustb import Uff
 
@@ -116,6 +118,14 @@ def test_half_a_matrix_of_single_elements_is_completed():
     listed = {"trace_events": events, "trace_elements": elements, "transmit": {"type": "elements"}}
     recording = from_arrays(FULL_MATRIX[events, elements], None, **listed)
     assert difference_db(image(recording), image(from_arrays(FULL_MATRIX, SINGLY))) < -80
+
+
+def test_a_workspace_gives_the_parameters_of_a_buffer_in_memory(tmp_path):
+    saved = verasonics.workspace(verasonics.SHOTS)
+    expected = image(verasonics.save_v7(tmp_path / "whole.mat", saved))
+    (buffer,) = saved.pop("RcvData")
+    recording = glbeam.load(verasonics.save_v7(tmp_path / "setup.mat", saved), samples=buffer.T[:, None])
+    assert difference_db(image(pickle.loads(pickle.dumps(recording))), expected) < -100
 
 
 def test_a_code_s_delays_are_those_of_its_decoded_events():

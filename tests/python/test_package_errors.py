@@ -107,7 +107,12 @@ def test_no_argument_of_any_type_shows_a_binding_s_signature(tmp_path, monkeypat
         lambda file="a.npy", **more: BEAMFORMER.save(IMAGE, file, **more): ["file", "targets", "settings"],
         lambda samples: BEAMFORMER(samples): ["samples"],
         lambda index: RECORDING[index]: ["index"],
-        lambda file="none", **more: glbeam.load(file, **more): ["file", "acquisition", "sound_speed"],
+        lambda file="none", **more: glbeam.load(file, **more): [
+            "file",
+            "acquisition",
+            "sound_speed",
+            "samples",
+        ],
         lambda name="none", **more: glbeam.demo(name, **more): ["name", "transmits"],
         lambda value: arrays(elements=None, probe={"type": value, "pitch": 3e-4}): ["value"],
         lambda value: arrays(elements=None, probe={"type": "linear", "pitch": value}): ["value"],

@@ -69,6 +69,12 @@ def test_a_speed_that_the_file_lacks_yields_to_settings_and_keywords(assert_show
     assert_shown(recording, settings="a.toml", sound_speed=1540, window="hann", **GRID)
 
 
+def test_samples_with_another_file_s_parameters(assert_shown, cli, tmp_path):
+    file = tmp_path / os.fsdecode(b"back\\slash \xff.uff")
+    cli("simulate", "--demo=plane-wave", "--transmits=1", "-o", file)
+    assert_shown(glbeam.load(file, samples=glbeam.load(file)[0][:, ::-1]), **GRID)
+
+
 def listed():
     events, elements = np.triu_indices(len(ELEMENTS))
     return from_arrays(FULL_MATRIX[events, elements], SINGLY, trace_events=events, trace_elements=elements)

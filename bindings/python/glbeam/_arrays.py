@@ -10,6 +10,7 @@ from . import _native
 from ._arguments import as_array, check_choice, number, real_array
 from ._description import FIRINGS, Arrays, Table, checked_table
 from ._native import InputError
+from ._origins import AXES
 from ._recording import Recording, TraceOrder, as_frames, opened
 from ._settings import to_text
 from ._trace_orders import firing_order, indices, list_order, listed_traces
@@ -208,7 +209,7 @@ def from_arrays(
     order: TraceOrder | None = None if contrast == "none" else firing_order(array, contrast)
     frames = None if listed else as_frames(array if order is None else order.arrange(array))
     events, channels = (None, None) if frames is None else frames.shape[1:3]
-    tables: dict[str, Table] = {"data": {"contrast": contrast}, "timing": timing}
+    tables: dict[str, Table] = {"data": {"axes": AXES, "contrast": contrast}, "timing": timing}
     if receive_elements is not None:
         heard = indices("receive_elements", receive_elements)
         tables["data"]["receive_elements"] = _rows(

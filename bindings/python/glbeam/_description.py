@@ -15,15 +15,13 @@ from . import _native
 from ._arguments import real_array
 from ._messages import reworded, suggestion
 from ._native import InputError
-from ._origins import Origin
-from ._recording import bytes_of
+from ._origins import Origin, bytes_of, format_of
 
 # Words, or numbers in SI units, under a description's keys without their units.
 Table: TypeAlias = dict[str, Any]
 
 FIRINGS = {"none": 1, "a1s2": 3, "a2": 2}
 
-_AXES = ["frame", "event", "channel", "sample"]
 _WORDS = {"type", "time_zero", "code", "transmit_on", "receive_on"}
 _LENGTHS = {"x": "mm", "y": "mm", "z": "mm"}
 _UNITS: dict[str, dict[str, str]] = {
@@ -108,26 +106,24 @@ class Arrays(Origin):
     keywords: dict[str, str] = field(default_factory=dict)
 
     def __call__(self) -> _native.Source:
-        (first,) = self._fired(self.frames[:1])
-        samples = first.shape, first.real.dtype.name, np.iscomplexobj(first)
-        description = _toml(self._with_data(axes=_AXES[1:])), self.frequencies, self.notes
+        first = self._fired(self.frames[:1])
+        description = _toml(self.tables), self.frequencies, self.notes
         try:
-            return _native.array_source(bytes_of(self.frames), bytes_of(first), *samples, *description)
+            return _native.array_source(
+                bytes_of(self.frames), bytes_of(first), format_of(first), *description
+            )
         except InputError as error:
             raise InputError(self.reworded(str(error))) from None
 
     def arguments(self, folder: Path) -> list[str]:
         np.save(folder / "samples.npy", self._fired(self.frames))
-        tables = self._with_data(file="samples.npy", axes=_AXES)
+        tables = self.tables | {"data": self.tables["data"] | {"file": "samples.npy"}}
         (folder / "arrays.toml").write_text("version = 1\n" + _toml(tables, folder))
         return [str(folder / "arrays.toml")]
 
     def reworded(self, message: str | bytes) -> str:
         text = re.sub(r"^line \d+: ", "", reworded(message)).replace("data.axes", "the shape of samples")
         return _KEY.sub(_argument, text)
-
-    def _with_data(self, **entries: Any) -> dict[str, Table]:
-        return self.tables | {"data": self.tables["data"] | entries}
 
     def _fired(self, frames: NDArray[Any]) -> NDArray[Any]:
         """As a description has them, with the firings along the event axis."""

@@ -45,12 +45,16 @@ def options(keywords: Mapping[str, str], stages: Sequence[str], /) -> list[str]:
 def read_settings(file: str, stages: Sequence[str], /) -> dict[str, str]: ...
 def check_settings(keywords: Mapping[str, str], /) -> None: ...
 def open_source(files: Sequence[str], demo: str, keywords: Mapping[str, str], /) -> Source: ...
+
+_Format: TypeAlias = tuple[Sequence[int], str, bool]
+
+def open_with_samples(
+    frames: NDArray[np.uint8], format: _Format, file: str, keywords: Mapping[str, str], /
+) -> Source: ...
 def array_source(
     frames: NDArray[np.uint8],
     first_frame: NDArray[np.uint8],
-    shape: Sequence[int],
-    kind: str,
-    is_complex: bool,
+    first_format: _Format,
     description: str,
     frequencies: Sequence[float],
     notes: Sequence[str],

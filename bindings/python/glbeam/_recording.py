@@ -15,7 +15,7 @@ from . import _native
 from ._arguments import FileName, as_array, file_name, whole_number
 from ._messages import warn
 from ._native import InputError
-from ._origins import Demo, Files, Origin
+from ._origins import Demo, Files, Origin, Parameters, bytes_of
 from ._settings import to_text
 
 log = logging.getLogger("glbeam")
@@ -172,11 +172,6 @@ def require_recording(value: object) -> Recording:
     return value
 
 
-def bytes_of(array: NDArray[Any]) -> NDArray[np.uint8]:
-    """The memory of a dense array, as the engine takes it."""
-    return array.reshape(-1).view(np.uint8)
-
-
 def as_frames(samples: ArrayLike) -> NDArray[Any]:
     """Dense frames of a type that the GPU reads; a copy only if it must be."""
     array = as_array("samples", samples)
@@ -205,17 +200,23 @@ def load(
     acquisition: int | None = None,
     sound_speed: float | None = None,
     center_frequency: float | None = None,
+    samples: ArrayLike | None = None,
 ) -> Recording:
     """Opens any file that the command line opens; several files form one series.
 
     Frames are read on demand. `acquisition` picks one of a file's data sets. `sound_speed` and
-    `center_frequency` are for files that lack them.
+    `center_frequency` are for files that lack them. With `samples`, one MAT or HDF5 file gives only the
+    parameters. They are shaped as for `from_arrays`; a Verasonics buffer is one event of all its rows.
     """
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})
     if acquisition is not None:
         keywords["acquisition"] = str(whole_number("acquisition", acquisition))
     files = [os.path.abspath(file_name("each file", name)) for name in (file, *more_files)]
-    return opened(Files(files, keywords))
+    if samples is None:
+        return opened(Files(files, keywords))
+    if more_files:
+        raise InputError("samples go with one file, which has their parameters")
+    return opened(Parameters(files[0], as_frames(samples), keywords))
 
 
 def demo(name: str, *, transmits: int | None = None) -> Recording:

@@ -88,18 +88,14 @@ void describe_event_times(Section& timing, Acquisition& acquisition) {
   set_start_times(acquisition, starts);
 }
 
-std::unique_ptr<Source> open_with_parameters(Section& top, Section& data, const Samples& samples,
-                                             const Settings& settings) {
+std::unique_ptr<Source> open_described_parameters(Section& top, Section& data, const Samples& samples,
+                                                  const Settings& settings) {
   const std::filesystem::path file = top.path("parameters");
   if (samples.axis(Role::acquisition))
     throw data.error("axes", "has an acquisition axis, which does not go with parameters");
   top.check_all_used();
   data.check_all_used();
-  return naming(file, [&] {
-    auto source = read_known_format({require_container(file), settings, samples});
-    if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
-    return source;
-  });
+  return open_with_parameters(file, samples, settings);
 }
 
 Section data_section(Section& top) {
@@ -111,7 +107,7 @@ Section data_section(Section& top) {
 std::unique_ptr<Source> open_described(Section& top, Section& data,
                                        const std::function<Samples()>& open_samples,
                                        const Settings& settings) {
-  if (top.has("parameters")) return open_with_parameters(top, data, open_samples(), settings);
+  if (top.has("parameters")) return open_described_parameters(top, data, open_samples(), settings);
   Section timing =
       top.section("timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s",
                              "center_frequency_mhz", "bandwidth_percent", "demodulation_frequency_mhz",
@@ -148,6 +144,15 @@ std::unique_ptr<Source> open_described(Section& top, Section& data,
 }
 
 }  // namespace
+
+std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
+                                             const Settings& settings) {
+  return naming(file, [&] {
+    auto source = read_known_format({require_container(file), settings, samples});
+    if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
+    return source;
+  });
+}
 
 bool is_description(const std::filesystem::path& file, std::string_view first_bytes) {
   const auto holds = [&](std::string_view part) { return first_bytes.find(part) != std::string_view::npos; };

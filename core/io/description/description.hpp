@@ -25,4 +25,8 @@ std::unique_ptr<Source> open_description(
 /// For samples that are already open. `text` has only the four tables, and names no file.
 std::unique_ptr<Source> open_description(std::string_view text, const Samples& samples);
 
+/// What a description's `parameters` does: `file` is of a known format, and has all but the samples.
+std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
+                                             const Settings& settings);
+
 }  // namespace glbeam::io

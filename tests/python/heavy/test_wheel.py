@@ -6,11 +6,13 @@ import sys
 import pytest
 
 BEAMFORM = """
-import glbeam, importlib.resources, sys
+import ctypes, glbeam, importlib.resources, sys
 assert glbeam.__file__.startswith(sys.prefix)
 assert (importlib.resources.files("glbeam") / "py.typed").is_file()
 recording = glbeam.demo("plane-wave", transmits=1)
 assert abs(glbeam.Beamformer(recording)(recording[0])).max() > 0
+glbeam.view(recording)
+ctypes.CDLL(str(importlib.resources.files("glbeam") / "bin/ogl_beamformer_lib.so"))
 """
 
 
@@ -28,3 +30,5 @@ def test_the_package_installs_and_beamforms_in_a_clean_environment(root, tmp_pat
     else:
         run(pip, "install", f"git+{root.as_uri()}")
     run(tmp_path / "venv/bin/python", "-c", BEAMFORM)
+    run(tmp_path / "venv/bin/glbeam", "capture", "--demo=plane-wave", "--transmits=1", "-o", "command.png")
+    assert (tmp_path / "command.png").read_bytes() == (tmp_path / "glbeam.png").read_bytes()
