@@ -29,7 +29,9 @@ ImageShape shape_of(const Beamformer& beamformer, bool complex) {
   if (complex) return {grid};
   if (settings.doppler.mode == Mode::power) return {grid, Quantity::power, "power"};
   if (settings.doppler.mode == Mode::velocity) return {grid, Quantity::velocity, "velocity"};
-  ImageShape shape{grid, Quantity::amplitude, "amplitude"};
+  ImageShape shape = is_coherence(beamformer.recipe().beamformer)
+                         ? ImageShape{grid, Quantity::coherence, "coherence"}
+                         : ImageShape{grid, Quantity::amplitude, "amplitude"};
   for (const UserStage& stage : settings.stages) {
     if (stage.definition->place != StagePlace::traces && !gives_complex_images(settings))
       shape = {grid, stage.output().quantity, stage.output().name};

@@ -3,6 +3,8 @@
 
 // For each direction: the middle of that part, and 1 over half its width.
 vec2 fits[2];
+// The most that the plain window reaches on the probe, which is under 1 only beside it.
+float fitted_height;
 
 float place_in_aperture(int r, vec3 point, vec3 direction) {
   if (aperture == 0.0) return dot(receivers[r].position, direction);
@@ -12,6 +14,7 @@ float place_in_aperture(int r, vec3 point, vec3 direction) {
 }
 
 void fit_window(vec3 point) {
+  float nearest_square = 0.0;
   for (int side = 0; side < 2; ++side) {
     int end = first_edge + 2 * side;
     vec3 direction = receivers[end].axis;
@@ -19,7 +22,10 @@ void fit_window(vec3 point) {
     vec2 ends = vec2(place_in_aperture(end, point, direction), place_in_aperture(end + 1, point, direction));
     if (aperture > 0.0) ends = clamp(ends, -1.0, 1.0);
     fits[side] = vec2(0.5 * (ends.x + ends.y), 2.0 / max(abs(ends.y - ends.x), 1e-12));
+    float nearest = aperture > 0.0 ? clamp(0.0, min(ends.x, ends.y), max(ends.x, ends.y)) : 0.0;
+    nearest_square += nearest * nearest;
   }
+  fitted_height = window(max(1.0 - nearest_square, 0.0));
 }
 
 // `square` is receiver r's squared radius within the cone.

@@ -119,7 +119,8 @@ float receive_path(int r, vec3 position, vec3 point, out float weight) {
   float lateral_squared = RECEIVER_SHAPE == Receivers_lines ? offset.x * offset.x : dot(offset.xy, offset.xy);
 #endif
 #if FIT_WINDOW
-  weight = window(clamp(float(faces(depth)) - fitted_square(r, point, lateral_squared * radius_factor(depth)), 0.0, 1.0));
+  float square = fitted_square(r, point, lateral_squared * radius_factor(depth));
+  weight = fitted_height * window(clamp(float(faces(depth)) - square, 0.0, 1.0));
 #else
   weight = window(clamp(float(faces(depth)) - lateral_squared * radius_factor(depth), 0.0, 1.0));
 #endif

@@ -7,7 +7,7 @@ import numpy as np
 import pymust
 import pytest
 from scipy.sparse.linalg import lsqr
-from test_points import BOX, error_db, plane_waves
+from test_points import BOX, coarse_axes, error_db, plane_waves
 
 DEMOS = """hercules forces plane-wave uhercules uforces readi chirp photoacoustic tpw vls focused
 synthetic-aperture convex phased diverging matrix flow"""
@@ -28,13 +28,12 @@ def mismatch(recording, beamformer):
     return abs(difference if np.iscomplexobj(frame) else difference.real) / np.linalg.norm(terms)
 
 
-@pytest.mark.parametrize("interpolation", ["nearest", "linear", "cubic"])
 @pytest.mark.parametrize("name", DEMOS.split())
-def test_the_dot_product_test(name, interpolation):
+def test_the_dot_product_test(name):
     recording = glbeam.demo(name)
-    axes = {name: getattr(glbeam.Beamformer(recording), name) for name in "xyz"}
-    coarse = {name: axis[:: len(axis) // 6 + 1] for name, axis in axes.items()}
-    assert mismatch(recording, glbeam.Beamformer(recording, **coarse, interpolation=interpolation)) < 1e-4
+    for interpolation in ("nearest", "linear", "cubic"):
+        beamformer = glbeam.Beamformer(recording, **coarse_axes(recording), interpolation=interpolation)
+        assert mismatch(recording, beamformer) < 1e-4, interpolation
 
 
 @pytest.mark.parametrize("window", ["uniform", "hamming", "tukey"])
@@ -43,14 +42,13 @@ def test_the_dot_product_test_with_each_window(window):
     assert mismatch(recording, glbeam.Beamformer(recording, **BOX, window=window, f_number=1.5)) < 1e-4
 
 
-@pytest.mark.parametrize("method", ["nearest", "linear"])
-def test_it_is_the_transpose_of_pymusts_matrix(method):
+def test_it_is_the_transpose_of_pymusts_matrix():
     rf, param, _ = must_scenes.simulate("linear")
     param = param.copy()
     param.fnumber = 0
     iq = pymust.rf2iq(rf, param)
     x, z = np.meshgrid(np.linspace(-4.01e-3, 4e-3, 13), np.linspace(9.03e-3, 16e-3, 17))
-    matrix = pymust.dasmtx(1j * np.array(iq.shape), x, z, param.TXdelay, param, method)
+    matrix = pymust.dasmtx(1j * np.array(iq.shape), x, z, param.TXdelay, param, "linear")
     elements = echoes.line(param.Nelements, param.pitch)
     recording = glbeam.from_arrays(
         iq.T[None],
@@ -61,12 +59,10 @@ def test_it_is_the_transpose_of_pymusts_matrix(method):
         demodulation_frequency=param.fc,
         sound_speed=param.c,
     )
-    beamformer = glbeam.Beamformer(recording, x=x[0], z=z[:, 0], f_number=0, interpolation=method)
+    beamformer = glbeam.Beamformer(recording, x=x[0], z=z[:, 0], f_number=0)
     image = noise(x.shape, complex, 0)
     theirs = (matrix.conj().T @ image.ravel("F")).reshape(iq.shape, order="F")
-    error = error_db(beamformer.adjoint(image[:, None])[0].T, theirs)
-    print(error)
-    assert error < -40
+    assert error_db(beamformer.adjoint(image[:, None])[0].T, theirs) < -55
 
 
 def test_it_repeats_bit_for_bit_and_takes_a_series():

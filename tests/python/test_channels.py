@@ -6,7 +6,7 @@ import echoes
 import glbeam
 import numpy as np
 import pytest
-from test_points import BOX, ELEMENTS, WAVES, error_db, plane_waves
+from test_points import BOX, ELEMENTS, WAVES, coarse_axes, error_db, plane_waves
 from ustb import postprocess
 from ustb.beamformed_data import BeamformedData
 from ustb.enums import Dimension
@@ -39,10 +39,7 @@ def test_channels_are_the_echoes_at_their_delays():
 @pytest.mark.parametrize("name", ["plane-wave", "forces", "hercules", "tpw", "convex", "matrix"])
 def test_the_sum_of_the_channels_is_the_image(name):
     recording = glbeam.demo(name)
-    axes = {name: getattr(glbeam.Beamformer(recording), name) for name in "xyz"}
-    beamformer = glbeam.Beamformer(
-        recording, **{name: axis[:: len(axis) // 7 + 1] for name, axis in axes.items()}
-    )
+    beamformer = glbeam.Beamformer(recording, **coarse_axes(recording))
     channels = beamformer.channels(recording[0])
     assert channels.shape == (*beamformer.shape, len(beamformer.receivers))
     assert error_db(channels.sum(-1), beamformer(recording[0])) < -70
@@ -86,8 +83,7 @@ def test_minimum_variance_is_ustbs(speckle, f_number):
         "channel_data": partial,
     }
     error = error_db(beamformer(speckle[0]), with_ustb(process, beamformer, channels, **settings).conj())
-    print(error)
-    assert error < -70
+    assert error < -100
 
 
 def test_the_generalized_coherence_factor_is_ustbs(speckle):
@@ -96,8 +92,7 @@ def test_the_generalized_coherence_factor_is_ustbs(speckle):
     error = error_db(
         beamformer(speckle[0]), with_ustb(process, beamformer, beamformer.channels(speckle[0]), M0=3)
     )
-    print(error)
-    assert error < -70
+    assert error < -100
 
 
 @pytest.mark.parametrize(("name", "lags"), [("slsc", 8), ("loc", 1)])
@@ -113,8 +108,7 @@ def test_spatial_coherence_is_ustbs(speckle, name, lags):
     process = postprocess.ShortLagSpatialCoherence()
     with_ustb(process, depths, parts, maxM=lags, K_in_lambda=14)
     error = error_db(image[:, 0], process.slsc_values[1::3].mean(-1))
-    print(error)
-    assert error < -70
+    assert error < -100
 
 
 def test_spatial_coherence_is_near_ustbs_of_real_parts_on_a_fine_grid(speckle):
@@ -126,8 +120,7 @@ def test_spatial_coherence_is_near_ustbs_of_real_parts_on_a_fine_grid(speckle):
     theirs = with_ustb(process, beamformer, beamformer.channels(speckle[0]), maxM=8, K_in_lambda=2)
     image = beamformer(speckle[0])
     error = error_db(image[16:-16] / image.max(), theirs[16:-16])
-    print(error)
-    assert error < -25
+    assert error < -30
 
 
 def test_a_point_is_coherent_and_noise_is_not():

@@ -44,8 +44,6 @@ def contrast(**keywords):
         (beamformer, {"f_number": [1, 2]}, "f_number must be one finite number"),
         (arrays, {"center_frequency": 2.72}, r"did you mean 2\.72e6\?"),
         (arrays, {"sampling_frequency": 20}, r"did you mean 20e6\?"),
-        (arrays, {"bandwidth": 0.6}, "bandwidth must be in Hz"),
-        (arrays, {"frame_rate": -5}, r"^frame_rate is -5; expected a number above 0"),
         (
             arrays,
             {"chirp": (1e-6, 4e6, 6e6), "transmit_frequency": 2e6},
@@ -151,3 +149,8 @@ def test_every_public_name_has_a_docstring():
     members = [member for each in public for name, member in vars(each).items() if not name.startswith("_")]
     assert len(members) > 10
     assert [each for each in public + members if not inspect.getdoc(each)] == []
+
+
+def test_doubtful_values_that_do_not_spoil_the_image_are_taken():
+    with pytest.warns(RuntimeWarning, match="bandwidth should be in Hz"):
+        assert arrays(bandwidth=0.6, frame_rate=0).frame_rate is None

@@ -25,6 +25,15 @@ def plane_waves(targets=echoes.TARGETS, elements=ELEMENTS, waves=WAVES):
     )
 
 
+def coarse_axes(recording):
+    """A few voxels from all over the default region."""
+    whole = glbeam.Beamformer(recording)
+    return {
+        name: axis[:: len(axis) // 6 + 1]
+        for name, axis in zip("xyz", (whole.x, whole.y, whole.z), strict=True)
+    }
+
+
 def error_db(values, expected):
     assert values.shape == expected.shape
     return 20 * np.log10(np.linalg.norm(values - expected) / np.linalg.norm(expected) + 1e-30)
@@ -90,7 +99,7 @@ def test_doppler_on_points_is_that_of_the_box():
         ({"receiver_weights": np.ones(31)}, "31 numbers, and there are 32 receivers"),
         ({"receiver_weights": np.zeros(32)}, "leave nothing"),
         ({"transmit_weights": [1]}, "4 decoded events"),
-        ({"trace_weights": np.ones((4, 31))}, "4 decoded events of 32 channels"),
+        ({"trace_weights": np.ones((3, 32))}, "4 decoded events of 32 channels"),
         ({"trace_weights": np.ones((32, 4))}, r"shape \(event, channel\)"),
         ({"per_transmit": True, "algorithm": "factorized"}, "each transmit apart"),
         ({"fit_window": True, "algorithm": "factorized"}, "fit_window"),
@@ -130,9 +139,10 @@ def test_images_are_kept_apart_for_each_transmit(recording, box):
 def test_the_images_of_each_transmit_add_up(name):
     recording = glbeam.demo(name, transmits=8)
     box = {"x": (-1e-3, 1e-3, 7), "y": 0, "z": (8e-3, 12e-3, 9)}
+    beamformer = glbeam.Beamformer(recording, **box, per_transmit=True)
     with warnings.catch_warnings(action="ignore"):  # Most beams miss so small a region.
-        apart = glbeam.Beamformer(recording, **box, per_transmit=True)(recording[0])
-    assert len(apart) == 8
+        apart = beamformer(recording[0])
+    assert len(apart) == len(beamformer.events) > 6
     assert error_db(apart.sum(0), glbeam.Beamformer(recording, **box)(recording[0])) < -70
 
 
@@ -155,11 +165,12 @@ def side_lobes_db(elements, x, **keywords):
     return 20 * np.log10(lobes[-2] / lobes[-1])
 
 
-@pytest.mark.parametrize("f_number", [0, 1])
+@pytest.mark.parametrize("f_number", [0, 1, 1.5])
 @pytest.mark.parametrize("elements", [echoes.line(96, 0.15e-3), echoes.arc(96, 0.15e-3, 60e-3)])
-def test_a_fitted_window_lowers_the_side_lobes_at_the_probes_edge(elements, f_number):
-    assert side_lobes_db(elements, 6e-3, f_number=f_number) > -22
-    assert side_lobes_db(elements, 6e-3, f_number=f_number, fit_window=True) < -29
+def test_a_fitted_window_has_the_middles_side_lobes_at_the_probes_edge(elements, f_number):
+    middle = side_lobes_db(elements, 0, f_number=f_number, fit_window=True)
+    assert side_lobes_db(elements, 6.5e-3, f_number=f_number) > middle + 8
+    assert side_lobes_db(elements, 6.5e-3, f_number=f_number, fit_window=True) < middle + 3
 
 
 def test_a_fitted_window_is_the_plain_one_where_the_probe_is_wide_enough(recording):

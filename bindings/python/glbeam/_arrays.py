@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._arguments import as_array, check_choice, number, real_array
 from ._description import FIRINGS, Arrays, Table, checked_table
+from ._messages import warn
 from ._native import InputError
 from ._origins import AXES
 from ._recording import Recording, TraceOrder, as_frames, opened
@@ -37,9 +38,10 @@ def _chirp(chirp: ArrayLike) -> Table:
 def _relative_bandwidth(bandwidth: float, center_frequency: float | None) -> float:
     if center_frequency is None:
         raise InputError("bandwidth needs center_frequency")
-    if not 1e-3 < bandwidth / center_frequency < 2:
-        raise InputError(f"bandwidth must be in Hz, and under twice center_frequency, not {bandwidth:g}")
-    return bandwidth / center_frequency
+    fraction = min(max(bandwidth / center_frequency, 1e-3), 1.999)
+    if fraction != bandwidth / center_frequency:
+        warn([f"bandwidth should be in Hz, and under twice center_frequency, not {bandwidth:g}"])
+    return fraction
 
 
 def _times(name: str, values: ArrayLike) -> NDArray[np.float64]:
@@ -203,7 +205,8 @@ def from_arrays(
         timing["bandwidth"] = _relative_bandwidth(frequencies[-1], timing.get("center_frequency"))
     if chirp is not None:
         timing |= _chirp(chirp)
-    if frame_rate is not None:
+    # Files often hold 0 or NaN for a rate that is unknown.
+    if frame_rate is not None and np.all(real_array("frame_rate", frame_rate) > 0):
         timing["frame_rate"] = number("frame_rate", frame_rate)
 
     order: TraceOrder | None = None if contrast == "none" else firing_order(array, contrast)

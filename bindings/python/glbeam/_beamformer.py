@@ -120,8 +120,10 @@ class Beamformer:
         """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
         texts = self._native.settings()
         settings = {name: from_text(kind, texts[name]) for name, kind in self._kinds.items()}
-        if self._points is not None:
-            settings |= self._axes or {"x": None, "y": None, "z": None, "points": self._points}
+        if self._axes:
+            settings |= {name: axis.copy() for name, axis in self._axes.items()}
+        elif self._points is not None:
+            settings |= {"x": None, "y": None, "z": None, "points": self._points.copy()}
         stages = self._native.stages()
         return {**settings, "stages": stages} if stages else settings
 
@@ -179,7 +181,7 @@ class Beamformer:
             raise InputError(
                 f"channels takes one frame, of shape {self._recording.shape[1:]}, not {array.shape}"
             )
-        apart = self.settings["per_transmit"] if per_transmit is None else per_transmit
+        apart = self._frame_shape != self.shape if per_transmit is None else per_transmit
         events = self.events if apart else [-1]
         values = np.empty((len(events), *self.shape, len(self.receivers)), np.complex64)
         source = self._recording._with_frames(as_frames(array))

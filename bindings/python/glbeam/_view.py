@@ -12,6 +12,7 @@ from . import _native
 from ._arguments import FileName, byte_count, file_name, file_names
 from ._messages import reworded
 from ._native import InputError
+from ._points import uneven_axes
 from ._program import PROGRAM
 from ._recording import Recording, require_recording
 from ._settings import DISPLAY_KINDS, from_text, to_text
@@ -62,11 +63,13 @@ def view(
     require_recording(recording)
     if "device" in keywords:
         raise InputError("device cannot be chosen for the window, which runs on the display's GPU")
+    if keywords.get("points") is not None or uneven_axes(keywords):
+        raise InputError("the window cannot draw points or uneven axes; give it a box or a sector")
     file = None if settings is None else os.path.abspath(file_name("settings", settings))
     files = [os.path.abspath(stage) for stage in file_names("stages", stages)]
     texts = to_text(keywords, _native.setting_kinds(files) | DISPLAY_KINDS)
     # What does not suit the recording is then an exception here, and not a banner there.
-    _native.Beamformer(recording._source, texts, file, files, 0, None)
+    _native.Beamformer(recording._source, texts, file, files, None, 0, None)
     options = _native.options(_opening_keywords(recording, file, files) | texts, files)
     options += [f"--stage={stage}" for stage in files]
     if file is not None:

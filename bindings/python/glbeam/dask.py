@@ -93,6 +93,6 @@ def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -
     for start in range(0, len(spans), chunk_frames):
         part = spans[start : start + chunk_frames]
         task = delayed(_beamform_chunk, pure=True)(shared, (part[0][0], part[-1][1]))
-        chunks.append(dask.array.from_delayed(task, (len(part), *beamformer.shape), beamformer.dtype))
+        chunks.append(dask.array.from_delayed(task, (len(part), *beamformer._frame_shape), beamformer.dtype))
     images: dask.array.Array = dask.array.concatenate(chunks)
     return images
