@@ -8,6 +8,7 @@ install(FILES ${PROJECT_SOURCE_DIR}/assets/glbeam.svg
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/assets/stages DESTINATION ${CMAKE_INSTALL_DATADIR}/glbeam)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${CMAKE_INSTALL_DATADIR}/glbeam)
 # What is compiled into the program keeps its notice.
 foreach(package fonts-dejavu-core libcli11-dev libeigen3-dev libglm-dev libimgui-dev nlohmann-json3-dev python3-glad)
   install(FILES /usr/share/doc/${package}/copyright

@@ -131,6 +131,25 @@ def test_a_point_is_coherent_and_noise_is_not():
     assert abs(glbeam.Beamformer(recording, **BOX, beamformer="loc")(noise).mean()) < 0.02
 
 
+def test_focused_speckle_has_the_coherence_of_theory():
+    """Van Cittert and Zernike: 1 - m / M at lag m, whose mean up to half the aperture is 0.72."""
+    targets = np.random.default_rng(0).uniform([-6e-3, 0, 11e-3], [6e-3, 0, 17e-3], (400, 3))
+    elements = echoes.line(16)
+    waves = [echoes.single(element) for element in elements]
+    region = {"x": (-2e-3, 2e-3, 11), "z": (12e-3, 16e-3, 81), "f_number": 0, "depth_averaging": 6}
+    recording = glbeam.from_arrays(
+        echoes.analytic(waves, elements, echoes.clock(), targets).real,
+        elements=elements,
+        delays=np.where(np.eye(16), 0, np.nan),
+        sampling_frequency=echoes.FS,
+        center_frequency=echoes.FC,
+        sound_speed=echoes.C,
+    )
+    for name, expected in ("loc", 15 / 16), ("slsc", 1 - 4.5 / 16):
+        found = glbeam.Beamformer(recording, **region, beamformer=name, max_lag=0.5)(recording)
+        assert found.mean() == pytest.approx(expected, abs=0.05)
+
+
 def test_minimum_variance_narrows_a_point_and_keeps_its_height():
     recording = plane_waves(echoes.TARGETS[1:])
     near = {"x": (0, 2e-3, 201), "z": (13.6e-3, 14.4e-3, 21), "f_number": 0}
@@ -163,7 +182,7 @@ def test_a_coherence_is_drawn_linearly_without_its_negative_part(speckle):
     beamformer = glbeam.Beamformer(speckle, x=(0, 2e-3, 3), z=(9e-3, 11e-3, 2), beamformer="slsc")
     picture = beamformer.draw(np.tile([-0.8, 0.5, 1.0], (2, 1, 1)), white_level=0, width=101, height=101)
     assert picture.settings["compression"] == "linear"
-    assert picture.pixels[50, [2, 50, 98], 0] == pytest.approx([0, 128, 255], abs=14)
+    assert picture.pixels[50, [2, 50, 98], 0].tolist() == pytest.approx([0, 128, 255], abs=14)
 
 
 def test_the_example_stage_takes_the_place_of_the_sum(speckle, root):

@@ -166,11 +166,13 @@ def side_lobes_db(elements, x, **keywords):
 
 
 @pytest.mark.parametrize("f_number", [0, 1, 1.5])
-@pytest.mark.parametrize("elements", [echoes.line(96, 0.15e-3), echoes.arc(96, 0.15e-3, 60e-3)])
-def test_a_fitted_window_has_the_middles_side_lobes_at_the_probes_edge(elements, f_number):
+@pytest.mark.parametrize(
+    ("elements", "edge"), [(echoes.line(96, 0.15e-3), 6.5e-3), (echoes.arc(96, 0.15e-3, 60e-3), 8.2e-3)]
+)
+def test_a_fitted_window_has_the_middles_side_lobes_at_the_probes_edge(elements, edge, f_number):
     middle = side_lobes_db(elements, 0, f_number=f_number, fit_window=True)
-    assert side_lobes_db(elements, 6.5e-3, f_number=f_number) > middle + 8
-    assert side_lobes_db(elements, 6.5e-3, f_number=f_number, fit_window=True) < middle + 3
+    assert side_lobes_db(elements, edge, f_number=f_number) > middle + 8
+    assert side_lobes_db(elements, edge, f_number=f_number, fit_window=True) < middle + 3
 
 
 def test_a_fitted_window_is_the_plain_one_where_the_probe_is_wide_enough(recording):

@@ -72,7 +72,7 @@ class ChannelPanel {
   void draw_controls(const RawLayout& raw) {
     index_control("Event", event_, raw.events);
     index_control("Channel", channel_, raw.channels);
-    text("Click a channel to plot it. The wheel zooms in time.", colours::dim);
+    text("Click a channel; the wheel zooms.", colours::dim);
   }
 
   /// The GL thread reads the frame, since the source is its own; another thread decodes it.

@@ -1,0 +1,40 @@
+"""The scripts in examples/, and those in the manual's page for researchers."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+
+@pytest.fixture
+def run(root, tmp_path):
+    """run(name, *pictures) gives the number that ends each line which that example prints."""
+
+    def script(name, *pictures):
+        command = [sys.executable, root / "examples" / name]
+        result = subprocess.run(
+            command, cwd=tmp_path, check=True, capture_output=True, text=True, timeout=300
+        )
+        for picture in pictures:
+            assert Image.open(tmp_path / picture).convert("L").getextrema()[1] > 240
+        return [float(re.findall(r"-?\d+\.\d+", line)[-1]) for line in result.stdout.splitlines()]
+
+    return script
+
+
+def test_a_beamformer_of_ones_own_narrows_a_wire(run):
+    plain, filtered = run("own_beamformer.py", "delay_and_sum.png", "wiener.png")
+    assert filtered < 0.9 * plain
+
+
+def test_least_squares_parts_two_wires(run):
+    plain, fitted = run("least_squares.py", "delay_and_sum.png", "least_squares.png")
+    assert fitted < plain - 3
+
+
+def test_the_manuals_examples_run(root, tmp_path):
+    examples = re.findall(r"```python\n(.*?)```", (root / "docs/research.md").read_text(), re.DOTALL)
+    assert len(examples) >= 5
+    subprocess.run([sys.executable, "-c", "\n".join(examples)], cwd=tmp_path, check=True, timeout=300)
