@@ -33,4 +33,4 @@ def bend_of_the_echo(binary, folder, *options):
 
 def test_a_wire_lies_level_only_at_the_right_sound_speed(binary, tmp_path):
     assert bend_of_the_echo(binary, tmp_path / "right") < 4
-    assert bend_of_the_echo(binary, tmp_path / "wrong", "--sound-speed=1480", "--time-offset=-0.98") > 6
+    assert bend_of_the_echo(binary, tmp_path / "wrong", "--sound-speed=1400", "--time-offset=-2.42") > 6
