@@ -34,22 +34,29 @@ Comparison::Comparison(const std::filesystem::path& reference) : name_(reference
   }
 }
 
-void Comparison::add(std::size_t index, std::size_t count, const Image& image) {
+void Comparison::add(std::size_t index, const io::ImageSeries& series, const Image& image) {
   const auto length = [&](int axis) { return static_cast<std::size_t>(image.shape.grid.counts[axis]); };
-  const io::ArrayFormat format{
-      {count, length(2), length(1), length(0)}, io::Number::float32, image.shape.quantity == Quantity::echo};
+  const std::size_t transmits = series.transmits.value_or(1);
+  const auto with_axes = [&](std::size_t frame, std::size_t transmit, std::vector<std::size_t> rest) {
+    if (series.transmits) rest.insert(rest.begin(), transmit);
+    rest.insert(rest.begin(), frame);
+    return rest;
+  };
+  const std::vector voxels{length(2), length(1), length(0)};
+  const io::ArrayFormat format{with_axes(series.frames, transmits, voxels), io::Number::float32,
+                               series.complex()};
   if (reference_->shape() != format.shape || reference_->format().complex != format.complex) {
     mismatch_ = fmt::format("it holds {}, and the images are {}", reference_->format().text(), format.text());
     worst_db_ = HUGE_VAL;
     return;
   }
   std::vector<float> expected(image.values.size());
-  reference_->read({{index, 0, 0, 0}, {1, length(2), length(1), length(0)}}, io::Number::float32,
-                   std::as_writable_bytes(std::span(expected)));
+  reference_->read({with_axes(index / transmits, index % transmits, {0, 0, 0}), with_axes(1, 1, voxels)},
+                   io::Number::float32, std::as_writable_bytes(std::span(expected)));
   const double difference_db = relative_difference_db(image.values, expected);
   if (difference_db > worst_db_) {
     worst_db_ = difference_db;
-    worst_frame_ = index;
+    worst_frame_ = index / transmits;
   }
 }
 

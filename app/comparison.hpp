@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/io/container/array.hpp"
+#include "core/io/write/image_writer.hpp"
 #include "core/model/image.hpp"
 
 namespace glbeam::app {
@@ -14,7 +15,7 @@ class Comparison {
   /// Throws an InputError if the file is no .npy array.
   explicit Comparison(const std::filesystem::path& reference);
 
-  void add(std::size_t index, std::size_t count, const Image& image);
+  void add(std::size_t index, const io::ImageSeries& series, const Image& image);
 
   /// The worst frame's RMS difference, relative to the reference's RMS, is no more than `tolerance_db`.
   [[nodiscard]] bool within(double tolerance_db) const { return worst_db_ <= tolerance_db; }

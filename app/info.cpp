@@ -10,6 +10,7 @@
 #include "core/pipeline/headless_gpu.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "core/schemes/plausibility.hpp"
+#include "core/schemes/sector.hpp"
 #include "core/settings/settings_text.hpp"
 #include "core/settings/value_text.hpp"
 #include "core/stages/beamform/stage.hpp"
@@ -76,7 +77,10 @@ Json setting_json(const SettingText& setting) {
 
 Json images_json(const Pipeline& pipeline, std::size_t count) {
   const Grid grid = pipeline.shape().grid;
-  return {{"shape", {count, grid.counts[2], grid.counts[1], grid.counts[0]}},
+  Json shape{count / pipeline.transmit_count().value_or(1), grid.counts[2], grid.counts[1], grid.counts[0]};
+  if (const auto transmits = pipeline.transmit_count()) shape.insert(shape.begin() + 1, *transmits);
+  if (grid.apex) return {{"shape", shape}, {"apex_mm", millimetres_json(*grid.apex)}};
+  return {{"shape", shape},
           {"origin_mm", millimetres_json(grid.origin)},
           {"steps_mm",
            {millimetres_json(grid.step(0)), millimetres_json(grid.step(1)), millimetres_json(grid.step(2))}}};
@@ -154,7 +158,10 @@ void print_plan(const gl::DeviceInfo& device, Pipeline& pipeline, std::size_t co
   const auto [nx, ny, nz] = pipeline.shape().grid.counts;
   fmt::print("Plan\n");
   print_row("device", device.renderer);
-  print_row("images", fmt::format("{} of {} x {} x {} voxels (z, y, x)", count, nz, ny, nx));
+  const std::optional<std::size_t> transmits = pipeline.transmit_count();
+  print_row("images", fmt::format("{} of {} x {} x {} voxels ({}){}", count, nz, ny, nx,
+                                  pipeline.shape().grid.apex ? "distance, elevation, azimuth" : "z, y, x",
+                                  transmits ? fmt::format(", {} for each frame", *transmits) : ""));
   print_row("GPU memory", fmt::format("{:.1f} MB", static_cast<double>(plan.graph.bytes()) / 1e6));
   if (Factorization* factorization = pipeline.beamformer().factorization()) {
     const factorized::Prediction prediction = factorization->prediction();
@@ -217,6 +224,9 @@ ExitCode run_info(const Options& options) {
     Settings saved = resolved;
     // Nothing here says whether they are for pictures or for numbers.
     if (!uses_ensembles(saved)) saved.beamform.precision = options.settings.beamform.precision;
+    // With x written in, a picture would no longer be cropped by itself.
+    if (cropping_sector(source->acquisition(), options.settings.beamform, options.settings.display))
+      saved.display.crop_to_sector = true;
     io::write_settings(*options.save_settings, saved);
   }
   if (options.json) {

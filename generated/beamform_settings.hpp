@@ -44,6 +44,13 @@ struct BeamformSettings {
   int gcf_cutoff = 2;
   int average = 1;
   Algorithm algorithm = Algorithm::direct;
+  std::optional<bool> sector;
+  std::optional<Axis> azimuth;
+  std::optional<Axis> elevation;
+  std::optional<Axis> distance;
+  std::optional<double> apex_x;
+  std::optional<double> apex_y;
+  std::optional<double> apex_z;
   bool operator==(const BeamformSettings&) const = default;
 };
 template <class Group, class Visitor>
@@ -119,6 +126,20 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(average_info, group.average);
   static constexpr SettingInfo algorithm_info{"algorithm", "direct sums every term; factorized needs far fewer on large grids; auto, which the window starts with, takes it where it is clearly faster.", "", 1, 0, 0, 0, 0};
   visitor(algorithm_info, group.algorithm);
+  static constexpr SettingInfo sector_info{"sector", "Beamform by angle and distance about an apex, not on x, y and z. Default: if a part of one is given.", "", 1, 0, 0, 0, 0};
+  visitor(sector_info, group.sector);
+  static constexpr SettingInfo azimuth_info{"azimuth", "A sector's angles from z towards x: first, last and number of points.", "deg", 1, 0, 0, 0, 0};
+  visitor(azimuth_info, group.azimuth);
+  static constexpr SettingInfo elevation_info{"elevation", "A sector's angles out of the xz plane, towards y: first, last and number of points.", "deg", 1, 0, 0, 0, 0};
+  visitor(elevation_info, group.elevation);
+  static constexpr SettingInfo distance_info{"distance", "A sector's distances from its apex: first, last and number of points.", "mm", 1e-3, 0, 0, 0, 0};
+  visitor(distance_info, group.distance);
+  static constexpr SettingInfo apex_x_info{"apex_x", "Where a sector's lines meet, laterally. Default: the middle of the probe.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(apex_x_info, group.apex_x);
+  static constexpr SettingInfo apex_y_info{"apex_y", "Where a sector's lines meet, in elevation. Default: the middle of the probe.", "mm", 1e-3, -100000, 100000, -50, 50};
+  visitor(apex_y_info, group.apex_y);
+  static constexpr SettingInfo apex_z_info{"apex_z", "Where a sector's lines meet, in depth. Default: the probe's face, or a convex probe's centre of curvature.", "mm", 1e-3, -100000, 100000, -100, 20};
+  visitor(apex_z_info, group.apex_z);
 }
 
 }  // namespace glbeam

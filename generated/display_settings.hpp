@@ -44,6 +44,7 @@ struct DisplaySettings {
   std::optional<int> width;
   std::optional<int> height;
   std::optional<bool> axes;
+  std::optional<bool> crop_to_sector;
   bool operator==(const DisplaySettings&) const = default;
 };
 template <class Group, class Visitor>
@@ -99,6 +100,8 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(height_info, group.height);
   static constexpr SettingInfo axes_info{"axes", "Give a picture axes in mm and a colour bar. Default: only for a curve or velocity.", "", 1, 0, 0, 0, 0};
   visitor(axes_info, group.axes);
+  static constexpr SettingInfo crop_to_sector_info{"crop_to_sector", "Show only the sector that the probe scans. Default: for a convex or phased probe, unless x, y or basis is given.", "", 1, 0, 0, 0, 0};
+  visitor(crop_to_sector_info, group.crop_to_sector);
 }
 
 }  // namespace glbeam

@@ -123,6 +123,7 @@ struct SortSplitShader {
 struct SelectCountShader {
   EnvelopeLayout storage{};
   bool masked{};
+  bool sector{};
   static constexpr int envelope_binding = 0;
   static constexpr int mask_binding = 1;
   static constexpr int state_binding = 0;
@@ -131,12 +132,16 @@ struct SelectCountShader {
     glm::ivec3 counts{};
     glm::vec4 gain{};
     float mask_floor{};
+    glm::vec4 azimuth{};
+    glm::vec4 elevation{};
     int digit{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("counts", counts);
       visitor("gain", gain);
       visitor("mask_floor", mask_floor);
+      visitor("azimuth", azimuth);
+      visitor("elevation", elevation);
       visitor("digit", digit);
     }
   };
@@ -146,6 +151,7 @@ struct SelectCountShader {
             {
                 {"STORAGE", static_cast<int>(storage), name_of(storage)},
                 {"MASKED", static_cast<int>(masked), ""},
+                {"SECTOR", static_cast<int>(sector), ""},
             },
             {int{radix_bins}, 1, 1},
             std::size_t{0} + std::size_t{4} * (int{radix_bins})};

@@ -9,6 +9,8 @@ layout(std430, binding = 1) restrict buffer histogram_block { uint histogram[]; 
 uniform ivec3 counts;
 uniform vec4 gain;
 uniform float mask_floor;
+uniform vec4 azimuth;
+uniform vec4 elevation;
 uniform int digit;
 #if (RADIX_BINS) > 0
 shared uint bins[RADIX_BINS];

@@ -7,6 +7,9 @@
 namespace glbeam {
 inline constexpr int view_tile = 8;
 
+enum class SectorUse { none, crop, scan };
+constexpr std::array<std::string_view, 3> enum_names(SectorUse) { return {"none", "crop", "scan"}; }
+
 struct OutlineSegment {
   alignas(16) glm::vec4 ends{};
   alignas(8) glm::vec2 nearness{};
@@ -18,6 +21,7 @@ struct OutlineSegment {
 struct SliceViewShader {
   EnvelopeLayout storage{};
   bool flow{};
+  SectorUse sector{};
   static constexpr int picture_binding = 0;
   static constexpr int envelope_binding = 0;
   static constexpr int power_binding = 1;
@@ -32,6 +36,12 @@ struct SliceViewShader {
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
+    glm::vec3 box_last{};
+    glm::vec4 from_apex_x{};
+    glm::vec4 from_apex_y{};
+    glm::vec4 from_apex_z{};
+    glm::vec3 sector_first{};
+    glm::vec3 sector_scale{};
     glm::ivec2 subsamples{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
@@ -43,6 +53,12 @@ struct SliceViewShader {
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);
+      visitor("box_last", box_last);
+      visitor("from_apex_x", from_apex_x);
+      visitor("from_apex_y", from_apex_y);
+      visitor("from_apex_z", from_apex_z);
+      visitor("sector_first", sector_first);
+      visitor("sector_scale", sector_scale);
       visitor("subsamples", subsamples);
     }
   };
@@ -52,6 +68,7 @@ struct SliceViewShader {
             {
                 {"STORAGE", static_cast<int>(storage), name_of(storage)},
                 {"FLOW", static_cast<int>(flow), ""},
+                {"SECTOR", static_cast<int>(sector), name_of(sector)},
             },
             {int{view_tile}, int{view_tile}, 1},
             std::size_t{0}};
@@ -61,6 +78,7 @@ struct SliceViewShader {
 struct PlanesViewShader {
   EnvelopeLayout storage{};
   bool flow{};
+  SectorUse sector{};
   static constexpr int picture_binding = 0;
   static constexpr int envelope_binding = 0;
   static constexpr int power_binding = 1;
@@ -76,6 +94,12 @@ struct PlanesViewShader {
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
+    glm::vec3 box_last{};
+    glm::vec4 from_apex_x{};
+    glm::vec4 from_apex_y{};
+    glm::vec4 from_apex_z{};
+    glm::vec3 sector_first{};
+    glm::vec3 sector_scale{};
     int outline_count{};
     float outline_depth{};
     glm::vec3 eye{};
@@ -92,6 +116,12 @@ struct PlanesViewShader {
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);
+      visitor("box_last", box_last);
+      visitor("from_apex_x", from_apex_x);
+      visitor("from_apex_y", from_apex_y);
+      visitor("from_apex_z", from_apex_z);
+      visitor("sector_first", sector_first);
+      visitor("sector_scale", sector_scale);
       visitor("outline_count", outline_count);
       visitor("outline_depth", outline_depth);
       visitor("eye", eye);
@@ -106,6 +136,7 @@ struct PlanesViewShader {
             {
                 {"STORAGE", static_cast<int>(storage), name_of(storage)},
                 {"FLOW", static_cast<int>(flow), ""},
+                {"SECTOR", static_cast<int>(sector), name_of(sector)},
             },
             {int{view_tile}, int{view_tile}, 1},
             std::size_t{0}};
@@ -116,6 +147,7 @@ struct RaysViewShader {
   EnvelopeLayout storage{};
   bool flow{};
   bool composite{};
+  SectorUse sector{};
   static constexpr int picture_binding = 0;
   static constexpr int envelope_binding = 0;
   static constexpr int power_binding = 1;
@@ -132,6 +164,12 @@ struct RaysViewShader {
     glm::vec3 corner{};
     glm::vec3 per_column{};
     glm::vec3 per_row{};
+    glm::vec3 box_last{};
+    glm::vec4 from_apex_x{};
+    glm::vec4 from_apex_y{};
+    glm::vec4 from_apex_z{};
+    glm::vec3 sector_first{};
+    glm::vec3 sector_scale{};
     int outline_count{};
     float outline_depth{};
     glm::vec3 eye{};
@@ -150,6 +188,12 @@ struct RaysViewShader {
       visitor("corner", corner);
       visitor("per_column", per_column);
       visitor("per_row", per_row);
+      visitor("box_last", box_last);
+      visitor("from_apex_x", from_apex_x);
+      visitor("from_apex_y", from_apex_y);
+      visitor("from_apex_z", from_apex_z);
+      visitor("sector_first", sector_first);
+      visitor("sector_scale", sector_scale);
       visitor("outline_count", outline_count);
       visitor("outline_depth", outline_depth);
       visitor("eye", eye);
@@ -167,6 +211,7 @@ struct RaysViewShader {
                 {"STORAGE", static_cast<int>(storage), name_of(storage)},
                 {"FLOW", static_cast<int>(flow), ""},
                 {"COMPOSITE", static_cast<int>(composite), ""},
+                {"SECTOR", static_cast<int>(sector), name_of(sector)},
             },
             {int{view_tile}, int{view_tile}, 1},
             std::size_t{0}};

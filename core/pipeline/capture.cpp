@@ -8,7 +8,10 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/io/write/png.hpp"
+#include "core/model/error.hpp"
 #include "core/render/picture.hpp"
+#include "core/render/sector_frame.hpp"
+#include "core/schemes/sector.hpp"
 
 namespace glbeam {
 namespace {
@@ -30,13 +33,18 @@ class CaptureOutputs {
     picture_count_ = selected ? pipeline.image_count() : 1;
     if (request.settings.beamform.per_transmit && !selected) picture_count_ = pipeline.written_count(true);
     data_count_ = pipeline.written_count(request.demo);
+    const std::optional<std::size_t> transmits = pipeline.transmit_count();
+    series_ = {pipeline.shape(), data_count_ / transmits.value_or(1), transmits};
+    if (request.targets && transmits)
+      throw InputError(
+          "the table of targets has no column for per_transmit; choose one transmit with transmit_list");
 
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
       if (format.is_picture()) {
         pictures_.push_back({output, &files_.emplace_back(numbered_picture(output, 0, picture_count_))});
       } else {
-        writers_.push_back(format.create(files_.emplace_back(output), {pipeline.shape(), data_count_}));
+        writers_.push_back(format.create(files_.emplace_back(output), series_));
       }
     }
     if (request.targets) {
@@ -44,8 +52,12 @@ class CaptureOutputs {
       targets_->append(render::targets_csv_header());
     }
     if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
-    if (!pictures_.empty() || targets_ != nullptr || settings_ != nullptr)
-      renderer_.emplace(programs, limits);
+    // Saved settings have the levels of a picture, if there can be one.
+    const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
+    if (pictures_.empty() && targets_ == nullptr && !saves_levels) return;
+    renderer_.emplace(programs, limits);
+    crop_ = cropping_sector(request.source->acquisition(), request.settings.beamform, display_);
+    if (crop_) display_.crop_to_sector = true;
   }
 
   /// How many images the outputs need.
@@ -58,11 +70,12 @@ class CaptureOutputs {
     if (wants_values()) {
       const Image values = download(image);
       for (const auto& writer : writers_) writer->write(index, values);
-      if (request_.inspect) request_.inspect(index, data_count_, values);
+      if (request_.inspect) request_.inspect(index, series_, values);
     }
     const bool draw = !pictures_.empty() && index < picture_count_;
     if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
     show_image(*renderer_, image);
+    renderer_->crop(crop_);
     // Once filled in, the levels stay, so a series shares them.
     display_ = renderer_->resolved(display_);
     if (draw) write_pictures(index);
@@ -107,6 +120,8 @@ class CaptureOutputs {
   DisplaySettings display_;
   std::size_t picture_count_ = 1;
   std::size_t data_count_ = 1;
+  io::ImageSeries series_;
+  std::optional<Grid> crop_;
   std::list<io::PendingFile> files_;
   std::vector<std::unique_ptr<io::ImageWriter>> writers_;
   std::vector<PictureSeries> pictures_;

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/io/write/image_writer.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "core/settings/settings.hpp"
 
@@ -21,7 +22,7 @@ struct CaptureRequest {
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
   /// Sees each image that a data output gets, or would get.
-  std::function<void(std::size_t index, std::size_t count, const Image&)> inspect;
+  std::function<void(std::size_t index, const io::ImageSeries&, const Image&)> inspect;
 };
 
 struct CaptureResult {

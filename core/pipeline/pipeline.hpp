@@ -37,6 +37,11 @@ class Pipeline {
   [[nodiscard]] std::size_t written_count(bool demo) const {
     return demo && !job_.settings.source.frames ? job_.selection.images_per_group : image_count();
   }
+  /// With `per_transmit`, how many images in a row belong to one frame.
+  [[nodiscard]] std::optional<std::size_t> transmit_count() const {
+    if (!job_.settings.beamform.per_transmit) return std::nullopt;
+    return job_.selection.images_per_group;
+  }
   /// The source's frames that image `index` is made from.
   [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
 

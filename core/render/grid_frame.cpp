@@ -24,7 +24,7 @@ bool GridFrame::contains(const Vec3& point) const {
 }
 
 Grid squeezed(const Grid& grid) {
-  Grid result{.origin = grid.origin, .edges = {Vec3(0), Vec3(0), Vec3(0)}};
+  Grid result{.origin = grid.origin, .edges = {Vec3(0), Vec3(0), Vec3(0)}, .apex = grid.apex};
   int kept = 0;
   for (int index = 0; index < 3; ++index) {
     if (grid.counts[index] == 1) continue;

@@ -1,3 +1,4 @@
+// The geometry of boxes. Only `squeezed` also takes a sector.
 #pragma once
 
 #include <array>

@@ -15,9 +15,9 @@ constexpr unsigned white_per_million = 999000;
 constexpr double white_under_peak_db = 6;
 constexpr unsigned velocity_per_million = 990000;
 
-double automatic_white_db(const Percentile& found) {
-  return round_to_parts(std::max(20 * std::log10(double{found.value}),
-                                 20 * std::log10(double{found.peak}) - white_under_peak_db),
+double automatic_white_db(const Percentile& found, double offset_db = 0) {
+  return round_to_parts(offset_db + std::max(20 * std::log10(double{found.value}),
+                                             20 * std::log10(double{found.peak}) - white_under_peak_db),
                         10);
 }
 
@@ -33,7 +33,7 @@ bool crosshair_is_open(const Scene& scene, const DisplaySettings& settings) {
 
 void resolve_crosshair(const Scene& scene, const Percentile& found, DisplaySettings& settings) {
   if (!crosshair_is_open(scene, settings)) return;
-  const Vec3 peak = scene.shape.grid.position(found.peak_voxel);
+  const Vec3 peak = scene.envelope.grid().position(found.peak_voxel);
   settings.slice_x = settings.slice_x.value_or(round_to_parts(peak.x, 1e7));
   settings.slice_y = settings.slice_y.value_or(round_to_parts(peak.y, 1e7));
   settings.slice_z = settings.slice_z.value_or(round_to_parts(peak.z, 1e7));
@@ -66,7 +66,9 @@ DisplaySettings resolve_levels(const Device& device, const Scene& scene, Display
   const Percentile found = find_percentile(
       device, scene.envelope, {white_per_million, gain_plane(scene.envelope.grid(), settings.depth_gain, 0)});
   if (found.voxels == 0) return settings;
-  settings.white_level = settings.white_level.value_or(automatic_white_db(found));
+  // A sector's depths were counted from its apex.
+  const double apex_db = scene.envelope.grid().apex.value_or(Vec3(0)).z * 100 * settings.depth_gain;
+  settings.white_level = settings.white_level.value_or(automatic_white_db(found, apex_db));
   resolve_crosshair(scene, found, settings);
   return settings;
 }

@@ -43,7 +43,8 @@ std::optional<Contrast> contrast_between(std::vector<float> first, std::vector<f
 struct Target {
   Vec3 position{0};
   double level_db = 0;
-  /// Full widths at -6 dB along the grid's directions nearest to x, y and z. None where the grid ends first.
+  /// Full widths at -6 dB along the grid's directions nearest to x, y and z, which for a sector are its
+  /// azimuth, elevation and distance. None where the grid ends first.
   std::array<std::optional<double>, 3> widths;
 };
 

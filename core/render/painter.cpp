@@ -8,6 +8,7 @@
 #include "core/render/grid_frame.hpp"
 #include "core/render/levels.hpp"
 #include "core/render/outlines.hpp"
+#include "core/render/sector_frame.hpp"
 
 namespace glbeam::render {
 namespace {
@@ -55,6 +56,26 @@ glm::vec3 nearness_of(const Plane& plane, const Camera& camera) {
   return glm::vec3(at({1, 0}) - at({0, 0}), at({0, 1}) - at({0, 0}), at({0, 0}));
 }
 
+SectorUse sector_use(const Scene& scene) {
+  if (!scene.sector) return SectorUse::none;
+  return scene.is_scanned() ? SectorUse::scan : SectorUse::crop;
+}
+
+template <class Uniforms>
+void place_sector(Uniforms& uniforms, const Grid& sector, const Grid& box) {
+  const SectorFrame frame(sector);
+  const auto from_apex = [&](int axis) {
+    return glm::vec4(box.step(0)[axis], box.step(1)[axis], box.step(2)[axis],
+                     (box.origin - frame.apex)[axis]);
+  };
+  uniforms.box_last = GridFrame(box).last();
+  uniforms.from_apex_x = from_apex(0);
+  uniforms.from_apex_y = from_apex(1);
+  uniforms.from_apex_z = from_apex(2);
+  uniforms.sector_first = frame.first;
+  uniforms.sector_scale = frame.scale;
+}
+
 }  // namespace
 
 template <class Shader>
@@ -73,12 +94,15 @@ typename Shader::Uniforms Painter::prepare(const Scene& scene, const DisplaySett
   }
   const double range_db =
       compression_of(settings, scene.shape.quantity) == Compression::log ? settings.dynamic_range : 0;
-  return {.counts = scene.envelope.counts(),
-          .gain = display_gain(scene.envelope.grid(), settings),
-          .tone = glm::vec4(range_db / decibels_per_octave, settings.gamma,
-                            settings.flow_level.value_or(0) / decibels_per_octave,
-                            settings.velocity_range.value_or(default_velocity_range)),
-          .background = glm::vec3(background.red, background.green, background.blue) / 255.0F};
+  typename Shader::Uniforms uniforms{
+      .counts = scene.envelope.counts(),
+      .gain = display_gain(scene.box(), settings),
+      .tone = glm::vec4(range_db / decibels_per_octave, settings.gamma,
+                        settings.flow_level.value_or(0) / decibels_per_octave,
+                        settings.velocity_range.value_or(default_velocity_range)),
+      .background = glm::vec3(background.red, background.green, background.blue) / 255.0F};
+  if (scene.sector) place_sector(uniforms, *scene.sector, scene.box());
+  return uniforms;
 }
 
 template <class Shader>
@@ -102,7 +126,7 @@ void Painter::aim(typename Shader::Uniforms& uniforms, const Grid& grid, const s
 
 void Painter::draw_slice(const Scene& scene, const DisplaySettings& settings, const Slice& slice,
                          gl::Texture& picture) {
-  const GridFrame frame(scene.envelope.grid());
+  const GridFrame frame(scene.box());
   auto uniforms = prepare<SliceViewShader>(scene, settings, picture);
   uniforms.corner = frame.index(slice.world({0, 0}));
   uniforms.per_column = frame.index_shift(slice.plane.right * slice.pixel_size);
@@ -111,13 +135,13 @@ void Painter::draw_slice(const Scene& scene, const DisplaySettings& settings, co
     return static_cast<int>(std::clamp(std::ceil(glm::length(voxels) - 0.25), 1.0, most_subsamples));
   };
   uniforms.subsamples = {subsamples(uniforms.per_column), subsamples(uniforms.per_row)};
-  draw_in_bands(device_, SliceViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, picture,
-                uniforms.subsamples.x * uniforms.subsamples.y);
+  draw_in_bands(device_, SliceViewShader{scene.envelope.layout(), scene.is_flow(), sector_use(scene)},
+                uniforms, picture, uniforms.subsamples.x * uniforms.subsamples.y);
 }
 
 void Painter::draw_planes(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
                           gl::Texture& picture) {
-  const Grid& grid = scene.envelope.grid();
+  const Grid grid = scene.box();
   auto uniforms = prepare<PlanesViewShader>(scene, settings, picture);
   std::vector<Plane> planes{Plane::of(grid, settings, SlicePlane::xz)};
   uniforms.plane_0 = nearness_of(planes[0], camera);
@@ -126,12 +150,13 @@ void Painter::draw_planes(const Scene& scene, const DisplaySettings& settings, c
     uniforms.plane_2 = nearness_of(planes.emplace_back(Plane::of(grid, settings, SlicePlane::xy)), camera);
   }
   aim<PlanesViewShader>(uniforms, grid, planes, camera, picture);
-  draw_in_bands(device_, PlanesViewShader{scene.envelope.layout(), scene.is_flow()}, uniforms, picture, 1);
+  draw_in_bands(device_, PlanesViewShader{scene.envelope.layout(), scene.is_flow(), sector_use(scene)},
+                uniforms, picture, 1);
 }
 
 void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, const Camera& camera,
                         const Bricks* bricks, gl::Texture& picture) {
-  const Grid& grid = scene.envelope.grid();
+  const Grid grid = scene.box();
   const GridFrame frame(grid);
   const bool composite = settings.view == View::volume;
   auto uniforms = prepare<RaysViewShader>(scene, settings, picture);
@@ -152,8 +177,9 @@ void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, con
   const Vec3 towards_light = -0.7 * camera.forward - camera.down - 0.7 * camera.right;
   uniforms.towards_light =
       glm::normalize(frame.index_shift(towards_light)) * std::max(1.0, glm::length(frame.last()) / 150);
-  draw_in_bands(device_, RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite}, uniforms,
-                picture, glm::length(frame.last()) / uniforms.step_voxels);
+  draw_in_bands(device_,
+                RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite, sector_use(scene)},
+                uniforms, picture, glm::length(frame.last()) / uniforms.step_voxels);
 }
 
 }  // namespace glbeam::render

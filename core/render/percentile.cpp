@@ -16,11 +16,21 @@ Percentile find_percentile(const Device& device, const Envelope& envelope, const
   envelope.texture().bind_sampler(SelectCountShader::envelope_binding);
   if (query.mask != nullptr) query.mask->texture().bind_sampler(SelectCountShader::mask_binding);
 
+  const Grid& grid = envelope.grid();
+  const auto coordinate = [&](int part) {
+    return glm::vec4(grid.step(0)[part], grid.step(1)[part], grid.step(2)[part], grid.origin[part]);
+  };
   const glm::ivec3 texels = envelope.texture().size();
   for (int digit = 0; digit < 4; ++digit) {
     device.run(
-        SelectCountShader{.storage = envelope.layout(), .masked = query.mask != nullptr},
-        {.counts = envelope.counts(), .gain = query.gain, .mask_floor = query.mask_floor, .digit = digit},
+        SelectCountShader{
+            .storage = envelope.layout(), .masked = query.mask != nullptr, .sector = grid.apex.has_value()},
+        {.counts = envelope.counts(),
+         .gain = query.gain,
+         .mask_floor = query.mask_floor,
+         .azimuth = coordinate(0),
+         .elevation = coordinate(1),
+         .digit = digit},
         {groups_for(texels.x, select_columns), groups_for(texels.y, select_rows), texels.z});
     device.run(SelectPickShader{}, {.per_million = query.per_million, .digit = digit}, {1, 1, 1});
   }

@@ -7,7 +7,7 @@ namespace glbeam::render {
 struct PercentileQuery {
   /// The result is the value with this share of the others before it in order, rounded down.
   unsigned per_million = 500000;
-  /// In octaves, as a plane over the indices.
+  /// In octaves, as a plane over the indices. A sector's is foreshortened as z is: to a line's part along z.
   glm::vec4 gain{0};
   /// Counts only where this envelope, on the same grid, is above `mask_floor`.
   const Envelope* mask = nullptr;

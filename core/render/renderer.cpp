@@ -9,45 +9,11 @@
 #include "core/render/grid_frame.hpp"
 #include "core/render/levels.hpp"
 #include "core/render/painter.hpp"
+#include "core/render/region_voxels.hpp"
+#include "core/render/sector_frame.hpp"
 #include "core/render/targets.hpp"
 
 namespace glbeam::render {
-namespace {
-
-/// Their indices fill the smallest storage block that OpenGL allows.
-constexpr int most_points = 1 << 20;
-
-/// The indices of a region's voxels; of every second, third and so on if there are too many.
-std::vector<glm::vec4> voxels_within(const Region& region, const Grid& grid) {
-  const GridFrame frame(grid);
-  Vec3 reach(0);
-  for (const Vec3& axis : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) {
-    reach += frame.index_shift(axis) * frame.index_shift(axis);
-  }
-  reach = glm::sqrt(reach) * region.radius;
-  const Vec3 centre = frame.index(region.centre);
-  const glm::ivec3 low(glm::clamp(glm::floor(centre - reach), Vec3(0), frame.last()));
-  const glm::ivec3 high(glm::clamp(glm::ceil(centre + reach), Vec3(0), frame.last()));
-  int stride = 1;
-  const auto box_voxels = [&] {
-    const glm::ivec3 size = (high - low) / stride + 1;
-    return size.x * size.y * size.z;
-  };
-  while (box_voxels() > most_points) ++stride;
-
-  std::vector<glm::vec4> indices;
-  for (int k = low.z; k <= high.z; k += stride) {
-    for (int j = low.y; j <= high.y; j += stride) {
-      for (int i = low.x; i <= high.x; i += stride) {
-        if (glm::length(frame.world_shift(Vec3(i, j, k) - centre)) <= region.radius)
-          indices.emplace_back(i, j, k, 0);
-      }
-    }
-  }
-  return indices;
-}
-
-}  // namespace
 
 struct Renderer::State {
   explicit State(const Device& on)
@@ -59,15 +25,22 @@ struct Renderer::State {
 
   /// Refitted once for each image, and only if a view needs them.
   const Bricks* fitted_bricks() {
-    if (!skips_empty_space) return nullptr;
+    // Their bounds are over a box's voxels, all of them shown.
+    if (!skips_empty_space || scene.sector) return nullptr;
     if (!bricks_fit) bricks.refit(scene.is_flow() ? scene.power : scene.envelope);
     bricks_fit = true;
     return &bricks;
   }
 
-  void start_image() {
+  /// Gives the grid that the envelopes take. A sector of one line is that of its box.
+  Grid start_image(const ImageShape& shape) {
+    const Grid box = layout_box(shape.grid);
     has_image = false;
     bricks_fit = false;
+    scene.shape = {box, shape.quantity, shape.name};
+    scene.sector.reset();
+    if (shape.grid.apex && shape.grid.dimensions() > 1) scene.sector = shape.grid;
+    return scene.sector.value_or(box);
   }
 
   Device device;
@@ -89,29 +62,34 @@ Renderer::~Renderer() = default;
 void Renderer::set_image(const ImageShape& shape, gl::BufferView values) {
   if (shape.quantity == Quantity::velocity)
     throw std::logic_error("velocity is drawn with its power and B-mode");
-  state_->start_image();
+  const Grid grid = state_->start_image(shape);
   Scene& scene = state_->scene;
   scene.power = Envelope(state_->device);
   scene.velocity = Envelope(state_->device);
-  scene.envelope.set(shape, values);
-  scene.shape = shape;
+  scene.envelope.set({grid, shape.quantity}, values);
   state_->has_image = true;
 }
 
 void Renderer::set_flow(const FlowImages& images) {
-  state_->start_image();
+  const Grid grid = state_->start_image({images.grid, Quantity::velocity, "velocity"});
   Scene& scene = state_->scene;
-  scene.envelope.set({images.grid, Quantity::echo}, images.echo);
-  scene.power.set({images.grid, Quantity::power}, images.power);
-  scene.shape = {images.grid, Quantity::velocity, "velocity"};
-  scene.velocity.set(scene.shape, images.velocity);
+  scene.envelope.set({grid, Quantity::echo}, images.echo);
+  scene.power.set({grid, Quantity::power}, images.power);
+  scene.velocity.set({grid, Quantity::velocity}, images.velocity);
   state_->has_image = true;
+}
+
+void Renderer::crop(const std::optional<Grid>& sector) {
+  // A curve has no background.
+  Scene& scene = state_->scene;
+  if (!scene.is_scanned() && scene.shape.grid.dimensions() > 1) scene.sector = sector;
 }
 
 Renderer Renderer::frozen() const {
   Renderer copy(*state_->device.programs, state_->device.limits);
   const Scene& scene = state_->scene;
-  copy.state_->scene = {scene.shape, scene.envelope.copy(), scene.power.copy(), scene.velocity.copy()};
+  copy.state_->scene = {scene.shape, scene.envelope.copy(), scene.power.copy(), scene.velocity.copy(),
+                        scene.sector};
   copy.state_->has_image = state_->has_image;
   return copy;
 }
@@ -119,6 +97,8 @@ Renderer Renderer::frozen() const {
 bool Renderer::has_image() const { return state_->has_image; }
 
 const ImageShape& Renderer::shape() const { return state_->scene.shape; }
+
+const std::optional<Grid>& Renderer::sector() const { return state_->scene.sector; }
 
 DisplaySettings Renderer::resolved(DisplaySettings settings) {
   return resolve_levels(state_->device, state_->scene, settings);
@@ -152,15 +132,18 @@ std::optional<Reading> Renderer::reading(const Vec3& point) {
 
 std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int points) {
   const Scene& scene = state_->scene;
-  const GridFrame frame(scene.envelope.grid());
+  const GridFrame frame(scene.box());
+  const std::optional<SectorFrame> sector(scene.sector);
   points = std::min(points, most_points);
   std::vector<Reading> readings;
   std::vector<glm::vec4> indices;
   for (int point = 0; point < points; ++point) {
     const Vec3 position = glm::mix(from, to, point / std::max(points - 1.0, 1.0));
     if (!frame.contains(position)) continue;
-    readings.push_back({.position = frame.world(frame.index(position))});
-    indices.emplace_back(frame.index(position), 0);
+    const Vec3 foot = frame.world(frame.index(position));
+    if (sector && !sector->contains(foot)) continue;
+    readings.push_back({.position = foot});
+    indices.emplace_back(sector && scene.is_scanned() ? sector->index(foot) : frame.index(position), 0);
   }
   const std::vector<float> amplitudes = scene.envelope.sample(indices);
   const std::vector<float> velocities =
@@ -173,9 +156,9 @@ std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int poi
 }
 
 std::optional<Contrast> Renderer::contrast(const Region& first, const Region& second) {
-  const Envelope& envelope = state_->scene.envelope;
-  return contrast_between(envelope.sample(voxels_within(first, envelope.grid())),
-                          envelope.sample(voxels_within(second, envelope.grid())));
+  const Scene& scene = state_->scene;
+  return contrast_between(scene.envelope.sample(voxels_within(first, scene)),
+                          scene.envelope.sample(voxels_within(second, scene)));
 }
 
 std::vector<Target> Renderer::targets(int count) {

@@ -31,15 +31,22 @@ class Renderer {
   Renderer& operator=(Renderer&& other) noexcept;
   ~Renderer();
 
-  /// An echo or power image, laid out as an Image is. It does not wait for the GPU.
+  /// An echo or power image, laid out as an Image is. It does not wait for the GPU. Throws an InputError for
+  /// a grid that cannot be drawn.
   void set_image(const ImageShape& shape, gl::BufferView values);
   void set_flow(const FlowImages& images);
+  /// Until the next image, shows and reads only what lies within `sector`. Levels and targets are still the
+  /// whole image's. An image on a sector keeps its own.
+  void crop(const std::optional<Grid>& sector);
   /// A second renderer with the image as it is now.
   [[nodiscard]] Renderer frozen() const;
 
   [[nodiscard]] bool has_image() const;
-  /// Its quantity is `velocity` after `set_flow`.
+  /// As the views are laid out: its grid is a box, the one round a sector. Its quantity is `velocity` after
+  /// `set_flow`.
   [[nodiscard]] const ImageShape& shape() const;
+  /// The image's own, or the one that it is cropped to.
+  [[nodiscard]] const std::optional<Grid>& sector() const;
 
   /// Fills in, from this image, the white level, the flow's level and range, and a volume's crosshair where
   /// they are left open; that waits for the GPU. Keep the result, and a series of pictures shares them.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/render/grid_frame.hpp"
+#include "core/render/sector_frame.hpp"
 
 namespace glbeam::render {
 namespace {
@@ -27,11 +28,16 @@ std::array<int, 3> axes_of_indices(const Grid& grid) {
 }
 
 Target target_from(const TargetFit& fit, const Grid& grid) {
-  Target target{.position = grid.position(fit.voxel), .level_db = fit.log2_amplitude * decibels_per_octave};
+  const Vec3 place = Vec3(grid.box().index(fit.voxel)) + Vec3(fit.shift);
+  Target target{.position = position_between(grid, place),
+                .level_db = fit.log2_amplitude * decibels_per_octave};
+  // An angle's width is that of its arc through the target.
+  const Vec3 offset = target.position - grid.apex.value_or(Vec3(0));
+  const Vec3 metres = grid.apex ? Vec3(std::hypot(offset.x, offset.z), glm::length(offset), 1) : Vec3(1);
   const std::array<int, 3> axes = axes_of_indices(grid);
   for (int index = 0; index < 3; ++index) {
-    target.position += grid.step(index) * static_cast<double>(fit.shift[index]);
-    if (fit.widths[index] > 0) target.widths[axes[index]] = fit.widths[index] * glm::length(grid.step(index));
+    if (fit.widths[index] > 0)
+      target.widths[axes[index]] = fit.widths[index] * glm::length(grid.step(index) * metres);
   }
   return target;
 }

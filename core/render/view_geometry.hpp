@@ -1,4 +1,5 @@
-// Where the world lies in a picture. Needs no GL, and agrees with what the Renderer draws.
+// Where the world lies in a picture. Needs no GL, and agrees with what the Renderer draws. Every grid
+// here is a box, such as that of `Renderer::shape`.
 #pragma once
 
 #include <array>

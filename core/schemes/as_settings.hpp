@@ -1,4 +1,4 @@
-// Any grid or filter as the settings that give it again.
+// Any box or filter as the settings that give it again.
 #pragma once
 
 #include "core/model/filter.hpp"
@@ -7,7 +7,7 @@
 
 namespace glbeam {
 
-/// The same points, with their indices in the order of x, y and z.
+/// The same points of a box, with their indices in the order of x, y and z.
 void set_grid(BeamformSettings& settings, const Grid& grid);
 
 void set_filter(BeamformSettings& settings, const Filter& filter);

@@ -16,7 +16,7 @@ bool automatic_transmit_apodization(const Acquisition& acquisition);
 /// The usual distance between neighbouring receivers; infinite if there is only one.
 double pitch_in_wavelengths(const Acquisition& acquisition);
 
-/// The axes of the smallest box that holds `grid`, at about its spacing.
+/// The axes of the smallest box that holds `grid`, a box that may be tilted, at about its spacing.
 std::array<Axis, 3> enclosing_axes(const Grid& grid);
 
 }  // namespace glbeam

@@ -9,6 +9,7 @@
 #include "core/schemes/adaptive.hpp"
 #include "core/schemes/automatic.hpp"
 #include "core/schemes/filter_design.hpp"
+#include "core/schemes/sector.hpp"
 #include "core/schemes/trace_selection.hpp"
 
 namespace glbeam {
@@ -117,6 +118,7 @@ Grid tilted_grid(const BeamformSettings& settings) {
 }
 
 Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& settings, const Pulse& pulse) {
+  if (asks_for_sector(settings)) return chosen_sector(acquisition, settings, pulse);
   if (!settings.basis.empty()) return tilted_grid(settings);
   if (settings.x && settings.y && settings.z) return Grid::from_axes(*settings.x, *settings.y, *settings.z);
   const std::optional<Grid>& preferred = acquisition.preferences.grid;
@@ -188,6 +190,7 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
 BeamformSettings resolved_settings(const Acquisition& acquisition, const BeamformSettings& settings) {
   const Recipe recipe = resolve(acquisition, settings);
   BeamformSettings resolved = settings;
+  if (recipe.grid.apex) fill_in_sector(resolved, recipe.grid);
   if (const auto axes = recipe.grid.axes()) {
     resolved.x = settings.x.value_or((*axes)[0]);
     resolved.y = settings.y.value_or((*axes)[1]);

@@ -6,6 +6,7 @@
 #include "core/gl/error.hpp"
 #include "core/gl/fence.hpp"
 #include "core/render/view_geometry.hpp"
+#include "core/schemes/sector.hpp"
 
 namespace glbeam {
 namespace {
@@ -25,6 +26,12 @@ bool nearly_same_grid(const Grid& a, const Grid& b) {
   double apart = glm::distance(a.origin, b.origin);
   for (std::size_t i = 0; i < a.edges.size(); ++i) apart += glm::distance(a.edges.at(i), b.edges.at(i));
   return a.counts == b.counts && apart < 1e-12;
+}
+
+/// A scanner chooses its own region, so its images are cropped only when that is asked for.
+std::optional<Grid> crop_of(const ImageOrigin& origin, const DisplaySettings& display) {
+  if (!origin.source || (origin.spec.live && !display.crop_to_sector)) return std::nullopt;
+  return cropping_sector(origin.source->acquisition(), origin.settings.beamform, display);
 }
 
 }  // namespace
@@ -182,8 +189,14 @@ void ViewCache::draw(std::size_t view) {
     slot = Slot{slot.request, ViewPicture{slot.request}};
     return;
   }
-  const DisplaySettings display = resolved(*stored, slot.request.display);
-  const bool new_image = std::exchange(slot.drawn_version, 0) != stored->version;
+  DisplaySettings display = resolved(*stored, slot.request.display);
+  // An image that has lost its origin keeps the crop that it had.
+  if (stored->origin) stored->renderer.crop(crop_of(*stored->origin, display));
+  if (stored->origin && stored->renderer.sector() && !asks_for_sector(stored->origin->settings.beamform))
+    display.crop_to_sector = true;
+  if (slot.detail_renderer) slot.detail_renderer->crop(stored->renderer.sector());
+  const bool new_image = std::exchange(slot.drawn_version, 0) != stored->version ||
+                         display.crop_to_sector != picture.display.crop_to_sector;
   if (new_image || display != picture.display || slot.request.size != picture.request.size) {
     const bool detailed = slot.detail_renderer && slot.detail == wanted_detail(view);
     const std::shared_ptr<gl::Texture> texture = free_texture(slot);

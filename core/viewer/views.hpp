@@ -57,8 +57,8 @@ struct ViewPicture {
   ViewRequest request;
   std::shared_ptr<const gl::Texture> texture;  ///< Null if there is no such image.
   DisplaySettings display;                     ///< With the automatic choices filled in.
-  ImageShape shape;
-  std::optional<Grid> detail;  ///< The zoomed region, once it has been beamformed again.
+  ImageShape shape;                            ///< As the view is laid out: for a sector, the box round it.
+  std::optional<Grid> detail;                  ///< The zoomed region, once it has been beamformed again.
   Algorithm detail_algorithm = Algorithm::direct;
   std::shared_ptr<const ImageOrigin> origin;  ///< Null if the image cannot be computed again.
 

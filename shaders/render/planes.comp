@@ -14,6 +14,6 @@ void main() {
   }
   vec3 index = eye + ray * depth;
   vec3 color = background;
-  if (depth < nothing) color = surface_color(value_at(envelope, index), index);
+  if (depth < nothing) color = surface_color(value_in_box(envelope, index), index);
   paint(with_outlines(color, own_pixel(), depth, 0.0));
 }

@@ -22,11 +22,14 @@ float transparency = 1.0;
 vec3 sample_index(int number) { return fma(vec3(number), stride, start); }
 
 float level_at(vec3 index) {
+#if SECTOR != SectorUse_none
+  if (!within_sector(index)) return -1e6;
+#endif
 #if STORAGE == EnvelopeLayout_folded
-  float amplitude = value_at(envelope, index);
+  float amplitude = value_in_box(envelope, index);
 #else
   // Many samples blend into a pixel, so the hardware's coarser weights do not show.
-  float amplitude = textureLod(envelope, (index + 0.5) / vec3(counts), 0.0).r;
+  float amplitude = textureLod(envelope, (image_index(index) + 0.5) / vec3(counts), 0.0).r;
 #endif
   return min(octaves_of(amplitude) + gain_at(index), 0.0);
 }
@@ -99,7 +102,7 @@ void main() {
   vec3 ray = at_pixel(own_pixel());
   vec3 inverse_ray = 1 / mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
   vec3 low = -eye * inverse_ray;
-  vec3 high = (vec3(counts - 1) - eye) * inverse_ray;
+  vec3 high = (box_counts() - 1 - eye) * inverse_ray;
   vec3 entries = min(low, high);
   vec3 exits = max(low, high);
   float entry = max(max(entries.x, entries.y), entries.z);
@@ -116,6 +119,19 @@ void main() {
   stride = ray * step_depth;
   start = eye + ray * entry + stride * offset;
   threshold = floor_level;
+#if SECTOR != SectorUse_none
+  // A ray that misses the sector shows the background.
+  int outside = 0;
+  for (; outside < samples; ++outside) {
+    if (within_sector(sample_index(outside))) break;
+  }
+  if (outside == samples) {
+    paint(with_outlines(background, own_pixel(), 0.0, 1.0));
+    return;
+  }
+  start = sample_index(outside);
+  samples -= outside;
+#endif
   march(samples);
 
 #if COMPOSITE

@@ -26,7 +26,11 @@ void main() {
 #if MASKED
     if (texelFetch(mask, texel, 0).r <= mask_floor) amplitude = 0.0;
 #endif
-    if (gain != vec4(0)) amplitude = min(amplitude * exp2(min(dot(gain, vec4(voxel, 1)), 127.0)), 3e38);
+    float octaves = dot(gain, vec4(voxel, 1));
+#if SECTOR
+    octaves *= cos(dot(azimuth, vec4(voxel, 1))) * cos(dot(elevation, vec4(voxel, 1)));
+#endif
+    if (gain != vec4(0)) amplitude = min(amplitude * exp2(min(octaves, 127.0)), 3e38);
     uint key = floatBitsToUint(amplitude);
     if (key == 0u) continue;
     if ((key & picked_bits) == picked) atomicAdd(bins[digit_of(uvec2(key), digit)], 1u);

@@ -1,10 +1,13 @@
-// From amplitudes to colours, for every view. Positions are fractional voxel indices, and a level is in octaves
-// above white.
+// From amplitudes to colours, for every view. Positions are fractional indices of the view's box, which is the
+// image's grid unless that is a sector, and a level is in octaves above white.
 //
 //   gain      the level of amplitude 1, as a plane over the indices: white level, gain and depth gain in one
 //   tone      the dynamic range in octaves (0 for linear), gamma, the flow's level in octaves, the velocity range
 //   palettes  256 colours of brightness, then 256 of velocity
 #include "render/envelope.glsl"
+#include "render/scan_conversion.glsl"
+
+float value_in_box(sampler3D image, vec3 index) { return value_at(image, image_index(index)); }
 
 float gain_at(vec3 index) { return dot(gain.xyz, index) + gain.w; }
 
@@ -20,22 +23,29 @@ vec3 palette_color(int which, float fraction) {
   return unpackUnorm4x8(palettes[256 * which + int(clamp(fraction, 0.0, 1.0) * 255 + 0.5)]).rgb;
 }
 
-vec3 velocity_color(vec3 index) { return palette_color(1, 0.5 + 0.5 * value_at(velocity, index) / tone.w); }
+vec3 velocity_color(vec3 index) { return palette_color(1, 0.5 + 0.5 * value_in_box(velocity, index) / tone.w); }
 
 // Of a point of a plane that has this amplitude.
 vec3 surface_color(float amplitude, vec3 index) {
   vec3 color = palette_color(0, brightness_of(octaves_of(amplitude) + gain_at(index)));
 #if FLOW
   // Fading in over half a decibel smooths the edge.
-  float cover = clamp((octaves_of(value_at(power, index)) - tone.z) * 12, 0.0, 1.0);
+  float cover = clamp((octaves_of(value_in_box(power, index)) - tone.z) * 12, 0.0, 1.0);
   if (cover > 0) color = mix(color, velocity_color(index), cover);
 #endif
   return color;
 }
 
+bool within_box(vec3 index) {
+  vec3 slack = 1e-3 + 1e-6 * box_counts();
+  return index == clamp(index, -slack, box_counts() - 1 + slack);
+}
+
 bool within_grid(vec3 index) {
-  vec3 slack = 1e-3 + 1e-6 * vec3(counts);
-  return index == clamp(index, -slack, vec3(counts - 1) + slack);
+#if SECTOR != SectorUse_none
+  if (!within_sector(index)) return false;
+#endif
+  return within_box(index);
 }
 
 // A position for a slice, and a ray's direction for a camera.

@@ -12,9 +12,11 @@ namespace glbeam::io {
 struct ImageSeries {
   ImageShape shape;
   std::size_t frames = 1;
+  /// Gives each frame so many images, and the file an axis for them.
+  std::optional<std::size_t> transmits;
 
   [[nodiscard]] bool complex() const { return shape.quantity == Quantity::echo; }
-  [[nodiscard]] std::size_t bytes() const { return frames * shape.bytes(); }
+  [[nodiscard]] std::size_t bytes() const { return frames * transmits.value_or(1) * shape.bytes(); }
 };
 
 /// Streams a series into a file that outlives it, and holds no more than one frame.
@@ -25,8 +27,8 @@ class ImageWriter {
   ImageWriter& operator=(const ImageWriter&) = delete;
   virtual ~ImageWriter() = default;
 
-  /// Once for each frame, in order.
-  virtual void write(std::size_t frame, const Image& image) = 0;
+  /// Once for each image, in order; the transmits run fastest.
+  virtual void write(std::size_t index, const Image& image) = 0;
 };
 
 // Each throws an InputError at once if the series will not fit the format or the disk.
@@ -36,6 +38,9 @@ std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeri
 std::unique_ptr<ImageWriter> nrrd_image_writer(PendingFile& file, const ImageSeries& series);
 
 std::vector<double> positions_of(const Axis& axis);
+
+/// A sector's azimuths and elevations, in radians, and its distances. Nothing for another grid.
+std::optional<std::array<Axis, 3>> sector_axes(Grid grid);
 
 /// `value(voxel)` for every voxel, in the order of MATLAB and USTB: depth runs fastest, then x, then y.
 template <class Value>

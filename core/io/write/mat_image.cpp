@@ -67,6 +67,11 @@ std::string mat_description(const ImageShape& shape) {
       fmt::format("{:<124}", "MATLAB 5.0 MAT-file, written by glbeam") + std::string{0, 1, 'I', 'M'};
   bytes += mat_row("format_version", {1}) + mat_text("quantity", shape.name);
   const auto row = [](const Vec3& vector) { return std::vector{vector.x, vector.y, vector.z}; };
+  if (const auto axes = sector_axes(shape.grid)) {
+    return bytes + mat_row("apex", row(shape.grid.apex.value_or(Vec3(0)))) +
+           mat_row("azimuth", positions_of((*axes)[0])) + mat_row("elevation", positions_of((*axes)[1])) +
+           mat_row("distance", positions_of((*axes)[2]));
+  }
   bytes += mat_row("origin", row(shape.grid.origin));
   const auto axes = shape.grid.axes();
   for (int index = 0; index < 3; ++index) {
@@ -80,6 +85,10 @@ std::string mat_description(const ImageShape& shape) {
 }  // namespace
 
 std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeries& series) {
+  if (series.shape.grid.kind() != GridKind::box && !sector_axes(series.shape.grid)) {
+    throw InputError("cannot write {}: a list of points has no axes; write .npy or .uff",
+                     file.target().string());
+  }
   if (series.bytes() > std::numeric_limits<std::int32_t>::max() - 1024) {
     throw InputError(
         "cannot write {}: {} MB is past a MAT-file's limit of 2 GiB; write .npy or .uff, or fewer frames",
@@ -91,10 +100,12 @@ std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeri
   const std::string tag = mat_tag(MatStorage::single, part_bytes);
   const std::size_t element_bytes = tag.size() + mat_padded(part_bytes);
   const auto [nx, ny, nz] = series.shape.grid.counts;
+  std::vector size{nz, nx, ny, static_cast<int>(series.frames)};
+  if (series.transmits) size.insert(size.end() - 1, static_cast<int>(*series.transmits));
   const std::string head =
       mat_description(series.shape) +
-      mat_variable_head("data", mat_single_class | (series.complex() ? mat_complex_bit : 0),
-                        {nz, nx, ny, static_cast<int>(series.frames)}, parts * element_bytes);
+      mat_variable_head("data", mat_single_class | (series.complex() ? mat_complex_bit : 0), size,
+                        parts * element_bytes);
   file.append(head);
   std::vector<std::size_t> part_offsets;
   for (int part = 0; part < parts; ++part) {

@@ -1,4 +1,5 @@
-// NumPy's format, version 1.0: shape (frame, z, y, x) in C order, which is how images lie in memory.
+// NumPy's format, version 1.0: shape (frame, z, y, x) or (frame, transmit, z, y, x) in C order, which is how
+// images lie in memory.
 #include <fmt/core.h>
 
 #include <bit>
@@ -16,15 +17,16 @@ class NpyImageWriter : public ImageWriter {
     file.require_space(series.bytes());
     const auto [nx, ny, nz] = series.shape.grid.counts;
     const std::string description =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}, {}, {}), }}",
-                    series.complex() ? "<c8" : "<f4", series.frames, nz, ny, nx);
+        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}, {}, {}), }}",
+                    series.complex() ? "<c8" : "<f4", series.frames,
+                    series.transmits ? fmt::format("{}, ", *series.transmits) : "", nz, ny, nx);
     // Ten bytes come first, and the values start at 128.
     constexpr char length = 118;
     file.append(std::string{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, length, 0});
     file.append(fmt::format("{:<{}}\n", description, length - 1));
   }
 
-  void write(std::size_t /*frame*/, const Image& image) override {
+  void write(std::size_t /*index*/, const Image& image) override {
     file_.append(std::as_bytes(std::span(image.values)));
   }
 

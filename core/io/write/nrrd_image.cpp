@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/io/write/image_writer.hpp"
+#include "core/model/error.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -73,7 +74,7 @@ class NrrdImageWriter : public ImageWriter {
     file.append(nrrd_header(series));
   }
 
-  void write(std::size_t /*frame*/, const Image& image) override {
+  void write(std::size_t /*index*/, const Image& image) override {
     const bool echo = image.shape.quantity == Quantity::echo;
     std::vector<float> envelope(echo ? image.shape.grid.voxels() : 0);
     for (std::size_t voxel = 0; voxel < envelope.size(); ++voxel)
@@ -88,6 +89,16 @@ class NrrdImageWriter : public ImageWriter {
 }  // namespace
 
 std::unique_ptr<ImageWriter> nrrd_image_writer(PendingFile& file, const ImageSeries& series) {
+  const Grid& grid = series.shape.grid;
+  if (grid.kind() != GridKind::box) {
+    throw InputError(
+        "cannot write {}: NRRD holds only a box, not {}", file.target().string(),
+        grid.apex ? "a sector; write .npy, .mat or .uff" : "a list of points; write .npy or .uff");
+  }
+  if (series.transmits) {
+    throw InputError("cannot write {}: NRRD has no axis for per_transmit; write .npy, .mat or .uff",
+                     file.target().string());
+  }
   return std::make_unique<NrrdImageWriter>(file, series);
 }
 

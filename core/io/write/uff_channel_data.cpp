@@ -43,13 +43,6 @@ const char* beyond_uff(const Acquisition& acquisition) {
   return lines && !is_two_dimensional(group) ? "rows and columns that image a volume" : nullptr;
 }
 
-void add_uff_point(UffOutput& uff, const std::string& path, const Vec3& towards, double distance) {
-  uff.add_object(path, "uff.point");
-  uff.add_number(path + "/distance", distance);
-  uff.add_number(path + "/azimuth", std::atan2(towards.x, towards.z));
-  uff.add_number(path + "/elevation", std::atan2(towards.y, std::hypot(towards.x, towards.z)));
-}
-
 void add_uff_probe(UffOutput& uff, const std::string& path, const std::vector<Receiver>& receivers) {
   const std::size_t count = receivers.size();
   // The model has no element size; the pitch stands in for it.

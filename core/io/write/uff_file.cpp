@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <stdexcept>
 
 namespace glbeam::io {
@@ -130,6 +131,13 @@ void UffOutput::describe_numbers(const hdf5::Handle& node, const std::string& pa
 void UffOutput::check(bool succeeded) const {
   if (succeeded) return;
   throw std::runtime_error(fmt::format("cannot write {}: {}", output_.target().string(), hdf5::last_error()));
+}
+
+void add_uff_point(UffOutput& uff, const std::string& path, const Vec3& towards, double distance) {
+  uff.add_object(path, "uff.point");
+  uff.add_number(path + "/distance", distance);
+  uff.add_number(path + "/azimuth", std::atan2(towards.x, towards.z));
+  uff.add_number(path + "/elevation", std::atan2(towards.y, std::hypot(towards.x, towards.z)));
 }
 
 }  // namespace glbeam::io

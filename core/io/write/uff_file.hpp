@@ -7,6 +7,7 @@
 
 #include "core/io/container/hdf5_handle.hpp"
 #include "core/io/write/pending_file.hpp"
+#include "core/model/geometry.hpp"
 
 namespace glbeam::io {
 
@@ -47,5 +48,8 @@ class UffOutput {
   PendingFile& output_;
   hdf5::Handle file_;
 };
+
+/// A uff.point, which is stored as a distance and two angles.
+void add_uff_point(UffOutput& uff, const std::string& path, const Vec3& towards, double distance);
 
 }  // namespace glbeam::io

@@ -5,15 +5,28 @@
 namespace glbeam::io {
 namespace {
 
+void add_uff_axis(UffOutput& uff, const std::string& path, const Axis& axis) {
+  const std::vector<double> positions = positions_of(axis);
+  uff.add_numbers(path, {1, positions.size()}, positions);
+}
+
 void add_uff_scan(UffOutput& uff, const std::string& path, const Grid& grid) {
+  // USTB turns a sector's elevation about x, which gives other points than ours. Those go as a general scan.
+  if (const auto sector = sector_axes(grid); sector && (*sector)[1] == Axis{}) {
+    const Vec3 apex = grid.apex.value_or(Vec3(0));
+    uff.add_object(path, "uff.sector_scan");
+    add_uff_axis(uff, path + "/azimuth_axis", (*sector)[0]);
+    add_uff_axis(uff, path + "/depth_axis", (*sector)[2]);
+    add_uff_point(uff, path + "/origin", apex, glm::length(apex));
+    return;
+  }
   const auto axes = grid.axes();
   uff.add_object(path, axes ? "uff.linear_scan" : "uff.scan");
   if (!axes) return;
   for (int index = 0; index < 3; ++index) {
     // Older releases of USTB refuse a y axis, so it is left out where it says nothing.
     if (index == 1 && (*axes)[index] == Axis{}) continue;
-    const std::vector<double> positions = positions_of((*axes)[index]);
-    uff.add_numbers(path + "/" + "xyz"[index] + "_axis", {1, positions.size()}, positions);
+    add_uff_axis(uff, path + "/" + "xyz"[index] + "_axis", (*axes)[index]);
   }
 }
 
@@ -30,7 +43,8 @@ std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeri
         uff.reserve(std::string("/beamformed_data/scan/") + "xyz" [index], { 1, grid.voxels() })[0];
   }
   const auto part_offsets =
-      uff.reserve("/beamformed_data/data", {series.frames, 1, 1, grid.voxels()}, series.complex());
+      uff.reserve("/beamformed_data/data", {series.frames, series.transmits.value_or(1), 1, grid.voxels()},
+                  series.complex());
   uff.close();
 
   for (int index = 0; index < 3; ++index) {
