@@ -13,6 +13,7 @@
 #include "core/render/picture.hpp"
 #include "core/render/view_geometry.hpp"
 #include "core/schemes/resolve.hpp"
+#include "core/schemes/sector.hpp"
 #include "core/stages/doppler/recipe.hpp"
 
 namespace glbeam::ui {
@@ -37,7 +38,8 @@ Axis rounded_axis(const Axis& axis) {
   return {round_to_parts(axis.first, 1e9), round_to_parts(axis.last, 1e9), axis.count};
 }
 
-/// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes.
+/// A zoomed region becomes the grid. A tilted one cannot, since options only give grids along the axes, and a
+/// sector stays one.
 Settings settings_of(const ViewPicture& picture) {
   Settings settings = picture.origin ? picture.origin->settings : Settings{};
   if (picture.origin) {
@@ -47,7 +49,8 @@ Settings settings_of(const ViewPicture& picture) {
   DisplaySettings& display = settings.display = picture.display;
   DisplaySettings fitted = display;
   fit(fitted);
-  if (const auto axes = picture.detail ? picture.detail->axes() : std::nullopt) {
+  if (const auto axes =
+          picture.detail && !asks_for_sector(settings.beamform) ? picture.detail->axes() : std::nullopt) {
     settings.beamform.algorithm = picture.detail_algorithm;
     settings.beamform.basis.clear();
     settings.beamform.x = rounded_axis((*axes)[0]);
@@ -71,8 +74,9 @@ std::string export_job(JobContext& context, const ViewPicture& picture, const st
     if (result.written.empty()) return "The export was cancelled";
     const std::string first = "Wrote " + result.written.front().string();
     return result.written.size() == 1 ? first
-                                      : fmt::format("{} and the rest of its ensemble, {} pictures in all",
-                                                    first, result.written.size());
+                                      : fmt::format("{} and the rest of its {}, {} pictures in all", first,
+                                                    settings.beamform.per_transmit ? "transmits" : "ensemble",
+                                                    result.written.size());
   }
   render::Renderer* renderer = context.image(picture.request.image);
   if (renderer == nullptr || !io::image_format_of(file).is_picture()) {

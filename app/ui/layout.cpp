@@ -96,6 +96,7 @@ void Layout::start_afresh() {
     fit(view.display);
     copy_slices({}, view.display);
     view.display.white_level = view.display.velocity_range = view.display.flow_level = std::nullopt;
+    view.display.crop_to_sector.reset();
   }
 }
 

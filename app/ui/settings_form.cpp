@@ -15,18 +15,19 @@ namespace {
 
 using Edit = std::optional<std::string>;
 
+std::string_view unit_symbol(std::string_view unit) {
+  return unit == "us" ? "µs" : unit == "deg" ? "°" : unit;
+}
+
 /// "Sound speed" for "sound_speed".
 std::string label_of(const SettingText& setting) {
-  if (setting.type == SettingType::axis)
+  if (setting.type == SettingType::axis && setting.info.name.size() == 1)
     return fmt::format("{} ({}), points", setting.info.name, setting.info.unit);
   std::string label(setting.info.name.substr(setting.stage ? setting.stage->name.size() + 1 : 0));
   std::replace(label.begin(), label.end(), '_', label.starts_with("f_") ? '-' : ' ');
   label.front() = static_cast<char>(std::toupper(label.front()));
-  return label;
-}
-
-std::string_view unit_symbol(std::string_view unit) {
-  return unit == "us" ? "µs" : unit == "deg" ? "°" : unit;
+  return setting.type == SettingType::axis ? fmt::format("{} ({})", label, unit_symbol(setting.info.unit))
+                                           : label;
 }
 
 /// The declared range, or for a value outside it, such as the speed of sound in steel, one about that value.

@@ -30,8 +30,8 @@ Grid grid_around(Grid grid, const render::Region& region) {
 /// A job, since the region need not be the image's. It gives nothing if it is cancelled.
 std::future<std::optional<FocusCurve>> post_autofocus(Workspace& workspace, const ViewPicture& picture) {
   const std::vector<render::Region>& regions = workspace.marks.regions;
-  const Grid region = regions.empty() ? picture.detail.value_or(picture.shape.grid)
-                                      : grid_around(picture.shape.grid, regions.front());
+  const std::optional<Grid> region =
+      regions.empty() ? picture.detail : grid_around(picture.shape.grid, regions.front());
   return workspace.viewer.post("Autofocus", [origin = picture.origin, region](JobContext& context) {
     const Settings settings{.source = {.frames = origin->frames},
                             .beamform = origin->settings.beamform,

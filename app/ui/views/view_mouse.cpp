@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/render/grid_frame.hpp"
+#include "core/schemes/sector.hpp"
 
 namespace glbeam::ui {
 namespace {
@@ -29,11 +30,30 @@ void step_slice(DisplaySettings& display, const ViewFrame& frame, double voxels)
   move_crosshair(display, frame.grid(), from + normal * voxels / voxels_per_metre);
 }
 
+/// A notch is a millimetre at the far end of the distances, or a degree on each side. The spacing stays.
+void resize_sector(Workspace& workspace, int along, double notches) {
+  const std::array members{&BeamformSettings::azimuth, &BeamformSettings::elevation,
+                           &BeamformSettings::distance};
+  Settings settings = workspace.settings();
+  std::optional<Axis>& set = settings.beamform.*members.at(along);
+  const std::optional<Axis> before = set ? set : workspace.status.resolved.beamform.*members.at(along);
+  if (!before || before->count < 2) return;
+  const double length = before->last - before->first;
+  const double notch = std::copysign(along == 2 ? 1e-3 : 1, length);
+  const Axis after{round_to_parts(before->first - (along == 2 ? 0 : notch * notches), 1e6),
+                   round_to_parts(before->last + notch * notches, 1e6)};
+  if ((after.last - after.first) / notch < 1) return;
+  const double steps = (before->count - 1) * (after.last - after.first) / length;
+  set = Axis{after.first, after.last, std::max(2, static_cast<int>(std::lround(steps)) + 1)};
+  workspace.set_settings(settings);
+}
+
 /// A millimetre a notch: deeper for depth, otherwise to both sides. The spacing stays.
 void resize_region(Workspace& workspace, const Vec3& direction, double notches) {
   const std::array members{&BeamformSettings::x, &BeamformSettings::y, &BeamformSettings::z};
   const int along = render::nearest_axis(direction);
   Settings settings = workspace.settings();
+  if (asks_for_sector(settings.beamform)) return resize_sector(workspace, along, notches);
   std::optional<Axis>& set = settings.beamform.*members.at(along);
   const std::optional<Axis> before = set ? set : workspace.status.resolved.beamform.*members.at(along);
   if (!before || before->count < 2) return;

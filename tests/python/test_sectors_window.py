@@ -1,0 +1,59 @@
+"""Sectors in the real window, under Xvfb."""
+
+import shlex
+
+import numpy as np
+import pytest
+from desktop import open_window, x_server
+from test_window import SIDEBAR_WIDTH, image_of
+
+SOURCE = ["--demo=diverging", "--frames=0:1", "--transmits=1"]
+REGION_FOLD = (57, 242)
+SECTOR_BOX = (140, 266)
+IN_TISSUE = (820, 400)
+
+
+@pytest.fixture
+def window(binary, tmp_path):
+    with (
+        x_server(tmp_path) as environment,
+        open_window(binary, [*SOURCE, "--z=2:62:201"], environment, tmp_path) as opened,
+    ):
+        yield opened
+
+
+def grey_widths(screen):
+    """Of the rows of the image, from the top down."""
+    beside = screen[:, SIDEBAR_WIDTH:-80]
+    widths = ((beside[..., 0] == beside[..., 1]) & (beside[..., 1] == beside[..., 2])).sum(1)
+    return widths[widths > 10]
+
+
+def export_matches_its_command(cli, window, folder, name):
+    command = shlex.split(window.copied("ctrl+c", "capture"))
+    window.choose_file("ctrl+e", folder / name)
+    window.wait_for((folder / name).exists, "the export")
+    cli(*command[1:-1], folder / f"again-{name}")
+    return (folder / name).read_bytes() == (folder / f"again-{name}").read_bytes()
+
+
+def test_a_cropped_box_becomes_a_sector_that_is_zoomed_and_exported(cli, window, tmp_path):
+    window.copied("ctrl+c", "--crop-to-sector=true")
+    widths = grey_widths(window.at_rest())
+    assert widths[5] < 0.2 * widths.max()
+    assert export_matches_its_command(cli, window, tmp_path, "box.png")
+    assert export_matches_its_command(cli, window, tmp_path, "box.npy")
+    assert np.load(tmp_path / "box.npy").shape == (1, 201, 1, 253)
+
+    window.click(REGION_FOLD)
+    window.at_rest()
+    window.click(SECTOR_BOX)
+    assert "--z=" not in window.copied("ctrl+c", "--sector=true")
+    widths = grey_widths(window.at_rest())
+    assert max(widths[5], widths[-1]) < 0.3 * widths.max()
+
+    window.click(IN_TISSUE, button=4, times=4)
+    window.copied("ctrl+c", "--sector=true", "--zoom")
+    assert (image_of(window.at_rest()) > 100).sum() > 10000
+    assert export_matches_its_command(cli, window, tmp_path, "sector.png")
+    assert export_matches_its_command(cli, window, tmp_path, "sector.mat")
