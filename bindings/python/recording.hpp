@@ -1,19 +1,23 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "core/pipeline/source_spec.hpp"
+#include "core/model/source.hpp"
 
 namespace glbeam::python {
 
-/// Files or a demo that any thread may use. All take turns, since readers share libraries that need not be
-/// thread-safe.
+/// Readers and writers take turns, since they share libraries that need not be thread-safe.
+std::unique_lock<std::mutex> take_file_turn();
+
+/// Files or a demo that any thread may use.
 class SharedSource : public Source {
  public:
-  SharedSource(const SourceSpec& spec, const Settings& settings);
+  explicit SharedSource(const std::function<std::shared_ptr<Source>()>& open);
   ~SharedSource() override;
 
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }

@@ -27,18 +27,17 @@ std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t i
 class CaptureOutputs {
  public:
   CaptureOutputs(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
-                 const Pipeline& pipeline)
-      : request_(request), display_(request.settings.display) {
-    const bool selected = request.settings.source.frames.has_value();
-    picture_count_ = selected ? pipeline.image_count() : 1;
-    if (request.settings.beamform.per_transmit && !selected) picture_count_ = pipeline.written_count(true);
-    data_count_ = pipeline.written_count(request.demo);
-    const std::optional<std::size_t> transmits = pipeline.transmit_count();
-    series_ = {pipeline.shape(), data_count_ / transmits.value_or(1), transmits};
-    if (request.targets && transmits)
+                 const io::ImageSeries& series, std::size_t picture_count, std::optional<Grid> crop)
+      : request_(request),
+        display_(request.settings.display),
+        picture_count_(picture_count),
+        data_count_(series.frames * series.transmits.value_or(1)),
+        series_(series),
+        crop_(std::move(crop)) {
+    if (request.targets && series.transmits) {
       throw InputError(
           "the table of targets has no column for per_transmit; choose one transmit with transmit_list");
-
+    }
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
       if (format.is_picture()) {
@@ -56,7 +55,6 @@ class CaptureOutputs {
     const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
     if (pictures_.empty() && targets_ == nullptr && !saves_levels) return;
     renderer_.emplace(programs, limits);
-    crop_ = cropping_sector(request.source->acquisition(), request.settings.beamform, display_);
     if (crop_) display_.crop_to_sector = true;
   }
 
@@ -130,6 +128,10 @@ class CaptureOutputs {
   std::optional<render::Renderer> renderer_;
 };
 
+io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits) {
+  return {shape, images / transmits.value_or(1), transmits};
+}
+
 bool gives_numbers(const CaptureRequest& request) {
   const auto is_picture = [](const std::filesystem::path& output) {
     return io::image_format_of(output).is_picture();
@@ -144,13 +146,29 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
-  CaptureOutputs outputs(pipeline.executor().programs(), pipeline.executor().limits(), request, pipeline);
+  // Unless frames are chosen, only the first is drawn.
+  const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
+  CaptureOutputs outputs(
+      pipeline.executor().programs(), pipeline.executor().limits(), request,
+      series_of(pipeline.shape(), pipeline.written_count(request.demo), pipeline.transmit_count()),
+      draws_several ? pipeline.written_count(true) : 1,
+      cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
   // The warnings use the GPU, which may yet fail.
   CaptureResult result{.report = pipeline.report()};
   result.written = outputs.commit(pipeline.resolved_settings());
   return result;
+}
+
+bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
+                 const ImageSupply& images) {
+  CaptureOutputs outputs(programs, limits, request, series_of(images.shape, images.count, images.transmits),
+                         images.count, images.crop);
+  if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
+    return false;
+  outputs.commit(images.settings());
+  return true;
 }
 
 }  // namespace glbeam
