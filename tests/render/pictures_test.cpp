@@ -45,7 +45,7 @@ Pixel bright_centre(const Picture& picture) {
 double expected_grey(double amplitude, double depth, const DisplaySettings& settings) {
   const double level_db = std::min(0.0, 20 * std::log10(amplitude) + settings.gain +
                                             settings.depth_gain * depth * 100 - *settings.white_level);
-  const double brightness = settings.compression == Compression::log
+  const double brightness = settings.compression != Compression::linear
                                 ? std::max(1 + level_db / settings.dynamic_range, 0.0)
                                 : std::pow(10, level_db / 20);
   return 255 * std::pow(brightness, settings.gamma);
