@@ -122,7 +122,7 @@ Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& setting
   if (!settings.basis.empty()) return tilted_grid(settings);
   if (settings.x && settings.y && settings.z) return Grid::from_axes(*settings.x, *settings.y, *settings.z);
   const std::optional<Grid>& preferred = acquisition.preferences.grid;
-  const Grid grid = preferred ? *preferred : automatic_grid(acquisition, pulse);
+  Grid grid = preferred ? *preferred : automatic_grid(acquisition, pulse);
   if (!settings.x && !settings.y && !settings.z) return grid;
   const auto [x, y, z] = enclosing_axes(grid);
   return Grid::from_axes(settings.x.value_or(x), settings.y.value_or(y), settings.z.value_or(z));
