@@ -5,6 +5,7 @@ import shlex
 import numpy as np
 import pytest
 from desktop import open_window, x_server
+from scanner import as_int16, forces_echoes
 from test_window import SIDEBAR_WIDTH, image_of
 
 SOURCE = ["--demo=diverging", "--frames=0:1", "--transmits=1"]
@@ -57,3 +58,21 @@ def test_a_cropped_box_becomes_a_sector_that_is_zoomed_and_exported(cli, window,
     assert (image_of(window.at_rest()) > 100).sum() > 10000
     assert export_matches_its_command(cli, window, tmp_path, "sector.png")
     assert export_matches_its_command(cli, window, tmp_path, "sector.mat")
+
+
+def test_a_scanner_s_frames_are_shown_on_a_sector_only_when_asked(binary, client, tmp_path):
+    with x_server(tmp_path) as environment, open_window(binary, ["serve"], environment, tmp_path) as window:
+        window.wait_for(lambda: client.reserve_parameter_blocks(1), "the server")
+        client.kaiser()
+        client.ok(client.push_simple_parameters(client.parameters()))
+        client.ok(client.push(as_int16(forces_echoes())))
+        client.ok(client.last_frames(np.zeros((65, 33), np.complex64)))
+        widths = grey_widths(window.at_rest())
+        assert widths[5] > 0.95 * widths.max()
+
+        (tmp_path / "sector.toml").write_text('version = 1\nazimuth = "-30:30:61"\n')
+        window.choose_file("ctrl+l", tmp_path / "sector.toml")
+        screen = window.at_rest()
+        widths = grey_widths(screen)
+        assert widths[5] < 0.3 * widths.max()
+        assert (image_of(screen) > 200).sum() > 50
