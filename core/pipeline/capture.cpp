@@ -8,7 +8,10 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/io/write/png.hpp"
+#include "core/model/error.hpp"
 #include "core/render/picture.hpp"
+#include "core/render/sector_frame.hpp"
+#include "core/schemes/sector.hpp"
 
 namespace glbeam {
 namespace {
@@ -24,17 +27,23 @@ std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t i
 class CaptureOutputs {
  public:
   CaptureOutputs(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
-                 const ImageShape& shape, std::size_t picture_count, std::size_t data_count)
+                 const io::ImageSeries& series, std::size_t picture_count, std::optional<Grid> crop)
       : request_(request),
         display_(request.settings.display),
         picture_count_(picture_count),
-        data_count_(data_count) {
+        data_count_(series.frames * series.transmits.value_or(1)),
+        series_(series),
+        crop_(std::move(crop)) {
+    if (request.targets && series.transmits) {
+      throw InputError(
+          "the table of targets has no column for per_transmit; choose one transmit with transmit_list");
+    }
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
       if (format.is_picture()) {
         pictures_.push_back({output, &files_.emplace_back(numbered_picture(output, 0, picture_count_))});
       } else {
-        writers_.push_back(format.create(files_.emplace_back(output), {shape, data_count_}));
+        writers_.push_back(format.create(files_.emplace_back(output), series_));
       }
     }
     if (request.targets) {
@@ -42,8 +51,11 @@ class CaptureOutputs {
       targets_->append(render::targets_csv_header());
     }
     if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
-    if (!pictures_.empty() || targets_ != nullptr || settings_ != nullptr)
-      renderer_.emplace(programs, limits);
+    // Saved settings have the levels of a picture, if there can be one.
+    const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
+    if (pictures_.empty() && targets_ == nullptr && !saves_levels) return;
+    renderer_.emplace(programs, limits);
+    if (crop_) display_.crop_to_sector = true;
   }
 
   /// How many images the outputs need.
@@ -56,11 +68,12 @@ class CaptureOutputs {
     if (wants_values()) {
       const Image values = download(image);
       for (const auto& writer : writers_) writer->write(index, values);
-      if (request_.inspect) request_.inspect(index, data_count_, values);
+      if (request_.inspect) request_.inspect(index, series_, values);
     }
     const bool draw = !pictures_.empty() && index < picture_count_;
     if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
     show_image(*renderer_, image);
+    renderer_->crop(crop_);
     // Once filled in, the levels stay, so a series shares them.
     display_ = renderer_->resolved(display_);
     if (draw) write_pictures(index);
@@ -105,6 +118,8 @@ class CaptureOutputs {
   DisplaySettings display_;
   std::size_t picture_count_ = 1;
   std::size_t data_count_ = 1;
+  io::ImageSeries series_;
+  std::optional<Grid> crop_;
   std::list<io::PendingFile> files_;
   std::vector<std::unique_ptr<io::ImageWriter>> writers_;
   std::vector<PictureSeries> pictures_;
@@ -112,6 +127,10 @@ class CaptureOutputs {
   io::PendingFile* settings_ = nullptr;
   std::optional<render::Renderer> renderer_;
 };
+
+io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits) {
+  return {shape, images / transmits.value_or(1), transmits};
+}
 
 bool gives_numbers(const CaptureRequest& request) {
   const auto is_picture = [](const std::filesystem::path& output) {
@@ -129,9 +148,11 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
   pipeline.forget_frames();
   // Unless frames are chosen, only the first is drawn.
   const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
-  CaptureOutputs outputs(pipeline.executor().programs(), pipeline.executor().limits(), request,
-                         pipeline.shape(), draws_several ? pipeline.written_count(true) : 1,
-                         pipeline.written_count(request.demo));
+  CaptureOutputs outputs(
+      pipeline.executor().programs(), pipeline.executor().limits(), request,
+      series_of(pipeline.shape(), pipeline.written_count(request.demo), pipeline.transmit_count()),
+      draws_several ? pipeline.written_count(true) : 1,
+      cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
   // The warnings use the GPU, which may yet fail.
@@ -142,7 +163,8 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
 
 bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
                  const ImageSupply& images) {
-  CaptureOutputs outputs(programs, limits, request, images.shape, images.count, images.count);
+  CaptureOutputs outputs(programs, limits, request, series_of(images.shape, images.count, images.transmits),
+                         images.count, images.crop);
   if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
     return false;
   outputs.commit(images.settings());

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/io/write/image_writer.hpp"
 #include "core/pipeline/pipeline.hpp"
 #include "core/settings/settings.hpp"
 
@@ -21,7 +22,7 @@ struct CaptureRequest {
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
   /// Sees each image that a data output gets, or would get.
-  std::function<void(std::size_t index, std::size_t count, const Image&)> inspect;
+  std::function<void(std::size_t index, const io::ImageSeries&, const Image&)> inspect;
 };
 
 struct CaptureResult {
@@ -40,6 +41,8 @@ struct ImageSupply {
   std::function<bool(std::size_t count, const Pipeline::ImageSink&)> hand_over;
   /// Those that they were made with, once they have been handed over.
   std::function<Settings()> settings;
+  std::optional<std::size_t> transmits;  ///< How many in a row belong to one frame, with `per_transmit`.
+  std::optional<Grid> crop;              ///< For pictures, from `cropping_sector`.
 };
 
 /// Writes them all to the request's files, as `capture` would; false if cancelled. It needs no source.
