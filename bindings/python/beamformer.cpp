@@ -2,20 +2,27 @@
 
 #include "bindings/python/gl_threads.hpp"
 #include "core/gl/fence.hpp"
+#include "core/model/error.hpp"
 #include "core/schemes/resolve.hpp"
+#include "core/schemes/sector.hpp"
 #include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::python {
 
 Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
                        const std::optional<Grid>& grid, int device, std::optional<std::size_t> gpu_memory)
-    : settings_(for_numbers(settings)),
+    : acquisition_(acquisition),
+      settings_(for_numbers(settings)),
       resolved_(settings_),
       recipe_(resolve(acquisition, settings_.beamform, grid)),
       device_(device),
       gpu_memory_(gpu_memory) {
+  if (grid && asks_for_sector(settings.beamform))
+    throw InputError("points and uneven axes cannot go with a sector");
   resolved_.beamform = resolved_settings(acquisition, settings_.beamform);
-  // The grid stays, whatever is beamformed later.
+  // The grid stays, whatever is beamformed later. Stated axes would turn the automatic crop off.
+  if (cropping_sector(acquisition, settings.beamform, settings.display))
+    settings_.display.crop_to_sector = true;
   settings_.beamform.x = resolved_.beamform.x;
   settings_.beamform.y = resolved_.beamform.y;
   settings_.beamform.z = resolved_.beamform.z;

@@ -31,6 +31,7 @@ class Beamformer {
   Beamformer& operator=(const Beamformer&) = delete;
   ~Beamformer();
 
+  [[nodiscard]] const Acquisition& acquisition() const { return acquisition_; }
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   [[nodiscard]] const Grid& grid() const { return recipe_.grid; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
@@ -51,6 +52,7 @@ class Beamformer {
   DeviceLimits limits_beside_pipeline(DeviceLimits limits);
 
  private:
+  Acquisition acquisition_;
   Settings settings_;
   Settings resolved_;
   Recipe recipe_;

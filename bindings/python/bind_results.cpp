@@ -10,6 +10,8 @@
 #include "core/pipeline/capture.hpp"
 #include "core/pipeline/stage_list.hpp"
 #include "core/render/picture.hpp"
+#include "core/schemes/sector.hpp"
+#include "core/schemes/trace_selection.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -39,6 +41,10 @@ ImageShape shape_of(const Beamformer& beamformer, bool complex) {
   return shape;
 }
 
+std::optional<Grid> crop_of(const Beamformer& beamformer, const Settings& settings) {
+  return cropping_sector(beamformer.acquisition(), settings.beamform, settings.display);
+}
+
 bool upload_each(const ImageShape& shape, const float* values, std::size_t count,
                  const Pipeline::ImageSink& sink, const Progress& progress) {
   const gl::Buffer buffer("image", shape.bytes());
@@ -59,7 +65,7 @@ Notes with_images(BeamformerHandle& self, const Images& images, bool rendered, c
       };
       return work(pipeline.executor().programs(), pipeline.executor().limits(),
                   {pipeline.shape(), pipeline.image_count(), hand_over,
-                   [&] { return pipeline.resolved_settings(); }});
+                   [&] { return pipeline.resolved_settings(); }, pipeline.transmit_count()});
     });
   }
   const auto& values = std::get<ImageValues>(images);
@@ -70,12 +76,15 @@ Notes with_images(BeamformerHandle& self, const Images& images, bool rendered, c
     throw InputError(
         "velocity is drawn and measured with its B-mode and power, which an array lacks; give the recording");
   }
+  std::optional<std::size_t> transmits;
+  if (self.beamformer->settings().beamform.per_transmit && values.shape(0) > 1)
+    transmits = used_events(self.beamformer->recipe().groups).size();
   Settings resolved = self.beamformer->resolved();  // Copied while this thread has the GIL.
   on_device(self, [&](gl::Programs& programs, const DeviceLimits& limits, const Progress& progress) {
     const auto hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
       return upload_each(shape, values.data(), count, sink, progress);
     };
-    return work(programs, limits, {shape, values.shape(0), hand_over, [&] { return resolved; }});
+    return work(programs, limits, {shape, values.shape(0), hand_over, [&] { return resolved; }, transmits});
   });
   return {};
 }
@@ -107,6 +116,7 @@ Notes save_files(BeamformerHandle& self, const Images& images, const std::vector
     // The writers use the readers' libraries only to open their files, and beamforming needs a turn to read.
     auto turn = take_file_turn();
     ImageSupply after_opening = supply;
+    after_opening.crop = crop_of(*self.beamformer, request.settings);
     after_opening.hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
       turn.unlock();
       return supply.hand_over(count, sink);
@@ -120,6 +130,7 @@ nb::tuple draw_picture(BeamformerHandle& self, const Images& image, const Keywor
   Settings settings = settings_from(display, self.beamformer->settings());
   render::Picture picture;
   const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
+    renderer.crop(crop_of(*self.beamformer, settings));
     settings.display = renderer.resolved(settings.display);
     picture = render::take_picture(renderer, settings.display);
   });

@@ -52,19 +52,6 @@ void mark_level(vec2 echo, int frame, uint peak) {
   if (level > 0.0) marks[(2 * frame + faint) * LEVEL_MARKS + int(gl_WorkGroupID.x % LEVEL_MARKS)] = 1u;
 }
 
-// Delayed channels lie in `voxels` as [voxel][channel], without the window, and zero outside it.
-void store_channel(int voxel, int r, vec2 heard, float weight) {
-  int index = voxel * DELAYED_CHANNELS + receivers[r].delayed_channel;
-  if (receivers[r].delayed_channel < 0) return;
-  heard = weight > 0.0 ? heard * power_of_two(-scale_exponent(peaks[0])) : vec2(0.0);
-  if (is_first != 0 && receivers[r].begins != 0) {
-    voxels[index] = heard;
-    channel_weights[index] = weight;
-  } else {
-    voxels[index] += heard;
-  }
-}
-
 void store(Sums sums, int voxel, int frame, uint peak) {
   int index = frame * image_stride + voxel;
   if (is_first == 0) sums.echo += voxels[index];

@@ -16,6 +16,21 @@ Pair add_fetched(Pair sum, int i) {
   return add_product(sum, value, factor);
 }
 
+#if DELAYED_CHANNELS
+// Delayed channels lie in `voxels` as [voxel][channel], without the window, and zero outside it.
+void store_channel(int voxel, int r, vec2 heard, float weight) {
+  int index = voxel * DELAYED_CHANNELS + receivers[r].delayed_channel;
+  if (receivers[r].delayed_channel < 0) return;
+  heard = weight > 0.0 ? heard * power_of_two(-scale_exponent(peaks[0])) : vec2(0.0);
+  if (is_first != 0 && receivers[r].begins != 0) {
+    voxels[index] = heard;
+    channel_weights[index] = weight;
+  } else {
+    voxels[index] += heard;
+  }
+}
+#endif
+
 void beamform(vec3 point, int row, int voxel, int frame) {
   Sums sums = Sums(vec2(0.0), vec2(0.0), 0.0);
   for (int first = first_receiver; first < first_receiver + receiver_count; first += BLOCK) {

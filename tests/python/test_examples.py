@@ -6,6 +6,7 @@ import sys
 
 import pytest
 from PIL import Image
+from pyuff_ustb import Uff
 
 
 @pytest.fixture
@@ -22,6 +23,12 @@ def run(root, tmp_path):
         return [float(re.findall(r"-?\d+\.\d+", line)[-1]) for line in result.stdout.splitlines()]
 
     return script
+
+
+def test_the_cardiac_figure_is_a_sector(run, tmp_path):
+    (width,) = run("cardiac_sector.py", "sector.png")
+    assert 0.5 < width < 4
+    assert Uff(str(tmp_path / "sector.uff")).read("b_data").scan.azimuth_axis.size == 241
 
 
 def test_a_beamformer_of_ones_own_narrows_a_wire(run):

@@ -5,9 +5,12 @@ import warnings
 
 import echoes
 import glbeam
+import glbeam.dask
 import numpy as np
 import pytest
 import scipy.signal
+from PIL import Image
+from pyuff_ustb import Uff
 
 ELEMENTS = echoes.line(32)
 WAVES = [echoes.plane(angle) for angle in (-9, -3, 2, 8)]
@@ -188,3 +191,46 @@ def test_the_whole_aperture_is_fitted_with_the_textbook_window(recording):
         error_db(fitted, glbeam.Beamformer(recording, **BOX, f_number=0, receiver_weights=hann)(recording))
         < -70
     )
+
+
+def test_a_sector_is_in_radians_and_is_the_programs(cli, tmp_path):
+    demo = glbeam.demo("phased")
+    sector = glbeam.Beamformer(demo, azimuth=(-0.5, 0.25, 7), distance=(0.02, 0.05, 9))
+    x, _, z = np.moveaxis(sector.positions(), -1, 0)
+    assert np.allclose(np.arctan2(x, z), sector.azimuth)
+    assert np.allclose(np.hypot(x, z)[:, 0, 0], sector.distance)
+    image = sector(demo[0])
+    assert error_db(image, glbeam.Beamformer(demo, points=sector.positions())(demo[0])) < -65
+    for copy in (pickle.loads(pickle.dumps(sector)), glbeam.Beamformer(demo, **sector.settings)):
+        assert np.array_equal(copy(demo[0]), image)
+    sector.save(image, settings=tmp_path / "sector.toml")
+    cli("capture", "--demo=phased", "--settings", tmp_path / "sector.toml", "-o", tmp_path / "image.npy")
+    assert np.array_equal(np.load(tmp_path / "image.npy")[0], image)
+    with pytest.raises(glbeam.InputError, match="radians"):
+        glbeam.Beamformer(demo, azimuth=(-30, 30, 61))
+    with pytest.raises(glbeam.InputError, match="cannot go with a sector"):
+        glbeam.Beamformer(demo, sector=True, points=[0, 0, 0.03])
+
+
+def test_a_convex_probe_is_drawn_as_the_program_draws_it(cli, tmp_path):
+    demo = glbeam.demo("convex")
+    cli("capture", "--demo=convex", "--z=5:60:50", "--precision=full", "-o", tmp_path / "convex.png")
+    beamformer = pickle.loads(pickle.dumps(glbeam.Beamformer(demo, z=(5e-3, 60e-3, 50))))
+    image = beamformer(demo[0])
+    pixels = beamformer.draw(image).pixels
+    assert np.array_equal(pixels, Image.open(tmp_path / "convex.png").convert("RGBA"))
+    assert not np.array_equal(pixels, beamformer.draw(image, crop_to_sector=False).pixels)
+
+
+def test_transmits_and_points_are_saved_as_such(recording, tmp_path):
+    apart = glbeam.Beamformer(recording, **BOX, per_transmit=True)
+    for images in (apart(recording), apart(recording[0]), recording):
+        apart.save(images, tmp_path / "apart.npy")
+        assert np.array_equal(np.load(tmp_path / "apart.npy"), apart(recording))
+    assert np.array_equal(glbeam.dask.beamform(recording, **BOX, per_transmit=True), apart(recording))
+
+    listed = glbeam.Beamformer(recording, points=echoes.TARGETS)
+    listed.save(recording, tmp_path / "points.uff")
+    assert np.allclose(Uff(str(tmp_path / "points.uff")).read("b_data").scan.z, echoes.TARGETS[:, 2])
+    with pytest.raises(glbeam.InputError, match="points"):
+        listed.draw(recording)

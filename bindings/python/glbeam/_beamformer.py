@@ -13,7 +13,7 @@ from ._native import InputError
 from ._points import Axes, as_volume, checked_points, points_of, uneven_axes
 from ._recording import Recording, as_frames, require_recording
 from ._results import Contrast, Picture, Region, Target
-from ._settings import from_text, to_text
+from ._settings import ANGLE_AXES, from_text, in_radians, to_text
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
@@ -120,6 +120,7 @@ class Beamformer:
         """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
         texts = self._native.settings()
         settings = {name: from_text(kind, texts[name]) for name, kind in self._kinds.items()}
+        settings |= {name: in_radians(settings[name]) for name in ANGLE_AXES if settings[name]}
         if self._axes:
             settings |= {name: axis.copy() for name, axis in self._axes.items()}
         elif self._points is not None:
@@ -141,6 +142,21 @@ class Beamformer:
     def z(self) -> NDArray[np.float64]:
         """The depths."""
         return self._axis("z")
+
+    @property
+    def azimuth(self) -> NDArray[np.float64]:
+        """A sector's angles from z towards x, in radians, along the images' last axis."""
+        return self._axis("azimuth")
+
+    @property
+    def elevation(self) -> NDArray[np.float64]:
+        """A sector's angles towards y."""
+        return self._axis("elevation")
+
+    @property
+    def distance(self) -> NDArray[np.float64]:
+        """A sector's distances from its apex, which `settings` has."""
+        return self._axis("distance")
 
     @property
     def receivers(self) -> NDArray[np.float64]:
@@ -195,11 +211,7 @@ class Beamformer:
         """
         self._native.check_linear()
         array = as_array("the image", image)
-        if self.shape not in (array.shape, array.shape[1:]) or array.dtype.kind not in "iufc":
-            raise InputError(
-                f"an image must be numbers of the beamformer's shape {self.shape}, "
-                f"not {array.dtype} of shape {array.shape}"
-            )
+        self._check_images(array)
         series = array.shape[: array.ndim - len(self.shape)]
         kind = np.complex64 if self._recording.dtype.kind == "c" else np.float32
         frames = np.empty((*series, *self._recording.shape[1:]), kind)
@@ -257,13 +269,20 @@ class Beamformer:
         warn(notes)
         return values.view(self.dtype).reshape(-1, *self._frame_shape)
 
+    def _check_images(self, array: NDArray[Any]) -> None:
+        """One image, or what one frame or several give."""
+        fits = array.shape == self.shape or self._frame_shape in (array.shape, array.shape[1:])
+        if not fits or array.size == 0 or array.dtype.kind not in "iufc":
+            raise InputError(
+                f"an image must be numbers of the beamformer's shape {self._frame_shape}, "
+                f"not {array.dtype} of shape {array.shape}"
+            )
+
     def _axis(self, name: str) -> NDArray[np.float64]:
-        if self._axes:
+        if name in self._axes:
             return self._axes[name].copy()
         axis = self.settings[name]
         if axis is None:
-            raise InputError(
-                "the grid is tilted, a sector or a list, so it has no such axes; use positions()"
-            )
+            raise InputError(f"a grid that is tilted or of another kind has no axis {name}; use positions()")
         first, last, count = axis
         return np.linspace(float(first), float(last), int(count))

@@ -1,5 +1,6 @@
 """Saving, drawing and measuring a beamformer's images."""
 
+import math
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -76,15 +77,11 @@ def _series(beamformer: "Beamformer", images: Recording | ArrayLike) -> _native.
     """An array becomes (frame, voxel, part)."""
     if isinstance(images, Recording):
         return images._source
-    array, shape = as_array("the image", images), beamformer.shape
-    if shape not in (array.shape, array.shape[1:]) or array.size == 0 or array.dtype.kind not in "iufc":
-        raise InputError(
-            f"an image must be numbers of the beamformer's shape {shape}, "
-            f"not {array.dtype} of shape {array.shape}"
-        )
+    array = as_array("the image", images)
+    beamformer._check_images(array)
     is_complex = array.dtype.kind == "c"
     values = np.ascontiguousarray(array, np.complex64 if is_complex else np.float32)
-    return values.view(np.float32).reshape(1 if array.shape == shape else len(array), -1, 1 + is_complex)
+    return values.view(np.float32).reshape(-1, math.prod(beamformer.shape), 1 + is_complex)
 
 
 def _single(beamformer: "Beamformer", image: Recording | ArrayLike) -> _native.Source | NDArray[np.float32]:

@@ -1,5 +1,6 @@
 """Keyword values to and from the text of the command line's options, in SI units."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,8 @@ from ._native import InputError, display_kinds, setting_kinds
 _UNSET = "default"
 KINDS = setting_kinds([])
 DISPLAY_KINDS = display_kinds()
+# The engine keeps these in degrees.
+ANGLE_AXES = ("azimuth", "elevation")
 
 
 def _numbers_text(name: str, values: Any, separator: str) -> str:
@@ -32,6 +35,19 @@ def _axis_text(name: str, value: Any) -> str:
     raise InputError(f"{name} must be one position, evenly spaced positions, or a tuple (first, last, count)")
 
 
+def _angles_text(name: str, value: Any) -> str:
+    first, last, count = map(float, _axis_text(name, value).split(":"))
+    if max(abs(first), abs(last)) > math.pi:
+        raise InputError(f"{name} is in radians; for degrees, use np.radians")
+    # Rounded, so that angles which came from degrees are those again.
+    return _numbers_text(name, (*np.degrees([first, last]).round(10), count), ":")
+
+
+def in_radians(axis: tuple[float, float, int]) -> tuple[float, float, int]:
+    """One of `ANGLE_AXES`, from the engine's degrees."""
+    return math.radians(axis[0]), math.radians(axis[1]), axis[2]
+
+
 def _span_text(name: str, value: Any) -> str:
     if not isinstance(value, slice | range) or value.step not in (None, 1):
         raise InputError(f"{name} must be a range or slice of successive frames, not {value!r}")
@@ -39,6 +55,8 @@ def _span_text(name: str, value: Any) -> str:
 
 
 def _text(name: str, kind: str, value: Any) -> str:
+    if name in ANGLE_AXES:
+        return _angles_text(name, value)
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
     match kind:

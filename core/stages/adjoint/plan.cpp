@@ -153,9 +153,8 @@ BufferRange plan_unfiltering(const PlanRequest& request, const std::vector<std::
   }
   graph.append("adjoint phases", rotations);
 
-  const BufferRange traces =
-      graph.reserve("unfiltered traces",
-                    readers.size() * recipe.raw.samples * (recipe.raw.complex ? 2 : 1) * sizeof(float));
+  BufferRange traces = graph.reserve("unfiltered traces", readers.size() * recipe.raw.samples *
+                                                              (recipe.raw.complex ? 2 : 1) * sizeof(float));
   const auto tap_count = static_cast<int>(filter.taps.size());
   plan_over_traces(
       "unfilter", UnfilterShader{recipe.raw.complex},
@@ -185,7 +184,7 @@ BufferRange plan_encoding(const PlanRequest& request, const BufferRange& decoded
   }
   const int numbers = recipe.raw.samples * (recipe.raw.complex ? 2 : 1);
   const int traces = channels * recipe.raw.events;
-  const BufferRange recorded = graph.reserve("encoded traces", sizeof(float) * traces * numbers);
+  BufferRange recorded = graph.reserve("encoded traces", sizeof(float) * traces * numbers);
   plan_over_traces(
       "encode", EncodeShader{},
       {.numbers = numbers, .events = recipe.raw.events, .decoded_events = recipe.decoded_events()},

@@ -12,7 +12,7 @@ namespace glbeam {
 
 Grid squeezed(const Grid& grid) {
   std::array order{0, 1, 2};
-  std::ranges::stable_partition(order, [&](int index) { return grid.counts[index] > 1; });
+  std::stable_partition(order.begin(), order.end(), [&](int index) { return grid.counts[index] > 1; });
   return grid.transposed({order[0], order[1], order[2]});
 }
 
