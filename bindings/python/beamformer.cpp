@@ -3,6 +3,7 @@
 #include "bindings/python/gl_threads.hpp"
 #include "core/gl/fence.hpp"
 #include "core/model/error.hpp"
+#include "core/pipeline/stage_list.hpp"
 #include "core/schemes/resolve.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/stages/autofocus/search.hpp"
@@ -67,12 +68,12 @@ bool Beamformer::on_device(const DeviceWork& work, const Interrupted& interrupte
 
 std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source,
                                            const std::optional<Span>& frames, const PipelineWork& work,
-                                           const Interrupted& interrupted) {
+                                           const Interrupted& interrupted, bool for_channels) {
   Outcome outcome;
   const auto with_pipeline = [&](gl::Programs& programs, const DeviceLimits& limits,
                                  const Progress& progress) {
     if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(programs, limits);
-    Settings settings = stated();
+    Settings settings = for_channels ? up_to_channels(stated()) : stated();
     if (frames) settings.source.frames = frames;
     pipeline_->configure(source, settings, grid());
     pipeline_->forget_frames();

@@ -45,8 +45,9 @@ class Beamformer {
   bool on_device(const DeviceWork& work, const Interrupted& interrupted);
 
   /// The same with the pipeline, configured for `source`. `frames`, if given, replaces the setting.
+  /// With `for_channels` it stops at the delayed channels.
   std::optional<Outcome> compute(const std::shared_ptr<Source>& source, const std::optional<Span>& frames,
-                                 const PipelineWork& work, const Interrupted& interrupted);
+                                 const PipelineWork& work, const Interrupted& interrupted, bool for_channels);
 
   /// On the GL thread: the limits for work beside the pipeline, which lets go of its memory if it has most.
   DeviceLimits limits_beside_pipeline(DeviceLimits limits);

@@ -61,7 +61,8 @@ void on_device(BeamformerHandle& self, const Beamformer::DeviceWork& work);
 
 /// The same for `Beamformer::compute`. Gives the notes and warnings.
 std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& source,
-                                 const std::optional<Span>& frames, const Beamformer::PipelineWork& work);
+                                 const std::optional<Span>& frames, const Beamformer::PipelineWork& work,
+                                 bool for_channels = false);
 
 void bind_settings(nb::module_& module);
 void bind_sources(nb::module_& module);

@@ -36,7 +36,7 @@ nb::ndarray<nb::numpy, double> flat_xyz(const std::vector<Vec3>& positions) {
 std::vector<std::string> read_channels(BeamformerHandle& self, const SourceHandle& source, bool weighted,
                                        const std::vector<int>& events,
                                        const Dense<std::complex<float>, 2>& values) {
-  return compute(self, source, Span{0, 1}, [&](Pipeline& pipeline, const Progress& progress) {
+  const auto read = [&](Pipeline& pipeline, const Progress& progress) {
     for (std::size_t row = 0; row < events.size(); ++row) {
       Pipeline::ChannelChoice choice{0, self.beamformer->grid(), weighted};
       if (events[row] >= 0) choice.event = events[row];
@@ -44,7 +44,8 @@ std::vector<std::string> read_channels(BeamformerHandle& self, const SourceHandl
         return false;
     }
     return true;
-  });
+  };
+  return compute(self, source, Span{0, 1}, read, true);
 }
 
 void run_adjoint(BeamformerHandle& self, const Dense<const std::complex<float>>& image,
@@ -106,14 +107,15 @@ void on_device(BeamformerHandle& self, const Beamformer::DeviceWork& work) {
 }
 
 std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& source,
-                                 const std::optional<Span>& frames, const Beamformer::PipelineWork& work) {
+                                 const std::optional<Span>& frames, const Beamformer::PipelineWork& work,
+                                 bool for_channels) {
   std::optional<Outcome> outcome;
   {
     const WithoutGil release;
-    outcome = self.beamformer->compute(source.source, frames, work, is_interrupted);
+    outcome = self.beamformer->compute(source.source, frames, work, is_interrupted, for_channels);
   }
   if (!outcome) throw nb::python_error();
-  self.beamformer->set_resolved(outcome->resolved);
+  if (!for_channels) self.beamformer->set_resolved(outcome->resolved);
   return outcome->notes;
 }
 

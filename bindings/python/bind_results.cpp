@@ -77,8 +77,11 @@ Notes with_images(BeamformerHandle& self, const Images& images, bool rendered, c
         "velocity is drawn and measured with its B-mode and power, which an array lacks; give the recording");
   }
   std::optional<std::size_t> transmits;
-  if (self.beamformer->settings().beamform.per_transmit && values.shape(0) > 1)
-    transmits = used_events(self.beamformer->recipe().groups).size();
+  if (self.beamformer->settings().beamform.per_transmit) {
+    // One image alone may be any of them, or their sum.
+    const std::size_t events = used_events(self.beamformer->recipe().groups).size();
+    if (values.shape(0) >= events) transmits = events;
+  }
   Settings resolved = self.beamformer->resolved();  // Copied while this thread has the GIL.
   on_device(self, [&](gl::Programs& programs, const DeviceLimits& limits, const Progress& progress) {
     const auto hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {

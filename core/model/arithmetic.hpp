@@ -23,5 +23,6 @@ inline constexpr int most_groups = 65535;
 
 /// Voxels in the strictest alignment of a storage block.
 inline constexpr unsigned aligned_voxels = 32;
+inline constexpr unsigned aligned_floats = 2 * aligned_voxels;
 
 }  // namespace glbeam

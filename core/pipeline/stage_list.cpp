@@ -53,6 +53,16 @@ bool gives_complex_images(const Settings& settings) {
   return complex && settings.doppler.mode == Mode::bmode;
 }
 
+Settings up_to_channels(Settings settings) {
+  settings.beamform.beamformer = Beamformer::das;
+  settings.beamform.algorithm = Algorithm::direct;
+  settings.beamform.per_transmit = false;
+  settings.beamform.average = 1;
+  settings.doppler = {};
+  settings.stages = stages_on(StagePlace::traces, settings.stages);
+  return settings;
+}
+
 bool depends_on_grid(const Settings& settings) {
   const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
   return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||

@@ -20,4 +20,7 @@ bool gives_complex_images(const Settings& settings);
 /// Whether a part of the grid, beamformed by itself and more finely, would show something else.
 bool depends_on_grid(const Settings& settings);
 
+/// Without what follows the delayed channels of one frame, or takes the place of their sum.
+Settings up_to_channels(Settings settings);
+
 }  // namespace glbeam

@@ -88,6 +88,30 @@ void weigh_receivers(std::vector<Group>& groups, const std::vector<double>& weig
   }
 }
 
+// Any beamformer but a plain sum would take their zeros for what was heard. Transmits that keep the same
+// receivers stay together.
+std::vector<Group> without_silent_traces(const std::vector<Group>& groups, const std::vector<double>& weights,
+                                         std::size_t channels) {
+  std::vector<Group> result;
+  for (const Group& group : groups) {
+    const auto first = std::ssize(result);
+    for (const Transmit& transmit : group.transmits) {
+      std::vector<Receiver> heard = group.receivers;
+      std::erase_if(heard, [&](const Receiver& receiver) {
+        return weights[(transmit.event + receiver.event) * channels + receiver.channel] == 0;
+      });
+      const auto alike = std::find_if(result.begin() + first, result.end(),
+                                      [&](const Group& other) { return other.receivers == heard; });
+      if (alike == result.end()) {
+        result.push_back({{transmit}, std::move(heard), group.edges});
+      } else {
+        alike->transmits.push_back(transmit);
+      }
+    }
+  }
+  return result;
+}
+
 std::set<int> chosen_events(const Acquisition& acquisition, const BeamformSettings& settings) {
   std::vector<int> events = used_events(acquisition.groups);
   const int fired = acquisition.raw.events;
@@ -149,26 +173,29 @@ std::vector<Group> selected_groups(const Acquisition& acquisition, const Beamfor
   const int fired = acquisition.raw.events;
   if (settings.hercules_weight)
     weigh_first_event(groups, *settings.hercules_weight ? 1 / std::sqrt(fired) : 1);
+  const Beamformer beamformer =
+      settings.beamformer.value_or(acquisition.preferences.beamformer.value_or(Beamformer::das));
+  // To the whole probe, so that leaving traces out does not move the window of the others.
+  if (settings.fit_window && settings.window != Window::uniform && !is_adaptive(beamformer))
+    fit_windows(groups);
   if (!settings.receiver_weights.empty()) weigh_receivers(groups, settings.receiver_weights);
   if (settings.transmits.value_or(fired) != fired || !settings.transmit_list.empty()) {
     const std::set<int> kept = chosen_events(acquisition, settings);
     if (kept.size() < used_events(groups).size()) groups = keep_events(groups, kept);
   }
   drop_channels(groups, settings.dead_channels, acquisition);
-  // The adaptive beamformers would take a receiver's zeros for what it heard.
-  for (Group& group : groups) {
-    if (!settings.receiver_weights.empty())
+  if (!settings.receiver_weights.empty()) {
+    for (Group& group : groups)
       std::erase_if(group.receivers, [](const Receiver& receiver) { return receiver.weight == 0; });
   }
+  if (const std::vector<double> weights = trace_weights(acquisition, settings);
+      !weights.empty() && beamformer != Beamformer::das) {
+    groups = without_silent_traces(groups, weights, acquisition.raw.channels);
+  }
   std::erase_if(groups, is_empty);
-  if (groups.empty()) {
+  if (groups.empty())
     throw InputError("the {} leave nothing to beamform",
-                     settings.receiver_weights.empty() ? "dead channels" : "receivers' weights");
-  }
-  if (settings.fit_window && settings.window != Window::uniform &&
-      !is_adaptive(settings.beamformer.value_or(Beamformer::das))) {
-    fit_windows(groups);
-  }
+                     settings.dead_channels.empty() ? "weights" : "dead channels");
   refit_waves(groups, acquisition, settings.sound_speed.value_or(acquisition.sound_speed));
   for (Group& group : groups) {
     for (Transmit& transmit : group.transmits) transmit.time_zero += settings.time_offset;

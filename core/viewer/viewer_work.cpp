@@ -4,6 +4,7 @@
 
 #include "core/pipeline/stage_list.hpp"
 #include "core/schemes/resolve.hpp"
+#include "core/schemes/trace_selection.hpp"
 #include "core/stages/autofocus/search.hpp"
 #include "core/stages/doppler/recipe.hpp"
 #include "core/viewer/viewer_loop.hpp"
@@ -147,6 +148,8 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
   if (is_of_source) status_.image_count = pipeline_->image_count();
   origin.index = std::min(origin.index, pipeline_->image_count() - 1);
   origin.frames = pipeline_->frames_of(origin.index);
+  if (const std::optional<std::size_t> transmits = pipeline_->transmit_count())
+    origin.event = used_events(pipeline_->recipe().groups).at(origin.index % *transmits);
   pipeline_->executor().take_timers();
   const auto image = pipeline_->compute(origin.index, progress("Beamforming", obsolete));
   if (!image) return false;

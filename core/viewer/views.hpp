@@ -25,6 +25,7 @@ struct ImageOrigin {
   std::size_t index = 0;
   Span frames;                              ///< Those of the source that it was made from.
   Algorithm algorithm = Algorithm::direct;  ///< The one that made it, where the settings leave that open.
+  std::optional<int> event;                 ///< The decoded one, with `per_transmit`.
 };
 
 /// Which image a view shows: the frozen one, the newest with a tag, or the newest of all.

@@ -4,6 +4,9 @@
 // registers and the transmits streamed past them, no root, sine or window is left in the inner loop, and each
 // receiver's sum over the transmits is at hand for the coherence beamformers and as a delayed channel.
 
+// Receivers whose transmits all miss the voxel are not of its aperture, which matters to all but a plain sum.
+#define ASKS_IF_REACHED (TRANSMIT_APODIZATION == 1 && (DELAYED_CHANNELS > 0 || BEAMFORMER != Beamformer_das))
+
 Entry entries[BLOCK];
 Pair fractions[BLOCK / 2];
 Factor factor;
@@ -27,6 +30,7 @@ void store_channel(int voxel, int r, vec2 heard, float weight) {
     channel_weights[index] = weight;
   } else {
     voxels[index] += heard;
+    if (weight > 0.0) channel_weights[index] = weight;
   }
 }
 #endif
@@ -43,6 +47,9 @@ void beamform(vec3 point, int row, int voxel, int frame) {
     }
     if (any_weight > 0.0) {
       vec2 heard[BLOCK];
+#if ASKS_IF_REACHED
+      float reached = 0.0;
+#endif
       factor = as_factor(vec2(0.0));
       for (int i = 0; i < BLOCK; ++i) {
         heard[i] = vec2(0.0);
@@ -68,12 +75,18 @@ void beamform(vec3 point, int row, int voxel, int frame) {
               fractions[i / 2] = shorten(fraction);
             }
             factor = as_factor(weight * carrier(path));
+#if ASKS_IF_REACHED
+            reached = 1.0;
+#endif
           }
         }
         for (int i = 0; i < BLOCK; ++i) heard[i] += widen(partial[i]);
       }
       for (int i = 0; i < BLOCK; ++i) {
         vec2 sum = complex_product(heard[i] + widen(add_fetched(Pair(0), i)), carrier(paths[i]));
+#if ASKS_IF_REACHED
+        weights[i] *= reached;
+#endif
         add_receiver(sums, sum, magnitudes[i], weights[i], receivers[first + i].weight);
 #if DELAYED_CHANNELS
         store_channel(voxel, first + i, sum, weights[i]);

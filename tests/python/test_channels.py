@@ -70,7 +70,9 @@ def with_ustb(process, beamformer, channels, **settings):
 def test_minimum_variance_is_ustbs(speckle, f_number):
     step = 0.2e-3
     keywords = {"subarray": 12 / 32, "diagonal_loading": 0.02, "depth_averaging": 3 * step / WAVELENGTH}
-    beamformer = glbeam.Beamformer(speckle, **BOX, f_number=f_number, beamformer="mv", **keywords)
+    beamformer = glbeam.Beamformer(
+        speckle, **BOX, f_number=f_number, window="uniform", beamformer="mv", **keywords
+    )
     channels = beamformer.channels(speckle[0])
     process = postprocess.CaponMinimumVariance()
     # USTB then takes the receivers whose data are not zero as the aperture.
@@ -208,3 +210,57 @@ def test_a_stage_reads_its_neighbours_in_depth_across_tiles(speckle, tmp_path):
     above = plain.channels(speckle[0])[np.maximum(np.arange(200) - 2, 0), ..., 9].real
     image = glbeam.Beamformer(speckle, **fine, stages=tmp_path / "own.meta", gpu_memory=3e6)(speckle[0])
     assert error_db(image, above + ELEMENTS[3, 0] * plain.positions()[..., 2] * 1e5) < -70
+
+
+@pytest.fixture(scope="module")
+def walking():
+    """Focused beams from 16 of 48 elements, which also listen. Only event 4's reaches the wire at 12 mm."""
+    elements, wire = echoes.line(48), np.array([[0, 0, 12e-3]])
+    heard = np.arange(16) + 4 * np.arange(9)[:, None]
+    delays, samples = np.full((9, 48), np.nan), []
+    for event, on in enumerate(heard):
+        way = echoes.distance(elements[on] - elements[on].mean(0) - wire)
+        delays[event, on] = (way.max() - way) / echoes.C
+        waves = [lambda points, i=i, at=delays[event, i]: at + echoes.single(elements[i])(points) for i in on]
+        samples.append(echoes.analytic(waves, elements[on], echoes.clock(), wire).real.sum(0))
+    timing = {"sampling_frequency": echoes.FS, "center_frequency": echoes.FC, "sound_speed": echoes.C}
+    return glbeam.from_arrays(
+        np.array(samples), elements=elements, delays=delays, receive_elements=heard, **timing
+    )
+
+
+@pytest.mark.parametrize("name", ["mv", "slsc", "loc", "gcf", "cf", "pcf"])
+def test_receivers_whose_beams_miss_a_voxel_are_not_of_its_aperture(walking, name):
+    line = {"x": 0, "z": (11.8e-3, 12.2e-3, 9), "beamformer": name}
+    alone = glbeam.Beamformer(walking, **line, transmit_list=[4])(walking)
+    assert error_db(glbeam.Beamformer(walking, **line)(walking), alone) < -70
+
+
+def test_leaving_traces_out_does_not_move_a_fitted_window(walking):
+    line = {"x": 0, "z": (11.8e-3, 12.2e-3, 9), "fit_window": True}
+    whole = glbeam.Beamformer(walking, **line).channels(walking[0], per_transmit=True)
+    weights = np.arange(48) < 25
+    some = glbeam.Beamformer(walking, **line, transmit_list=[4], receiver_weights=weights)(walking[0])
+    assert error_db(some, whole[4] @ weights) < -70
+
+
+@pytest.mark.parametrize("name", ["mv", "loc", "cf"])
+def test_traces_without_weight_are_not_heard_as_silence(speckle, name):
+    weights = np.arange(32) < 20
+    by_receiver = glbeam.Beamformer(speckle, **BOX, beamformer=name, receiver_weights=weights)
+    by_trace = glbeam.Beamformer(speckle, **BOX, beamformer=name, trace_weights=np.tile(weights, (4, 1)))
+    assert error_db(by_trace(speckle), by_receiver(speckle)) < -70
+
+
+@pytest.mark.parametrize("keywords", [{"average": 2}, {"mode": "power"}, {"beamformer": "mv"}])
+def test_channels_come_before_all_that_follows_the_delays(speckle, keywords):
+    beamformer = glbeam.Beamformer(speckle, **BOX, **keywords)
+    assert np.array_equal(
+        beamformer.channels(speckle[0]), glbeam.Beamformer(speckle, **BOX).channels(speckle[0])
+    )
+    assert keywords.items() <= beamformer.settings.items()
+
+
+def test_the_white_level_of_an_echo_is_warned_of_for_a_coherence(cli, tmp_path):
+    options = ["--demo=plane-wave", "--x=-1:1:5", "--z=14:16:21", "--beamformer=loc", "--white-level=116"]
+    assert "far above a coherence" in cli("capture", *options, "-o", tmp_path / "image.png").stderr

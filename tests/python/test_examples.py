@@ -28,7 +28,7 @@ def run(root, tmp_path):
 def test_the_cardiac_figure_is_a_sector(run, tmp_path):
     (width,) = run("cardiac_sector.py", "sector.png")
     assert 0.5 < width < 4
-    assert Uff(str(tmp_path / "sector.uff")).read("b_data").scan.azimuth_axis.size == 241
+    assert Uff(str(tmp_path / "sector.uff")).read("beamformed_data").scan.azimuth_axis.size == 241
 
 
 def test_a_beamformer_of_ones_own_narrows_a_wire(run):

@@ -208,7 +208,7 @@ def test_errors_are_the_command_line_s(refusal, file, tmp_path):
         ({"f_numbre": 1}, "f_numbre"),
         ({"dynamic_range": 40}, "dynamic_range"),
         ({"center_frequency": 5}, "SI units"),
-        ({"x": [0, 0.001, 0.005]}, "evenly spaced"),
+        ({"x": [[0, 0.001], [0.005, 0.006]]}, "a row of positions"),
         ({"frames": range(0, 4, 2)}, "successive"),
         ({"dead_channels": np.arange(32) == 3}, "dead_channels"),
         ({"device": 99}, "device 99"),

@@ -110,7 +110,9 @@ def test_what_cannot_be_shown_is_an_exception(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("interrupted", [False, True])
 def test_the_window_opens_on_arrays_and_its_files_go_with_it(root, tmp_path, interrupted):
+    # A job in the background starts with interrupts ignored.
     script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "import glbeam, described as d; glbeam.view(d.from_arrays(d.FULL_MATRIX, d.SINGLY), f_number=1.25)"
     )
     temporary = tmp_path / "temporary"

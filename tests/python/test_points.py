@@ -227,10 +227,12 @@ def test_transmits_and_points_are_saved_as_such(recording, tmp_path):
     for images in (apart(recording), apart(recording[0]), recording):
         apart.save(images, tmp_path / "apart.npy")
         assert np.array_equal(np.load(tmp_path / "apart.npy"), apart(recording))
-    assert np.array_equal(glbeam.dask.beamform(recording, **BOX, per_transmit=True), apart(recording))
+    lazy = glbeam.dask.beamform(recording, **BOX, per_transmit=True)
+    assert lazy.shape == (1, 4, *apart.shape)
+    assert np.array_equal(lazy.compute(), apart(recording))
 
     listed = glbeam.Beamformer(recording, points=echoes.TARGETS)
     listed.save(recording, tmp_path / "points.uff")
-    assert np.allclose(Uff(str(tmp_path / "points.uff")).read("b_data").scan.z, echoes.TARGETS[:, 2])
+    assert np.allclose(Uff(str(tmp_path / "points.uff")).read("beamformed_data").scan.z, echoes.TARGETS[:, 2])
     with pytest.raises(glbeam.InputError, match="points"):
         listed.draw(recording)

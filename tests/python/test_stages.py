@@ -220,7 +220,7 @@ OUTPUT = "output y: complex;"
         ),
         ("image", COPY, "output y: vec2;", [], "own.meta:2:11: error: 'vec2' is not complex or real"),
         ("image", COPY, 'a: real range(0, 1) help("h");' + OUTPUT, [], "'a' has no default"),
-        ("voxels", COPY, OUTPUT, [], "'voxels' is not traces, image or ensemble"),
+        ("voxels", COPY, OUTPUT, [], "'voxels' is not traces, channels, image or ensemble"),
         ("traces", "void main() {}", "output y: real;", [], "as a trace must be"),
         ("image", COPY, 'a: real range(0, 1e-3) default(0) help("h");' + OUTPUT, ["--set=a=1"], "0 to 0.001"),
         ("image", COPY, OUTPUT, ["--set=a=1"], "a is not a setting"),

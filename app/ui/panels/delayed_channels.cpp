@@ -33,8 +33,8 @@ std::optional<DelayedChannelsView::Answer> DelayedChannelsView::compute(const Qu
   answer.values.resize(static_cast<std::size_t>(answer.receivers) * delayed_depths);
   const Grid column{
       point - Vec3(0, 0, reach), {Vec3(0), Vec3(0), Vec3(0, 0, 2 * reach)}, {1, 1, delayed_depths}};
-  const bool done =
-      pipeline.read_channels({origin.frames.begin, column, query.weighted}, answer.values, context.progress);
+  const bool done = pipeline.read_channels({origin.frames.begin, column, query.weighted, origin.event},
+                                           answer.values, context.progress);
   pipeline.beamformer().checker().forget();  // A silent column is no fault of the image.
   return done ? std::optional(std::move(answer)) : std::nullopt;
 }

@@ -77,6 +77,7 @@ std::string caption_of(const ViewPicture& picture, bool with_source) {
     add(fmt::format("{}, {}", acquisition.scheme,
                     counted(origin.settings.beamform.transmits.value_or(acquisition.raw.events), "event")));
     if (origin.source->frame_count() > 1) add(fmt::format("frame {}", origin.frames.begin));
+    if (origin.event) add(fmt::format("event {}", *origin.event));
   }
   return caption;
 }

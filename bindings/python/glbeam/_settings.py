@@ -55,7 +55,7 @@ def _span_text(name: str, value: Any) -> str:
 
 
 def _text(name: str, kind: str, value: Any) -> str:
-    if name in ANGLE_AXES:
+    if name in ANGLE_AXES and not (isinstance(value, str) and value == _UNSET):
         return _angles_text(name, value)
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
@@ -67,10 +67,15 @@ def _text(name: str, kind: str, value: Any) -> str:
         case "list":
             if as_array(name, value).dtype == bool:
                 raise InputError(f"{name} must be a list of numbers, not a mask; use np.flatnonzero")
+            if name == "transmit_list" and isinstance(value, np.ndarray) and value.size == 0:
+                raise InputError("transmit_list is empty, which leaves nothing to beamform; None keeps all")
             return _numbers_text(name, value, ",")
         case "reals":
             if np.iscomplexobj(as_array(name, value)):
-                raise InputError(f"{name} must be real numbers; give each real part, then its imaginary part")
+                hint = "; give each real part, then its imaginary part" if name == "filter_taps" else ""
+                raise InputError(f"{name} must be real numbers{hint}")
+            if not np.isfinite(real_array(name, value)).all():
+                raise InputError(f"{name} must all be finite")
             return _numbers_text(name, value, ",")
         case "integer" | "real":
             return _numbers_text(name, number(name, value), "")

@@ -5,6 +5,7 @@ from typing import Any
 import torch
 
 from ._beamformer import Beamformer
+from ._native import InputError
 
 __all__ = ["adjoint", "beamform"]
 
@@ -35,6 +36,11 @@ def _apply(values: torch.Tensor, beamformer: Beamformer, backwards: bool) -> tor
 
 def beamform(beamformer: Beamformer, samples: torch.Tensor) -> torch.Tensor:
     """`beamformer(samples)` for a frame or several, on their device, with gradients for the samples."""
+    shape = beamformer._recording.shape[1:]
+    if isinstance(samples, torch.Tensor) and samples.shape[-3:] != shape:
+        raise InputError(
+            f"for gradients, a frame must have the recording's shape {shape}, not {samples.shape}"
+        )
     return _apply(samples, beamformer, False)
 
 

@@ -39,6 +39,7 @@ std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, cons
       arrivals.push_back(arrival_time(transmit, point, recipe.sound_speed));
       weights.push_back(transmit.weight * (recipe.transmit_apodization ? beam_weight(transmit, point) : 1));
     }
+    if (std::ranges::count(weights, 0.0) == std::ssize(weights)) continue;
     for (const Receiver& receiver : group.receivers) {
       const double weight =
           receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window, group.edges);

@@ -228,6 +228,11 @@ void BeamformStage::report(Report& report) {
   report_on_sum(report);
   for (std::string& note : adaptive_notes(job_.settings.beamform, job_.recipe))
     report.notes.push_back(std::move(note));
+  if (is_coherence(job_.recipe.beamformer) && job_.settings.display.white_level.value_or(0) > 10) {
+    report.warnings.emplace_back(
+        "white_level is far above a coherence, which is at most 0 dB, so pictures are dark; set it and "
+        "compression to default");
+  }
   if (channel_stage_) stage_faults_.report(*channel_stage_, report);
   for (const FrameCheck& check : checker_.take(true)) faults_.add(check);
   for (std::string& warning : faults_.warnings()) report.warnings.push_back(std::move(warning));

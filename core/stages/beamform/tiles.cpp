@@ -37,7 +37,7 @@ std::vector<TileRange> tile_ranges(const Plan& plan, const PartialSum& sum, cons
   std::vector<TileRange> ranges;
   for (int first = 0; first < total; first += ranges.back().count) {
     TileRange range{first, std::min(share, total - first),
-                    voxel_of(first, {0, 0, 0}) / aligned_voxels * aligned_voxels};
+                    voxel_of(first, {0, 0, 0}) / aligned_floats * aligned_floats};
     while (true) {
       range.voxels = voxel_of(first + range.count - 1, size - 1) + 1 - range.first_voxel +
                      (plan.frames - 1) * plan.image_stride;

@@ -44,7 +44,7 @@ std::vector<TileRun> tile_runs(const ChannelTile& tile, std::size_t voxel_bytes,
   std::vector<TileRun> runs;
   for (int first = 0; first < voxels; first += share) {
     const int count = std::min(share, voxels - first);
-    const std::size_t skipped = (tile.first_output + first) % (std::size_t{2} * aligned_voxels);
+    const std::size_t skipped = (tile.first_output + first) % aligned_floats;
     runs.push_back({first, count,
                     beamformed_images.part((tile.first_output + first - skipped) * voxel_bytes,
                                            (skipped + count) * voxel_bytes),

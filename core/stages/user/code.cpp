@@ -37,6 +37,16 @@ std::vector<ShaderVariant::Code> user_code(const UserStage& stage) {
   return code;
 }
 
+std::string without_comments(std::string glsl) {
+  for (std::size_t at = 0; (at = glsl.find('/', at)) != std::string::npos; ++at) {
+    if (glsl[at + 1] == '/')
+      glsl.erase(at, glsl.find('\n', at) - at);
+    else if (glsl[at + 1] == '*')
+      glsl.erase(at, glsl.find("*/", at + 2) - at);
+  }
+  return glsl;
+}
+
 bool has_word(const std::string& glsl, const std::string& word) {
   const auto is_letter = [](char each) {
     return std::isalnum(static_cast<unsigned char>(each)) != 0 || each == '_';
@@ -74,7 +84,7 @@ void add_grid_uniforms(Pass& pass, const Grid& grid) {
 
 void check_grid(const UserStage& stage, const Grid& grid) {
   for (const char* name : {"position", "spacing"}) {
-    if (grid.points && has_word(stage.definition->glsl, name))
+    if (grid.points && has_word(without_comments(stage.definition->glsl), name))
       throw InputError("the stage {} uses {}, which a list of points does not give it",
                        stage.definition->name, name);
   }

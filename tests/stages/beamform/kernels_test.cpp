@@ -191,6 +191,14 @@ TEST(Kernels, CoherenceBeamformersAgreeWholeAndSplit) {
   }
 }
 
+TEST(Kernels, CoherenceBeamformersAgreeWhereAGroupsBeamsMiss) {
+  Trial trial{every_wave()};
+  trial.recipe.groups[1].transmits = {trial.recipe.groups[0].transmits[2]};
+  trial.recipe.transmit_apodization = true;
+  trial.recipe.beamformer = Beamformer::cf;
+  expect_agreement(trial);
+}
+
 TEST(Kernels, CoherenceBeamformersAgreeWithSmallBlocks) {
   for (const auto beamformer : {Beamformer::coherency, Beamformer::cf, Beamformer::pcf, Beamformer::dmas}) {
     Trial trial{plane_waves(5, 27)};
