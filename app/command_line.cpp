@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "app/bench/bench.hpp"
+#include "core/io/medium_file.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/model/error.hpp"
@@ -110,7 +111,7 @@ class OptionParser {
     // They change the window's views, and never a client's images.
     for (CLI::Option* option : stages()) option->excludes(headless);
     setting("precision");
-    setting("algorithm");
+    for (const char* name : {"algorithm", "medium", "path", "element_delays"}) setting(name);
   }
 
   void bench() {
@@ -143,7 +144,7 @@ class OptionParser {
     if (options_.has_window_defaults) options_.settings = window_defaults(options_.settings.stages);
     options_.from_file = options_.settings.beamform;
     for (const auto& [flag, option] : setting_options_) {
-      for (const std::string& text : option->results()) set_setting(options_.settings, flag, text);
+      for (const std::string& text : option->results()) io::set_any_setting(options_.settings, flag, text);
     }
     for (const std::string& assignment : assignments_) set_assignment(options_.settings, assignment);
     return options_;
@@ -236,7 +237,8 @@ class OptionParser {
       option = app_.add_flag(flag + ",!--no-" + flag.substr(2));
     } else {
       const std::string unit(text.info.unit);
-      option = app_.add_option(flag)->type_name(text.syntax + (unit.empty() ? "" : " (" + unit + ")"));
+      option = app_.add_option(flag)->type_name((text.info.name == "path" ? "VIEW" : text.syntax) +
+                                                (unit.empty() ? "" : " (" + unit + ")"));
     }
     setting_options_.emplace_back(flag,
                                   option->description(help)->group(std::string(text.group))->take_all());

@@ -11,6 +11,7 @@
 #include "core/pipeline/pipeline.hpp"
 #include "core/schemes/plausibility.hpp"
 #include "core/schemes/sector.hpp"
+#include "core/settings/medium_text.hpp"
 #include "core/settings/settings_text.hpp"
 #include "core/settings/value_text.hpp"
 #include "core/stages/beamform/stage.hpp"
@@ -148,6 +149,10 @@ void print_settings(const Settings& settings) {
                                ? setting.value == "none"
                                : setting.info.name == "filter_shift" && settings.beamform.filter_taps.empty();
     if (setting.value == automatic_text || is_unused || setting.group == DisplaySettings::title) continue;
+    if (setting.type == SettingType::medium) {
+      print_row(setting.info.name, summarize_medium(settings.beamform.medium.value()));
+      continue;
+    }
     print_row(setting.info.name,
               fmt::format("{}{}{}", setting.value, setting.info.unit.empty() ? "" : " ", setting.info.unit));
   }

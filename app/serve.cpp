@@ -10,15 +10,20 @@ namespace glbeam::app {
 
 ExitCode run_serve(const Options& options) {
   const BeamformSettings& chosen = options.settings.beamform;
-  const live::ServerOptions serving{.name = server_name(),
-                                    .precision = chosen.precision.value_or(Precision::fast),
-                                    .algorithm = chosen.algorithm,
-                                    .log = say};
+  const live::ServerOptions serving{
+      .name = server_name(),
+      .precision = chosen.precision.value_or(Precision::fast),
+      .algorithm = chosen.algorithm,
+      .surroundings = {chosen.medium.value_or(Medium{}), chosen.path, chosen.element_delays},
+      .log = say};
   if (!options.headless) {
     try {
       Settings settings = options.settings;
       // Those are the server's.
       settings.beamform.precision.reset();
+      settings.beamform.medium.reset();
+      settings.beamform.path.reset();
+      settings.beamform.element_delays.clear();
       settings.beamform.algorithm = window_defaults().beamform.algorithm;
       ui::run_window({.settings = settings,
                       .folders = program_folders(options.shaders),

@@ -1,5 +1,6 @@
 #include <list>
 
+#include "app/messages.hpp"
 #include "app/options.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/settings/frame_selection.hpp"
@@ -23,6 +24,11 @@ ExitCode run_simulate(const Options& options) {
     file.close();
   }
   for (io::PendingFile& file : files) file.commit();
+  if (!source->acquisition().medium.empty()) {
+    say(fmt::format(
+        "the file holds no medium; `glbeam info --demo {} --save-settings FILE` writes one for --medium",
+        options.source.demo_name()));
+  }
   return exit_success;
 }
 

@@ -24,6 +24,9 @@ struct SpreadShader {
   Window window{};
   bool fit_window{};
   GridKind grid_kind{};
+  int layers{};
+  bool radial{};
+  bool volume{};
   Interpolation interpolation{};
   int row_entries{};
   static constexpr int image_binding = 0;
@@ -33,6 +36,11 @@ struct SpreadShader {
   static constexpr int receivers_binding = 4;
   static constexpr int firings_binding = 5;
   static constexpr int rows_binding = 6;
+  static constexpr int lattices_binding = 7;
+  static constexpr int surfaces_binding = 8;
+  static constexpr int sources_binding = 9;
+  static constexpr int times_binding = 10;
+  static constexpr int fronts_binding = 11;
   struct Uniforms {
     glm::vec3 grid_origin{};
     glm::vec3 grid_step_x{};
@@ -86,6 +94,9 @@ struct SpreadShader {
                 {"WINDOW", static_cast<int>(window), name_of(window)},
                 {"FIT_WINDOW", static_cast<int>(fit_window), ""},
                 {"GRID_KIND", static_cast<int>(grid_kind), name_of(grid_kind)},
+                {"LAYERS", static_cast<int>(layers), ""},
+                {"RADIAL", static_cast<int>(radial), ""},
+                {"VOLUME", static_cast<int>(volume), ""},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
             },

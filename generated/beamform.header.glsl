@@ -6,6 +6,7 @@
 #extension GL_NV_shader_buffer_load : require
 #endif
 #include "generated/beamform.glsl"
+#include "generated/medium.glsl"
 #include "generated/model.glsl"
 layout(local_size_x = TILE_X, local_size_y = TILE_Y, local_size_z = 1) in;
 #define TRACES_BUFFER layout(std430, binding = 0) readonly restrict buffer traces_block
@@ -18,6 +19,11 @@ layout(std430, binding = 6) restrict buffer voxels_block { vec2 voxels[]; };
 layout(std430, binding = 7) restrict buffer carried_block { vec4 carried[]; };
 layout(std430, binding = 8) readonly restrict buffer points_block { vec4 points[]; };
 layout(std430, binding = 9) writeonly restrict buffer channel_weights_block { float channel_weights[]; };
+layout(std430, binding = 10) readonly restrict buffer lattices_block { LatticeRecord lattices[]; };
+layout(std430, binding = 11) readonly restrict buffer surfaces_block { float surfaces[]; };
+layout(std430, binding = 12) readonly restrict buffer sources_block { SourceRecord sources[]; };
+layout(std430, binding = 13) readonly restrict buffer times_block { vec4 times[]; };
+layout(std430, binding = 14) readonly restrict buffer fronts_block { vec2 fronts[]; };
 uniform uvec2 traces_address;
 uniform vec3 grid_origin;
 uniform vec3 grid_step_x;

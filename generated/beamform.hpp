@@ -58,6 +58,9 @@ struct BeamformShader {
   Window window{};
   bool fit_window{};
   GridKind grid_kind{};
+  int layers{};
+  bool radial{};
+  bool volume{};
   int delayed_channels{};
   Beamformer beamformer{};
   Interpolation interpolation{};
@@ -77,6 +80,11 @@ struct BeamformShader {
   static constexpr int carried_binding = 7;
   static constexpr int points_binding = 8;
   static constexpr int channel_weights_binding = 9;
+  static constexpr int lattices_binding = 10;
+  static constexpr int surfaces_binding = 11;
+  static constexpr int sources_binding = 12;
+  static constexpr int times_binding = 13;
+  static constexpr int fronts_binding = 14;
   struct Uniforms {
     glm::uvec2 traces_address{};
     glm::vec3 grid_origin{};
@@ -157,6 +165,9 @@ struct BeamformShader {
                 {"WINDOW", static_cast<int>(window), name_of(window)},
                 {"FIT_WINDOW", static_cast<int>(fit_window), ""},
                 {"GRID_KIND", static_cast<int>(grid_kind), name_of(grid_kind)},
+                {"LAYERS", static_cast<int>(layers), ""},
+                {"RADIAL", static_cast<int>(radial), ""},
+                {"VOLUME", static_cast<int>(volume), ""},
                 {"DELAYED_CHANNELS", static_cast<int>(delayed_channels), ""},
                 {"BEAMFORMER", static_cast<int>(beamformer), name_of(beamformer)},
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},

@@ -1,6 +1,7 @@
 // Generated from meta/adjoint.meta. Do not edit.
 #include "generated/adjoint.glsl"
 #include "generated/beamform.glsl"
+#include "generated/medium.glsl"
 #include "generated/model.glsl"
 layout(local_size_x = SPREAD_LANES, local_size_y = 1, local_size_z = 1) in;
 layout(std430, binding = 0) readonly restrict buffer image_block { vec2 image[]; };
@@ -10,6 +11,11 @@ layout(std430, binding = 3) readonly restrict buffer transmits_block { TransmitR
 layout(std430, binding = 4) readonly restrict buffer receivers_block { ReceiverRecord receivers[]; };
 layout(std430, binding = 5) readonly restrict buffer firings_block { vec4 firings[]; };
 layout(std430, binding = 6) restrict buffer rows_block { vec2 rows[]; };
+layout(std430, binding = 7) readonly restrict buffer lattices_block { LatticeRecord lattices[]; };
+layout(std430, binding = 8) readonly restrict buffer surfaces_block { float surfaces[]; };
+layout(std430, binding = 9) readonly restrict buffer sources_block { SourceRecord sources[]; };
+layout(std430, binding = 10) readonly restrict buffer times_block { vec4 times[]; };
+layout(std430, binding = 11) readonly restrict buffer fronts_block { vec2 fronts[]; };
 uniform vec3 grid_origin;
 uniform vec3 grid_step_x;
 uniform vec3 grid_step_y;

@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "meta/medium.hpp"
+
 namespace glbeam {
 
 /// Evenly spaced positions with both ends included.

@@ -58,6 +58,7 @@ Rates measure_rates(const Bench& bench);
 
 std::vector<Workload> beamforming_workloads();
 std::vector<Workload> research_workloads();
+std::vector<Workload> medium_workloads();
 std::vector<Workload> factorized_workloads();
 std::vector<Workload> front_end_workloads();
 std::vector<Workload> live_workloads();

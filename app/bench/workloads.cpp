@@ -8,6 +8,7 @@ std::vector<Workload> all_workloads() {
            front_end_workloads(),
            beamforming_workloads(),
            research_workloads(),
+           medium_workloads(),
            factorized_workloads(),
            doppler_workloads(),
            volume_workloads(),

@@ -136,7 +136,7 @@ void save_settings(Workspace& workspace) {
     const Settings shown = workspace.resolved_settings();
     settings.display = shown.display;
     settings.beamform.algorithm = shown.beamform.algorithm;
-    if (std::exchange(settings.autofocus, false)) settings.beamform.sound_speed = shown.beamform.sound_speed;
+    settings = settled(settings, shown.beamform);
     if (const auto& source = workspace.status.source) {
       settings =
           resolved_settings(source->acquisition(), settings, select_frames(settings, source->frame_count()));

@@ -25,6 +25,7 @@ Panel stages_panel();
 Panel beamforming_panel();
 Panel doppler_panel();
 Panel autofocus_panel();
+Panel medium_panel();
 Panel display_panel();
 Panel view_panel();
 Panel source_panel();
@@ -43,6 +44,7 @@ inline std::vector<Panel> make_panels() {
       autofocus_panel(),    //
       display_panel(),      //
       view_panel(),         //
+      medium_panel(),       //
       source_panel(),       //
       export_panel(),       //
       measure_panel(),      //

@@ -106,9 +106,14 @@ Edit edit_axis(const Axis& shown, float width) {
 }  // namespace
 
 SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
-  const Settings settings = workspace.settings();
+  // A medium has widgets of its own, and a map's text would take long.
+  const auto without_medium = [](Settings all) {
+    all.beamform.medium.reset();
+    return all;
+  };
+  const Settings settings = without_medium(workspace.settings());
   const std::vector<SettingText> defaults = settings_as_text(window_defaults(defaults_of(settings).stages));
-  const std::vector<SettingText> resolved = settings_as_text(workspace.resolved_settings());
+  const std::vector<SettingText> resolved = settings_as_text(without_medium(workspace.resolved_settings()));
   for (const SettingText& setting : settings_as_text(settings)) {
     const std::size_t i = rows_.size();
     const bool chosen =

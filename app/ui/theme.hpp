@@ -19,6 +19,7 @@ inline constexpr ImU32 tag = IM_COL32(0, 0, 0, 170);
 inline constexpr ImU32 accent = IM_COL32(74, 158, 235, 255);
 inline constexpr ImU32 measure = IM_COL32(255, 214, 82, 255);
 inline constexpr ImU32 target = IM_COL32(92, 225, 230, 255);
+inline constexpr ImU32 surface = IM_COL32(255, 150, 80, 255);
 inline constexpr ImU32 warning = IM_COL32(240, 184, 90, 255);
 inline constexpr ImU32 warning_ground = IM_COL32(66, 48, 14, 255);
 inline constexpr ImU32 error = IM_COL32(255, 190, 184, 255);

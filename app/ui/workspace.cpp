@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/io/medium_file.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/live/server.hpp"
 #include "core/render/colors.hpp"
+#include "core/schemes/refraction.hpp"
 #include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {
@@ -80,10 +82,27 @@ void Workspace::set_settings(const Settings& settings) {
 void Workspace::set(std::string_view name, std::string_view text) {
   attempt([&] {
     Settings changed = settings();
-    set_setting(changed, name, text);
+    io::set_any_setting(changed, name, text);
     set_settings(changed);
     if (message.is_error) message = {};
   });
+}
+
+Medium Workspace::medium() {
+  if (!status.source) return {};
+  return stated_medium(status.source->acquisition(),
+                       settled(viewer.settings(), status.resolved.beamform).beamform);
+}
+
+void Workspace::set_medium(std::optional<Medium> medium) {
+  Settings changed = settled(settings(), status.resolved.beamform);
+  changed.beamform.medium = std::move(medium);
+  changed.beamform.focus_layer =
+      this->medium().layers.size() == changed.beamform.medium.value_or(Medium{}).layers.size()
+          ? changed.beamform.focus_layer
+          : std::nullopt;
+  if (changed.beamform.medium.value_or(Medium{}).layers.empty()) changed.beamform.path.reset();
+  set_settings(changed);
 }
 
 void Workspace::open(const SourceSpec& spec) { open(spec, window_defaults(viewer.settings().stages)); }

@@ -49,6 +49,9 @@ class Workspace {
   void set_settings(const Settings& settings);
   /// By its name and as users type it. A value that is refused is reported.
   void set(std::string_view name, std::string_view text);
+  /// The one that the next image will have.
+  [[nodiscard]] Medium medium();
+  void set_medium(std::optional<Medium> medium);
 
   /// With the stages, and otherwise default settings: those of one recording seldom suit another.
   void open(const SourceSpec& spec);
@@ -93,6 +96,8 @@ class Workspace {
   /// most
   /// nearly along +x, +y or +z.
   std::function<void(PlaneTag tag, double metres)> move_plane;
+  bool show_surfaces = true;
+  bool show_map = false;
   bool show_help = false;
   bool quit = false;
 

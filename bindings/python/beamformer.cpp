@@ -35,12 +35,8 @@ Beamformer::~Beamformer() {
 }
 
 Settings Beamformer::stated() const {
-  Settings settings = settings_;
-  if (const double speed = found_speed_; speed > 0) {
-    settings.autofocus = false;
-    settings.beamform.sound_speed = speed;
-  }
-  return settings;
+  const std::scoped_lock lock(found_mutex_);
+  return found_ ? settled(settings_, *found_) : settings_;
 }
 
 DeviceLimits Beamformer::limits_beside_pipeline(DeviceLimits limits) {
@@ -79,11 +75,15 @@ std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source
     pipeline_->forget_frames();
     if (!work(*pipeline_, progress)) return false;
     const Report report = pipeline_->report();
-    if (const auto* curve = report.find<FocusCurve>()) found_speed_ = curve->optimum.value_or(0);
     outcome.notes = report.notes;
     outcome.notes.insert(outcome.notes.end(), report.warnings.begin(), report.warnings.end());
     outcome.resolved = pipeline_->resolved_settings();
     outcome.resolved.source = settings_.source;
+    if (const auto* curve = report.find<FocusCurve>();
+        searches(settings) && (curve == nullptr || curve->optimum)) {
+      const std::scoped_lock lock(found_mutex_);
+      found_ = outcome.resolved.beamform;
+    }
     return true;
   };
   return on_device(with_pipeline, interrupted) ? std::optional(std::move(outcome)) : std::nullopt;

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -35,7 +36,7 @@ class Beamformer {
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   [[nodiscard]] const Grid& grid() const { return recipe_.grid; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
-  /// What makes another beamformer like this one, with any sound speed that autofocus has found.
+  /// What makes another beamformer like this one, with what searches have found.
   [[nodiscard]] Settings stated() const;
   [[nodiscard]] const Settings& resolved() const { return resolved_; }
   /// The ensemble and autofocus depend on the frames, so only a run resolves them.
@@ -59,8 +60,9 @@ class Beamformer {
   Recipe recipe_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
-  std::unique_ptr<Pipeline> pipeline_;   ///< Used only on the GL thread.
-  std::atomic<double> found_speed_ = 0;  ///< Autofocus searches until it has found one.
+  std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the GL thread.
+  mutable std::mutex found_mutex_;
+  std::optional<BeamformSettings> found_;  ///< Autofocus searches until it has found a speed.
 };
 
 }  // namespace glbeam::python

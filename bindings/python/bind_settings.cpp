@@ -6,7 +6,8 @@ namespace {
 
 /// Those of a picture, or those of a beamformer. `load` takes the acquisition.
 Keywords kinds_of(const Settings& settings, bool of_display) {
-  constexpr std::array kinds{"boolean", "integer", "real", "choice", "axis", "span", "list", "reals"};
+  constexpr std::array kinds{"boolean", "integer", "real",  "choice", "axis",
+                             "span",    "list",    "reals", "medium"};
   Keywords keywords;
   for (const SettingText& setting : settings_as_text(settings)) {
     const bool is_display = !setting.stage && setting.group == DisplaySettings::title;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/io/medium_file.hpp"
 #include "core/model/error.hpp"
 #include "core/settings/value_text.hpp"
 
@@ -25,7 +26,7 @@ void refuse_if_in_typed_unit(const Settings& settings, const std::string& name, 
 Settings settings_from(const Keywords& keywords, Settings settings) {
   for (const auto& [name, text] : keywords) {
     try {
-      set_setting(settings, name, text, Units::si);
+      io::set_any_setting(settings, name, text, Units::si);
     } catch (const InputError&) {
       refuse_if_in_typed_unit(settings, name, text);
       throw;

@@ -18,6 +18,7 @@ struct Job {
   Settings settings;
   Recipe recipe;
   FrameSelection selection;
+  std::optional<Grid> grid;  ///< In place of that of the settings.
 
   [[nodiscard]] double center_frequency() const {
     return settings.beamform.center_frequency.value_or(source->acquisition().pulse.center_frequency);

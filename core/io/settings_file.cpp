@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/io/medium_file.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
+#include "core/settings/medium_text.hpp"
 #include "core/settings/settings_text.hpp"
 #include "core/settings/value_text.hpp"
 
@@ -96,9 +98,14 @@ Settings read_settings(const std::filesystem::path& file, const std::vector<std:
   table.erase("stages");
 
   Settings settings = initial_settings(std::nullopt, stages);
+  if (table["medium"].is_table()) {
+    settings.beamform.medium = read_medium(file, true);
+    table.erase("medium");
+  }
   for (const auto& [key, node] : table) {
     try {
-      set_setting(settings, key.str(), setting_node_text(key.str(), node));
+      set_any_setting(settings, key.str(), setting_node_text(key.str(), node), Units::typed,
+                      file.parent_path());
     } catch (const InputError& error) {
       throw InputError("{}:{}: {}", file.string(), node.source().begin.line, error.what());
     }
@@ -116,14 +123,17 @@ std::string settings_toml(const Settings& settings) {
     list << files;
     text += fmt::format("stages = {}  # Each runs only if it is also given with --stage.\n", list.str());
   }
+  // It comes last, since a table takes all keys that follow it.
+  const Medium medium = settings.beamform.medium.value_or(Medium{});
   std::string_view group;
   for (const SettingText& setting : settings_as_text(settings)) {
+    if (setting.type == SettingType::medium && !medium.empty()) continue;
     if (std::exchange(group, setting.group) != setting.group) text += fmt::format("\n# {}\n", group);
     text += fmt::format("{0} = {1}{2}{1}", setting.info.name, is_bare_toml_value(setting) ? "" : "\"",
                         setting.value);
     text += setting.info.unit.empty() ? "\n" : fmt::format("  # {}\n", setting.info.unit);
   }
-  return text;
+  return text + medium_tables(medium);
 }
 
 void write_settings(const std::filesystem::path& file, const Settings& settings) {

@@ -35,7 +35,10 @@ Settings recording_settings(const Setup& setup, const Setup& recorded) {
                                  .beamformer = recipe.beamformer,
                                  .time_offset = time_zero(setup) - time_zero(recorded),
                                  .average = setup.settings.beamform.average,
-                                 .algorithm = setup.settings.beamform.algorithm}};
+                                 .algorithm = setup.settings.beamform.algorithm,
+                                 .path = setup.settings.beamform.path,
+                                 .element_delays = setup.settings.beamform.element_delays}};
+  if (!setup.acquisition.medium.empty()) settings.beamform.medium = setup.acquisition.medium;
   if (setup.acquisition.pulse.center_frequency != recorded.acquisition.pulse.center_frequency)
     settings.beamform.center_frequency = setup.acquisition.pulse.center_frequency;
   set_grid(settings.beamform, recipe.grid);

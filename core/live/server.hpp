@@ -21,6 +21,7 @@ struct ServerOptions {
   std::string name;
   Precision precision = Precision::fast;
   Algorithm algorithm = Algorithm::direct;
+  Surroundings surroundings;
   std::function<void(std::string_view)>
       log;  ///< For the start, faults and refusals. Called on any thread; may be empty.
   /// Set if a window shows the controls. Called on any thread when the status or those change.

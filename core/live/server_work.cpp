@@ -20,7 +20,8 @@ void Server::check(Peer& peer, const Request& request) {
   Reply reply{.kind = Reply::Kind::checked};
   std::shared_ptr<const Setup>& setup = peer.setups.at(request.block);
   try {
-    setup = std::make_shared<Setup>(check_block(std::as_bytes(std::span(&request.contents, 1)), budget_));
+    setup = std::make_shared<Setup>(
+        check_block(std::as_bytes(std::span(&request.contents, 1)), budget_, options_.surroundings));
     reply.frame_bytes = setup->acquisition.raw.frame_bytes();
     reply.image_bytes = setup->image_bytes;
   } catch (const Refusal& refusal) {

@@ -93,7 +93,7 @@ Budget::Budget(const DeviceLimits& device, Precision wanted, Algorithm sum)
   limits.memory_bytes -= history_bytes;
 }
 
-Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
+Setup check_block(std::span<const std::byte> bytes, const Budget& budget, const Surroundings& surroundings) {
   Block block{};
   if (bytes.size() != sizeof block) {
     throw Refusal(BeamformerLibErrorKind_VersionMismatch, "a block has {} bytes, not {}", sizeof block,
@@ -114,6 +114,8 @@ Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
   Setup setup{.demodulates = has_stage(parameters, BeamformerShaderKind_Demodulate)};
   setup.settings.beamform.precision = budget.precision;
   setup.settings.beamform.algorithm = budget.algorithm;
+  setup.settings.beamform.path = surroundings.path;
+  setup.settings.beamform.element_delays = surroundings.element_delays;
   RawLayout raw;
   refusing_as(BeamformerLibErrorKind_DataSizeMismatch, [&] { raw = checked_layout(parameters, budget); });
   refusing_as(BeamformerLibErrorKind_InvalidParameters, [&] {
@@ -121,6 +123,7 @@ Setup check_block(std::span<const std::byte> bytes, const Budget& budget) {
     setup.description = block_description(parameters, raw);
     setup.acquisition = row_column_acquisition(setup.description);
     setup.acquisition.preferences = block_preferences(parameters);
+    setup.acquisition.medium = surroundings.medium;
     setup.meaning = meaning_of(setup.description);
     validate(block_grid(parameters));
   });

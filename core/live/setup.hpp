@@ -21,6 +21,13 @@ class Refusal : public InputError {
   ErrorKind kind;
 };
 
+/// What lies between the probe and the voxels, for which a client's block has no fields.
+struct Surroundings {
+  Medium medium;
+  std::optional<WavePath> path;
+  std::vector<double> element_delays;
+};
+
 /// How a server shares out its device.
 struct Budget {
   explicit Budget(const DeviceLimits& device, Precision wanted = Precision::fast,
@@ -52,6 +59,7 @@ struct Setup {
 
 /// Takes any bytes, and throws a Refusal unless they are such a Block. Only a block that is otherwise sound
 /// is refused for its filters.
-Setup check_block(std::span<const std::byte> bytes, const Budget& budget);
+Setup check_block(std::span<const std::byte> bytes, const Budget& budget,
+                  const Surroundings& surroundings = {});
 
 }  // namespace glbeam::live

@@ -46,6 +46,13 @@ struct Pulse {
   bool operator==(const Pulse&) const = default;
 };
 
+/// A layer of even thickness on the probe's face. The transmits' times have its `extra_time` each way.
+struct Lens {
+  double thickness = 0;
+  double sound_speed = 0;
+  double extra_time = 0;
+};
+
 /// Choices that a source makes in place of the automatic ones. The user's settings override them.
 struct Preferences {
   std::optional<Grid> grid;
@@ -78,6 +85,8 @@ struct Acquisition {
   std::vector<std::string> warnings;
   DecodeMatrix decode_matrix;  ///< For `Decode::matrix`.
   ReaderInputs reader_inputs;
+  Medium medium;
+  std::optional<Lens> lens;
 };
 
 /// Throws an InputError that names the first thing that is inconsistent or past a limit.

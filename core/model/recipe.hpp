@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/acquisition.hpp"
+#include "core/model/medium.hpp"
 #include "generated/model.hpp"
 
 namespace glbeam {
@@ -12,13 +13,6 @@ struct Mute {
   double rise = 0;
   bool operator==(const Mute&) const = default;
 };
-
-/// When the gain of that trace starts to rise, on the recording's clock.
-inline double mute_end(const Mute& mute, const Transmit& transmit, const Receiver& receiver,
-                       double sound_speed) {
-  // Light makes no direct wave, but a laser's trigger is often heard at once.
-  return arrival_time(transmit, receiver.position, sound_speed) + mute.delay;
-}
 
 /// For the beamformers that need a voxel's delayed channels side by side.
 struct Adaptive {
@@ -63,6 +57,9 @@ struct Recipe {
   Pulse pulse;                        ///< With a bandwidth, which is a guess if the source states none.
   std::vector<double> trace_weights;  ///< [decoded event][channel], or empty.
   Adaptive adaptive;
+  /// Set if paths are not straight lines at `sound_speed`, which is then the one that waves were programmed
+  /// for.
+  std::optional<Refraction> refraction;
 
   [[nodiscard]] double trace_weight(int event, int channel) const {
     return trace_weights.empty() ? 1
@@ -71,5 +68,14 @@ struct Recipe {
   [[nodiscard]] int decoded_events() const { return glbeam::decoded_events(decode_matrix, raw.events); }
   bool operator==(const Recipe&) const = default;
 };
+
+/// When the gain of a trace starts to rise, on the recording's clock. The recipe must have a mute.
+double mute_end(const Recipe& recipe, const Transmit& transmit, const Receiver& receiver);
+
+/// Whether they lack a phase, as those of RF without a filter do.
+bool gives_real_images(const Recipe& recipe);
+
+/// In the middle of the grid.
+double imaged_sound_speed(const Recipe& recipe);
 
 }  // namespace glbeam

@@ -4,6 +4,7 @@
 #include "core/model/acquisition.hpp"
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
+#include "core/model/medium.hpp"
 
 namespace glbeam {
 namespace {
@@ -122,6 +123,31 @@ void validate(const Grid& grid) {
   if (voxels > max_voxels) throw InputError("{} voxels are more than the limit of {}", voxels, max_voxels);
   if (!is_finite(grid.origin + grid.edges[0] + grid.edges[1] + grid.edges[2])) {
     throw InputError("the image region is not made of finite numbers");
+  }
+}
+
+void validate(const Medium& medium) {
+  if (medium.map) {
+    for (const float speed : medium.map->speeds) {
+      if (!(speed >= 100 && speed <= 20000))
+        check_range("map's sound speed somewhere", speed, 100, 20000, "m/s");
+    }
+  }
+  if (medium.layers.size() > max_layers)
+    throw InputError("{} layers are more than the limit of {}; use a map", medium.layers.size(), max_layers);
+  for (std::size_t index = 0; index < medium.layers.size(); ++index) {
+    const Layer& layer = medium.layers[index];
+    check_range(fmt::format("sound speed of layer {}", index), layer.sound_speed, 100, 20000, "m/s");
+    if (layer.shear_speed)
+      check_range(fmt::format("shear speed of layer {}", index), *layer.shear_speed, 100, layer.sound_speed,
+                  "m/s");
+    if (!layer.bottom) {
+      if (index + 1 == medium.layers.size()) continue;
+      throw InputError("layer {} has no bottom, and only the last may have none", index);
+    }
+    check_range(fmt::format("tilt of layer {}'s bottom", index), layer.bottom->tilt_degrees, -85, 85,
+                "degrees");
+    check_range(fmt::format("depth of layer {}'s bottom", index), layer.bottom->depth, -10, 10, "m");
   }
 }
 

@@ -146,6 +146,8 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
+  // An automatic grid follows what is found of the medium.
+  if (searches(request.settings) && pipeline.recipe().refraction && !pipeline.prepare(progress)) return {};
   // Unless frames are chosen, only the first is drawn.
   const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
   CaptureOutputs outputs(

@@ -14,7 +14,7 @@ void Pipeline::configure(std::shared_ptr<Source> source, const Settings& setting
   const FrameSelection selection = select_frames(settings, source->frame_count());
   Recipe recipe = resolve(source->acquisition(), settings.beamform, grid);
   for (const UserStage& stage : settings.stages) compile_stage(executor_.programs(), stage);
-  Job job{std::move(source), settings, std::move(recipe), selection};
+  Job job{std::move(source), settings, std::move(recipe), selection, grid};
   try {
     apply(job);
   } catch (const InputError&) {
@@ -122,10 +122,8 @@ void Pipeline::forget_frames() {
 
 Settings Pipeline::resolved_settings() const {
   Settings resolved = glbeam::resolved_settings(job_.source->acquisition(), job_.settings, job_.selection);
-  resolved.beamform.sound_speed = job_.recipe.sound_speed;
   resolved.beamform.algorithm = algorithm();
-  resolved.autofocus = false;
-  return resolved;
+  return settled(resolved, resolved.beamform);
 }
 
 Report Pipeline::report() {

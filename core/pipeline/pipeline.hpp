@@ -26,7 +26,7 @@ class Pipeline {
   [[nodiscard]] BeamformStage& beamformer() const;
   /// Direct or factorized.
   [[nodiscard]] Algorithm algorithm() const;
-  /// With the automatic choices written in, and the sound speed once autofocus has run.
+  /// With the automatic choices written in, and what searches have found.
   [[nodiscard]] Settings resolved_settings() const;
   /// Of the settings, and of the images since those changed. Waits for the GPU.
   [[nodiscard]] Report report();
@@ -68,7 +68,7 @@ class Pipeline {
   bool read_channels(const ChannelChoice& choice, std::span<std::complex<float>> values,
                      const Progress& progress = {});
 
-  /// The source's frames have new contents, or the shaders do. The sound speed that autofocus found stays.
+  /// The source's frames have new contents, or the shaders do. What searches have found stays.
   void forget_frames();
 
   /// Lets the stages find what they need, as autofocus does; computing does so by itself. False if cancelled.

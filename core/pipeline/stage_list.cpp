@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "core/stages/autofocus/screen_stage.hpp"
 #include "core/stages/autofocus/stage.hpp"
+#include "core/stages/autofocus/surface_stage.hpp"
 #include "core/stages/average/stage.hpp"
 #include "core/stages/beamform/stage.hpp"
 #include "core/stages/doppler/stage.hpp"
@@ -23,7 +25,9 @@ ListedStage listed(std::string name, Arguments... arguments) {
 
 std::vector<ListedStage> list_stages(const Settings& settings) {
   std::vector list{listed<BeamformStage>("beamform")};
+  if (settings.beamform.find_surface) list.push_back(listed<SurfaceStage>("surface"));
   if (settings.autofocus) list.push_back(listed<AutofocusStage>("autofocus"));
+  if (settings.beamform.estimate_delays) list.push_back(listed<ScreenStage>("screen"));
   if (settings.beamform.per_transmit) list.push_back(listed<TransmitsStage>("transmits"));
   if (settings.beamform.average > 1) list.push_back(listed<AverageStage>("average"));
 

@@ -28,7 +28,7 @@ Adaptive resolve_adaptive(const BeamformSettings& settings, const Recipe& recipe
                     .gcf_cutoff = settings.gcf_cutoff};
   if (!averages_depths(recipe.beamformer)) return adaptive;
   const double step = depth_step(recipe.grid, adaptive.depth_index);
-  const double length = settings.depth_averaging * recipe.sound_speed / recipe.pulse.center_frequency;
+  const double length = settings.depth_averaging * imaged_sound_speed(recipe) / recipe.pulse.center_frequency;
   if (step > 0) {
     adaptive.depth_reach =
         static_cast<int>(std::min(std::round(length / step), recipe.grid.counts[adaptive.depth_index] - 1.0));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/schemes/region.hpp"
+#include "core/schemes/refracted_region.hpp"
 
 namespace glbeam {
 namespace {
@@ -57,8 +57,26 @@ Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse) {
   return grid;
 }
 
-double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse) {
-  const Coverage coverage(acquisition, pulse);
+Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction) {
+  const Grid straight = automatic_grid(acquisition, pulse);
+  Coverage coverage(acquisition, pulse);
+  coverage.set_face_speed(refraction.speed_at(coverage.aperture.center, {}));
+  Extent extent = refracted_extent(coverage, refraction);
+  if (coverage.enclosing || !(extent.size().z > 0)) return straight;
+  const auto [low, high] = bounds(straight);
+  if (high.y - low.y <= Aperture::length_tolerance) extent.low.y = extent.high.y = low.y;
+  // The deepest layer is the one of interest, but those before it should still show.
+  const double speed =
+      refraction.speed_at({extent.middle().x, extent.middle().y, extent.high.z}, refraction.path.there);
+  const double wavelength = std::min(speed, 2 * refraction.least_speed()) / pulse.center_frequency;
+  const double lateral = wavelength / (extent.size().y > 0 ? 2 : 3);
+  const auto [x, y, z] = spanning_axes(extent, {lateral, lateral, wavelength / 4});
+  return Grid::from_axes(x, y, z);
+}
+
+double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse, double face_speed) {
+  Coverage coverage(acquisition, pulse);
+  coverage.set_face_speed(face_speed);
   // A Hann window is down to a half at 45 degrees with 0.25, and at 27 with 0.5.
   if (coverage.has_fine_pitch()) return 0.25;
   if (coverage.enclosing) return 0.5;

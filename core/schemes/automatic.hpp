@@ -3,13 +3,18 @@
 #pragma once
 
 #include "core/model/acquisition.hpp"
+#include "core/model/medium.hpp"
 
 namespace glbeam {
 
 /// Covers what was insonified and recorded: a plane or a volume under the probe, or inside it.
 Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse);
 
-double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse);
+/// The same where a medium bends the rays.
+Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction);
+
+/// `face_speed` is that of what the probe touches.
+double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse, double face_speed);
 
 bool automatic_transmit_apodization(const Acquisition& acquisition);
 

@@ -29,6 +29,9 @@ struct Ray {
 struct Coverage {
   Coverage(const Acquisition& covered, const Pulse& pulse);
 
+  /// Where the probe touches something of another speed than the acquisition's. Call it once.
+  void set_face_speed(double speed) { pitch_wavelengths *= acquisition.sound_speed / speed; }
+
   /// The axis and the sides of each beam.
   [[nodiscard]] std::vector<Ray> beam_rays() const;
   /// Whether the elements hear well from far aside, as a phased array's do.

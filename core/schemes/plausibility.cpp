@@ -52,6 +52,8 @@ std::vector<std::string> override_warnings(const Acquisition& acquisition, const
     note("transmits", *in_use.transmits, acquisition.raw.events);
   if (overrules(&BeamformSettings::sound_speed, acquisition.sound_speed))
     note("sound_speed", *in_use.sound_speed, acquisition.sound_speed);
+  if (!acquisition.medium.empty() && overrules(&BeamformSettings::medium, acquisition.medium))
+    notes.emplace_back("the settings file sets another medium than the recording has");
   // An estimate differs a little between recordings of one kind.
   if (overrules(&BeamformSettings::center_frequency, frequency) &&
       std::abs(*in_use.center_frequency / frequency - 1) > 0.02) {

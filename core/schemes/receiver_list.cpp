@@ -6,10 +6,7 @@
 #include "core/schemes/principal_axes.hpp"
 
 namespace glbeam {
-namespace {
 
-// Each step is much like the one before it, unless receivers are missing. Sorted along one direction, a
-// matrix's or a ring's zigzag.
 bool is_row(const std::vector<Vec3>& places) {
   for (std::size_t i = 2; i < places.size(); ++i) {
     const Vec3 before = places[i - 1] - places[i - 2];
@@ -18,8 +15,6 @@ bool is_row(const std::vector<Vec3>& places) {
   }
   return true;
 }
-
-}  // namespace
 
 ReceiverList::ReceiverList(const std::vector<Group>& groups) {
   for (const Group& group : groups) {

@@ -6,6 +6,10 @@
 
 namespace glbeam {
 
+/// Whether each step between places that are sorted along one direction is much like the one before it. A
+/// matrix's or a ring's zigzag.
+bool is_row(const std::vector<Vec3>& places);
+
 /// The receivers of some groups, with one entry for all that are in one place and face one way.
 class ReceiverList {
  public:

@@ -9,6 +9,8 @@
 #include "core/schemes/adaptive.hpp"
 #include "core/schemes/automatic.hpp"
 #include "core/schemes/filter_design.hpp"
+#include "core/schemes/medium_checks.hpp"
+#include "core/schemes/refraction.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/schemes/trace_selection.hpp"
 
@@ -117,12 +119,16 @@ Grid tilted_grid(const BeamformSettings& settings) {
   return grid;
 }
 
-Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& settings, const Pulse& pulse) {
+// `strong` is the refraction, if it changes what is insonified.
+Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& settings, const Pulse& pulse,
+                 const Refraction* strong) {
   if (asks_for_sector(settings)) return chosen_sector(acquisition, settings, pulse);
   if (!settings.basis.empty()) return tilted_grid(settings);
   if (settings.x && settings.y && settings.z) return Grid::from_axes(*settings.x, *settings.y, *settings.z);
   const std::optional<Grid>& preferred = acquisition.preferences.grid;
-  Grid grid = preferred ? *preferred : automatic_grid(acquisition, pulse);
+  Grid grid = preferred           ? *preferred
+              : strong != nullptr ? refracted_grid(acquisition, pulse, *strong)
+                                  : automatic_grid(acquisition, pulse);
   if (!settings.x && !settings.y && !settings.z) return grid;
   const auto [x, y, z] = enclosing_axes(grid);
   return Grid::from_axes(settings.x.value_or(x), settings.y.value_or(y), settings.z.value_or(z));
@@ -161,28 +167,37 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
   const std::optional<double> f_number = first_given(settings.f_number, preferred.f_number);
   const std::optional<bool> apodization =
       first_given(settings.transmit_apodization, preferred.transmit_apodization);
+  const std::optional<Refraction> refraction = resolve_refraction(acquisition, settings);
+  const Refraction* strong = bends_strongly(stated_medium(acquisition, settings), acquisition.sound_speed)
+                                 ? &refraction.value()
+                                 : nullptr;
+  const double face_speed =
+      strong != nullptr ? strong->speed_at(strong->elements.front().position, {}) : acquisition.sound_speed;
   Recipe recipe{
       .raw = acquisition.raw,
       .sampling = acquisition.sampling,
       .decode = settings.decode.value_or(acquisition.code),
       .filter = chosen_filter(acquisition, settings, pulse),
       .groups = selected_groups(acquisition, settings),
-      .grid = grid ? *grid : chosen_grid(acquisition, settings, pulse),
+      .grid = grid ? *grid : chosen_grid(acquisition, settings, pulse, strong),
       .sound_speed = settings.sound_speed.value_or(acquisition.sound_speed),
-      .f_number = f_number ? *f_number : automatic_f_number(acquisition, pulse),
+      .f_number = f_number ? *f_number : automatic_f_number(acquisition, pulse, face_speed),
       .window = settings.window,
       .transmit_apodization = apodization ? *apodization : automatic_transmit_apodization(acquisition),
       .interpolation =
           first_given(settings.interpolation, preferred.interpolation).value_or(Interpolation::linear),
       .beamformer = first_given(settings.beamformer, preferred.beamformer).value_or(Beamformer::das),
       .precision = settings.precision.value_or(Precision::fast),
-      .pulse = pulse};
+      .pulse = pulse,
+      .refraction = refraction};
+  if (settings.refract_lens) add_lens_delay(recipe.groups, -acquisition.lens.value().extra_time);
   recipe.pulse.bandwidth = assumed_bandwidth(pulse);
   if (settings.mute_direct_wave > 0)
     recipe.mute = {settings.mute_direct_wave / pulse.center_frequency, 1 / pulse.center_frequency};
   choose_decoding(acquisition, recipe);
   recipe.trace_weights = trace_weights(acquisition, settings);
   validate(recipe.grid);
+  check_medium(recipe);
   if (is_adaptive(recipe.beamformer)) recipe.adaptive = resolve_adaptive(settings, recipe);
   return recipe;
 }
@@ -203,6 +218,10 @@ BeamformSettings resolved_settings(const Acquisition& acquisition, const Beamfor
   resolved.transmit_apodization = recipe.transmit_apodization;
   resolved.interpolation = recipe.interpolation;
   resolved.beamformer = recipe.beamformer;
+  if (const Medium& medium = stated_medium(acquisition, settings); !medium.empty()) {
+    resolved.medium = medium;
+    resolved.path = recipe.refraction.value().path;
+  }
   if (settings.filter_taps.empty() && !uses_preferred_filter(acquisition, settings)) {
     resolved.filter = chosen_filter_kind(acquisition, settings);
     resolved.decimation = recipe.filter.decimation;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
+#include "core/schemes/refraction.hpp"
 #include "core/schemes/region.hpp"
 
 namespace glbeam {
@@ -198,8 +199,11 @@ void fill_in_sector(BeamformSettings& settings, const Grid& sector) {
 std::optional<Grid> cropping_sector(const Acquisition& acquisition, const BeamformSettings& beamform,
                                     const DisplaySettings& display) {
   if (asks_for_sector(beamform) || display.crop_to_sector == false) return std::nullopt;
+  const bool is_bent = bends_strongly(stated_medium(acquisition, beamform), acquisition.sound_speed);
+  if (is_bent && display.crop_to_sector)
+    throw InputError("crop_to_sector cannot be used: the medium bends the sector");
   if (!display.crop_to_sector) {
-    if (beamform.x || beamform.y || !beamform.basis.empty()) return std::nullopt;
+    if (is_bent || beamform.x || beamform.y || !beamform.basis.empty()) return std::nullopt;
     if (!scans_sector({acquisition, acquisition.pulse})) return std::nullopt;
   } else if (!resolved_angles({acquisition, acquisition.pulse})) {
     throw InputError("crop_to_sector cannot be used: this probe scans no sector about z");

@@ -20,6 +20,21 @@ struct Settings {
   bool operator==(const Settings&) const = default;
 };
 
+/// Whether some settings are to be found from the echoes.
+inline bool searches(const Settings& settings) {
+  return settings.autofocus || settings.beamform.find_surface || settings.beamform.estimate_delays;
+}
+
+/// With those settings as they were `found`, so that nothing is searched again.
+inline Settings settled(Settings settings, const BeamformSettings& found) {
+  BeamformSettings& beamform = settings.beamform;
+  if (settings.autofocus || beamform.find_surface) beamform.medium = found.medium;
+  if (settings.autofocus) beamform.sound_speed = found.sound_speed;
+  if (beamform.estimate_delays) beamform.element_delays = found.element_delays;
+  settings.autofocus = beamform.find_surface = beamform.estimate_delays = false;
+  return settings;
+}
+
 /// For images whose numbers leave the program: full precision, unless another is stated. Whoever filters them
 /// would find the rounding of half floats above the blood.
 inline Settings for_numbers(Settings settings) {

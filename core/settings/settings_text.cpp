@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "core/model/error.hpp"
+#include "core/settings/medium_text.hpp"
 #include "core/settings/value_text.hpp"
 
 namespace glbeam {
@@ -138,11 +139,42 @@ struct FieldText<std::vector<double>> {
   static constexpr SettingType type = SettingType::reals;
   static std::string syntax() { return "NUMBERS"; }
   static std::string expected(const TextRules& /*rules*/) { return "numbers with commas between them"; }
-  static std::string format(const std::vector<double>& numbers, const TextRules& /*rules*/) {
-    return format_reals(numbers);
+  static std::string format(const std::vector<double>& numbers, const TextRules& rules) {
+    return format_reals(numbers, rules.exponent());
   }
-  static std::optional<std::vector<double>> parse(std::string_view text, const TextRules& /*rules*/) {
-    return parse_reals(text);
+  static std::optional<std::vector<double>> parse(std::string_view text, const TextRules& rules) {
+    return parse_reals(text, rules.exponent());
+  }
+};
+
+template <>
+struct FieldText<WavePath> {
+  static constexpr SettingType type = SettingType::choice;
+  static std::string syntax() {
+    std::string text;
+    for (const WavePath& path : all_paths()) text += "|" + format_path(path);
+    return text.substr(1);
+  }
+  static std::string expected(const TextRules& /*rules*/) {
+    return "the way there and the way back, each L, T or two of those letters, such as L-L or LT-T";
+  }
+  static std::string format(const WavePath& path, const TextRules& /*rules*/) { return format_path(path); }
+  static std::optional<WavePath> parse(std::string_view text, const TextRules& /*rules*/) {
+    return parse_path(text);
+  }
+};
+
+template <>
+struct FieldText<Medium> {
+  static constexpr SettingType type = SettingType::medium;
+  static std::string syntax() { return "FILE"; }
+  static std::string expected(const TextRules& /*rules*/) { return "given by an option of its own"; }
+  static std::string format(const Medium& medium, const TextRules& /*rules*/) {
+    return format_medium(medium);
+  }
+  // Any other needs a reader of files.
+  static std::optional<Medium> parse(std::string_view text, const TextRules& /*rules*/) {
+    return text == "none" ? std::optional(Medium{}) : std::nullopt;
   }
 };
 

@@ -10,7 +10,7 @@
 
 namespace glbeam {
 
-enum class SettingType { boolean, integer, real, choice, axis, span, list, reals };
+enum class SettingType { boolean, integer, real, choice, axis, span, list, reals, medium };
 
 /// `typed` is each setting's own unit, such as mm.
 enum class Units { typed, si };

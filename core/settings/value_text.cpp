@@ -74,17 +74,17 @@ std::string format_list(const std::vector<int>& list) {
   return text;
 }
 
-std::string format_reals(const std::vector<double>& numbers) {
+std::string format_reals(const std::vector<double>& numbers, int exponent) {
   std::string text;
-  for (const double number : numbers) text += (text.empty() ? "" : ",") + format_real(number, 0);
+  for (const double number : numbers) text += (text.empty() ? "" : ",") + format_real(number, exponent);
   return text.empty() ? "none" : text;
 }
 
-std::optional<std::vector<double>> parse_reals(std::string_view text) {
+std::optional<std::vector<double>> parse_reals(std::string_view text, int exponent) {
   std::vector<double> numbers;
   if (text == "none" || text.empty()) return numbers;
   for (const std::string_view item : split_value_text(text, ',')) {
-    const std::optional<double> number = parse_real(item, 0);
+    const std::optional<double> number = parse_real(item, exponent);
     if (!number) return std::nullopt;
     numbers.push_back(*number);
   }

@@ -90,6 +90,9 @@ const std::vector<DemoEntry>& demo_entries() {
       {{"phased", "a sector of focused beams from a phased array", every_count(1, 128)}, phased_scene},
       {{"diverging", "diverging waves from a phased array", every_count(1, 64)}, diverging_scene},
       {{"matrix", "plane waves on a matrix array, in 3-D", every_count(1, 16)}, matrix_scene},
+      {{"immersion", "holes in a steel plate under water, by full matrix capture", every_count(1, 64)},
+       immersion_scene},
+      {{"fat", "tissue under a wavy layer of fat; compare --medium none", every_count(1, 64)}, fat_scene},
       {.info = {"flow", "a vessel in moving tissue, for --mode power or velocity", every_count(1, 15)},
        .open = open_flow_demo}};
   return entries;

@@ -68,6 +68,21 @@ Phantom tissue_phantom(const TissueRegion& region, int scatterers) {
   return phantom;
 }
 
+Phantom plate_phantom(double top, double bottom, double slope) {
+  const double thickness = bottom - top;
+  Phantom phantom;
+  // So close together, scatterers reflect as a mirror does.
+  for (int step = -300; step <= 300; ++step) {
+    const double x = step * 0.1e-3;
+    phantom.still.push_back({{x, 0, top + slope * x - 1e-6}, 0.6});
+    if (step % 3 == 0) phantom.still.push_back({{x, 0, bottom + slope * x}, 0.12});
+  }
+  for (int hole = -2; hole <= 2; ++hole)
+    phantom.swaying.push_back(
+        {{{thickness * hole / 6, 0, top + thickness * (0.5 + hole / 8.0)}}, {thickness / 50, 0, 0}});
+  return phantom;
+}
+
 Phantom globe_phantom(double radius, double depth, int beads_per_quarter) {
   const Vec3 center(0, 0, depth);
   Phantom phantom{.still = {{center, 1.5}}};

@@ -34,6 +34,10 @@ struct TissueRegion {
 /// Speckle of so many scatterers, with an empty cyst, a bright lesion and swaying wires.
 Phantom tissue_phantom(const TissueRegion& region, int scatterers);
 
+/// The two faces of a plate, at these depths for x = 0 and with this slope, and a slanting row of holes in
+/// it.
+Phantom plate_phantom(double top, double bottom, double slope);
+
 /// A bright bead within three rings of beads, one in each plane through it, so that every slice shows a
 /// circle.
 Phantom globe_phantom(double radius, double depth, int beads_per_quarter);

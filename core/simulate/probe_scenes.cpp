@@ -20,6 +20,9 @@ struct ProbeDemo {
   Grid grid;
   Phantom phantom;
   Decode code = Decode::none;
+  double sound_speed = tissue_speed;
+  /// The time of the deepest echo, as a depth at that speed, where it is not the grid's.
+  std::optional<double> range;
 };
 
 Scene probe_scene(ProbeDemo demo, const std::function<FiringTimes(int event)>& fire) {
@@ -28,12 +31,12 @@ Scene probe_scene(ProbeDemo demo, const std::function<FiringTimes(int event)>& f
   double last_firing = 0;
   for (int event = 0; event < demo.events; ++event) {
     times.push_back(fire(event));
-    transmits.push_back(wave_from_delays(demo.probe, times.back(), tissue_speed, demo.frequency));
+    transmits.push_back(wave_from_delays(demo.probe, times.back(), demo.sound_speed, demo.frequency));
     last_firing = std::max(last_firing, transmits.back().time_zero);
   }
   const double rate = 4 * demo.frequency;
-  const double depth = demo.grid.position(demo.grid.voxels() - 1).z;
-  const int samples = samples_for(2.2 * depth + last_firing * tissue_speed, rate, tissue_speed);
+  const double depth = demo.range.value_or(demo.grid.position(demo.grid.voxels() - 1).z);
+  const int samples = samples_for(2.2 * depth + last_firing * demo.sound_speed, rate, demo.sound_speed);
   Acquisition acquisition{.scheme = demo.scheme,
                           .raw = RawLayout::by_event(SampleKind::int16, false, demo.events,
                                                      static_cast<int>(demo.probe.size()), samples),
@@ -41,7 +44,7 @@ Scene probe_scene(ProbeDemo demo, const std::function<FiringTimes(int event)>& f
                           .pulse = sine_pulse(demo.frequency, 2),
                           .code = demo.code,
                           .groups = probe_groups(demo.probe, std::move(transmits)),
-                          .sound_speed = tissue_speed,
+                          .sound_speed = demo.sound_speed,
                           .frame_rate = 24,
                           .preferences = {.grid = demo.grid}};
   Rig rig = probe_rig(acquisition, demo.probe, times);
@@ -82,6 +85,14 @@ FiringTimes scan_line(const Probe& probe, double along, int aperture, double dep
                       aperture);
 }
 
+// Evenly spread over the probe.
+Scene single_element_scene(const ProbeDemo& demo) {
+  const int elements = static_cast<int>(demo.probe.size());
+  return probe_scene(demo, [&](int event) {
+    return sub_aperture(FiringTimes(elements), (2 * event + 1) * elements / (2 * demo.events), 1);
+  });
+}
+
 }  // namespace
 
 Scene focused_scene(const SceneRequest& request) {
@@ -95,10 +106,44 @@ Scene focused_scene(const SceneRequest& request) {
 Scene synthetic_aperture_scene(const SceneRequest& request) {
   ProbeDemo demo = linear_demo("Hadamard-coded single elements", request, request.pick(32, 64), -1);
   demo.code = Decode::hadamard;
-  const int elements = static_cast<int>(demo.probe.size());
-  return probe_scene(demo, [&](int event) {
-    return sub_aperture(FiringTimes(elements), (2 * event + 1) * elements / (2 * demo.events), 1);
-  });
+  return single_element_scene(demo);
+}
+
+Scene fat_scene(const SceneRequest& request) {
+  const double scale = request.pick(1, 2) * mm;
+  const Boundary fat{1450, tissue_speed, 5 * scale, 0, 1.2 * mm, 11 * mm};
+  ProbeDemo demo = linear_demo("single elements through fat", request, request.pick(32, 64), -1);
+  demo.grid = Grid::from_axes({-9 * scale, 9 * scale, request.pick(181, 481)}, {},
+                              {2 * scale, 25 * scale, request.pick(289, 737)});
+  demo.phantom =
+      tissue_phantom({7 * scale, 25.5 * scale, 9.5 * scale, std::nullopt, -1}, request.pick(6000, 20000));
+  Scene scene = single_element_scene(demo);
+  scene.rig.boundary = fat;
+  Surface bottom;
+  for (int step = -30; step <= 30; ++step)
+    bottom.points.emplace_back(round_to_parts(step * scale / 2, 1e6),
+                               round_to_parts(fat.depth_at(step * scale / 2), 1e6));
+  scene.acquisition.medium.layers = {{fat.speed_above, {}, bottom}, {fat.speed_below}};
+  return scene;
+}
+
+Scene immersion_scene(const SceneRequest& request) {
+  constexpr double tilt_degrees = 3;
+  constexpr double wall = 36 * mm;
+  const Boundary surface{1480, 5900, 12 * mm, std::tan(tilt_degrees * pi / 180)};
+  const ProbeDemo demo{.scheme = "full matrix capture through water",
+                       .probe = linear_probe(64, 0.4 * mm),
+                       .events = request.transmits.value_or(request.pick(32, 64)),
+                       .grid = Grid::from_axes({-15 * mm, 15 * mm, request.pick(151, 451)}, {},
+                                               {8 * mm, 40 * mm, request.pick(257, 513)}),
+                       .phantom = plate_phantom(surface.depth, wall, surface.slope),
+                       .sound_speed = surface.speed_above,
+                       .range = 24 * mm};
+  Scene scene = single_element_scene(demo);
+  scene.rig.boundary = surface;
+  scene.acquisition.medium.layers = {{surface.speed_above, {}, Surface{surface.depth, tilt_degrees}},
+                                     {surface.speed_below, 3230, Surface{wall, tilt_degrees}}};
+  return scene;
 }
 
 Scene convex_scene(const SceneRequest& request) {

@@ -21,7 +21,7 @@ Arrival incident_wave(const Rig& rig, const Shot& shot, const Vec3& point);
 struct Leg {
   Leg(const Rig& rig, const Patch& patch, const Vec3& point);
 
-  double length;
+  double length;  ///< That takes as long at the rig's sound speed.
   double cosine;  ///< Of its angle to the patch's normal.
   double sensitivity;
 };
@@ -30,7 +30,14 @@ inline Leg::Leg(const Rig& rig, const Patch& patch, const Vec3& point) {
   const Vec3 ray = across(point - patch.position, patch.axis);
   length = std::max(glm::length(ray), 1e-9);
   cosine = std::max(glm::dot(ray, patch.normal) / length, 0.0);
-  sensitivity = rig.directional ? cosine * cosine : static_cast<double>(cosine > 0);
+  sensitivity = 1;
+  if (rig.boundary) {
+    const Passage passage = pass_through(*rig.boundary, patch.position, point);
+    length = passage.time * rig.sound_speed;
+    cosine = std::max(glm::dot(passage.leaving, patch.normal), 0.0);
+    sensitivity = passage.transmitted;
+  }
+  sensitivity *= rig.directional ? cosine * cosine : static_cast<double>(cosine > 0);
 }
 
 /// The standard deviation, in seconds, of a Gaussian burst with the pulse's bandwidth.

@@ -7,6 +7,7 @@
 
 #include "core/schemes/probe.hpp"
 #include "core/schemes/row_column.hpp"
+#include "core/simulate/boundary.hpp"
 
 namespace glbeam::simulate {
 
@@ -51,8 +52,9 @@ struct Rig {
   std::vector<Shot> shots;
   std::vector<Listeners> listeners;
   std::vector<EchoPath> paths;
-  bool directional = false;  ///< Whether patches are less sensitive to the side, as real ones are.
-  double gain = 1;           ///< The stored amplitude of an echo of amplitude 1.
+  bool directional = false;          ///< Whether patches are less sensitive to the side, as real ones are.
+  double gain = 1;                   ///< The stored amplitude of an echo of amplitude 1.
+  std::optional<Boundary> boundary;  ///< For point patches in the plane of the scatterers.
 };
 
 /// When each element of a probe fires; NaN for those that do not.

@@ -42,6 +42,8 @@ Scene convex_scene(const SceneRequest& request);
 Scene phased_scene(const SceneRequest& request);
 Scene diverging_scene(const SceneRequest& request);
 Scene matrix_scene(const SceneRequest& request);
+Scene immersion_scene(const SceneRequest& request);
+Scene fat_scene(const SceneRequest& request);
 
 /// -1 to 1 in `count` even steps; 0 if there is only one.
 inline double spread(int index, int count) { return count > 1 ? 2.0 * index / (count - 1) - 1 : 0; }

@@ -28,6 +28,8 @@ Settings with_client_settings(Settings settings, const BeamformSettings& client,
   BeamformSettings& own = settings.beamform;
   // Left open, it is fast in a view and full in an export.
   if (!own.precision && client.precision == Precision::full) own.precision = Precision::full;
+  if (!own.path && !own.medium) own.path = client.path;
+  if (own.element_delays.empty()) own.element_delays = client.element_delays;
   if (own.average == 1 && !uses_ensembles(settings))
     own.average = static_cast<int>(std::min<std::size_t>(client.average, frames.frame_count()));
   settings.source.frames.reset();

@@ -157,18 +157,15 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
   PassTimers timers = pipeline_->executor().take_timers();
   status_.report = pipeline_->report();
   status_.resolved.beamform.algorithm = origin.algorithm = pipeline_->algorithm();
-  if (status_.report.find<FocusCurve>() != nullptr) {
+  if (searches(origin.settings)) {
+    const BeamformSettings found = pipeline_->resolved_settings().beamform;
     // A zoomed region or an export must not search again, over its own region and frame.
-    status_.resolved.beamform.sound_speed = origin.settings.beamform.sound_speed =
-        pipeline_->recipe().sound_speed;
-    origin.settings.autofocus = false;
+    origin.settings = settled(origin.settings, found);
+    describe(origin);
+    status_.resolved.beamform.algorithm = origin.algorithm;
     // Nor must each new frame of a scanner.
-    if (origin.spec.live) {
-      mailbox_.send([&](ViewerRequests& requests) {
-        if (std::exchange(requests.settings.autofocus, false))
-          requests.settings.beamform.sound_speed = pipeline_->recipe().sound_speed;
-      });
-    }
+    if (origin.spec.live)
+      mailbox_.send([&](ViewerRequests& requests) { requests.settings = settled(requests.settings, found); });
   }
   if (is_of_source) status_.index = origin.index;
   views_.set_image(place, std::make_shared<ImageOrigin>(std::move(origin)), fill_with(*image));

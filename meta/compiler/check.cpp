@@ -132,7 +132,8 @@ void check_stage(const Stage& stage, const Symbols& symbols) {
     scope.add(setting.name);
     check_setting(setting, symbols);
     const std::string& type = setting.type.text;
-    require(type == "real" || type == "int" || type == "bool" || !setting_types().contains(type),
+    require(type == "real" || type == "int" || type == "bool" ||
+                declared_as(symbols, setting.type, Symbol::Kind::enumeration),
             setting.type, "is not real, int, bool or an enum");
     require(setting.attributes.contains("default"), setting.name, "has no default");
     for (const char* attribute : {"default", "range"}) {

@@ -16,7 +16,7 @@ const std::map<std::string, ShaderType>& shader_types() {
 
 const std::map<std::string, std::string>& unit_factors() {
   static const std::map<std::string, std::string> factors{
-      {"", "1"},   {"mm", "1e-3"}, {"mm/s", "1e-3"}, {"m/s", "1"}, {"us", "1e-6"},
+      {"", "1"},   {"mm", "1e-3"}, {"mm/s", "1e-3"}, {"m/s", "1"}, {"us", "1e-6"}, {"ns", "1e-9"},
       {"Hz", "1"}, {"MHz", "1e6"}, {"deg", "1"},     {"dB", "1"},  {"dB/cm", "1"}};
   return factors;
 }
@@ -27,6 +27,8 @@ const std::map<std::string, std::string>& setting_types() {
                                                         {"bool", "bool"},
                                                         {"axis", "Axis"},
                                                         {"span", "Span"},
+                                                        {"medium", "Medium"},
+                                                        {"path", "WavePath"},
                                                         {"list", "std::vector<int>"},
                                                         {"reals", "std::vector<double>"}};
   return types;

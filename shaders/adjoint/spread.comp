@@ -63,6 +63,7 @@ void main() {
       vec3 point = point_at(ivec3(voxel % grid_counts.x, voxel / grid_counts.x % grid_counts.y,
                                   voxel / grid_counts.x / grid_counts.y), bound);
       fit_window(point);
+      enter_medium(point);
       float weight;
       float way_back = receive_path(first_receiver + receiver, point, weight);
       vec2 value = weight * image[bound];

@@ -39,6 +39,7 @@ void main() {
   int voxel = (index.z * grid_counts.y + index.y) * grid_counts.x + index.x - first_voxel;
   vec3 point = point_at(index, voxel);
   fit_window(point);
+  enter_medium(point);
   int batch = int(gl_WorkGroupID.y);  // A frame, or for the ensemble kernel BLOCK of them.
   beamform(point, first_row + batch * batch_rows, voxel, batch);
 }

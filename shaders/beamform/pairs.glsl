@@ -22,7 +22,7 @@ Pair add_fetched(Pair sum, int i) {
 }
 
 void beamform(vec3 point, int row, int voxel, int frame) {
-  float time_zero = transmits[first_transmit].offset;
+  float time_zero = transmits[record_of(first_transmit)].offset;
   vec2 echo = vec2(0.0);
   for (int first = 0; first < receiver_count; first += BLOCK) {
     float paths[BLOCK];

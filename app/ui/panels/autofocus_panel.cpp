@@ -4,43 +4,17 @@
 
 #include "app/ui/panels.hpp"
 #include "app/ui/plot.hpp"
+#include "app/ui/searches.hpp"
 #include "app/ui/theme.hpp"
-#include "core/pipeline/pipeline.hpp"
 #include "core/stages/autofocus/search.hpp"
 
 namespace glbeam::ui {
 namespace {
 
-/// The part of `grid` that holds a circle or sphere.
-Grid grid_around(Grid grid, const render::Region& region) {
-  for (int index = 0; index < 3; ++index) {
-    if (grid.counts[index] == 1) continue;
-    Vec3& edge = grid.edges[index];
-    const double middle = glm::dot(region.centre - grid.origin, edge) / glm::dot(edge, edge);
-    const double reach = region.radius / glm::length(edge);
-    const double first = std::clamp(middle - reach, 0.0, 0.99);
-    const double part = std::clamp(middle + reach, first + 0.01, 1.0) - first;
-    grid.origin += edge * first;
-    edge *= part;
-    grid.counts[index] = 2 + static_cast<int>(part * grid.counts[index]);
-  }
-  return grid;
-}
-
-/// A job, since the region need not be the image's. It gives nothing if it is cancelled.
-std::future<std::optional<FocusCurve>> post_autofocus(Workspace& workspace, const ViewPicture& picture) {
-  const std::vector<render::Region>& regions = workspace.marks.regions;
-  const std::optional<Grid> region =
-      regions.empty() ? picture.detail : grid_around(picture.shape.grid, regions.front());
-  return workspace.viewer.post("Autofocus", [origin = picture.origin, region](JobContext& context) {
-    const Settings settings{.source = {.frames = origin->frames},
-                            .beamform = origin->settings.beamform,
-                            .autofocus = true,
-                            .stages = stages_on(StagePlace::traces, origin->settings.stages)};
-    context.pipeline.configure(origin->source, settings, region);
-    if (!context.pipeline.prepare(context.progress)) return std::optional<FocusCurve>();
-    return std::optional(*context.pipeline.report().find<FocusCurve>());
-  });
+/// The one that the curve is of.
+double searched_speed(const BeamformSettings& settings, const FocusCurve& curve) {
+  const bool has_layers = settings.medium && !settings.medium->layers.empty();
+  return has_layers ? curve.optimum.value_or(0) : settings.sound_speed.value_or(0);
 }
 
 void plot_focus_curve(const FocusCurve& curve, double sound_speed) {
@@ -63,15 +37,13 @@ void plot_focus_curve(const FocusCurve& curve, double sound_speed) {
 class AutofocusPanel {
  public:
   void draw(Workspace& workspace) {
-    if (is_ready(search_)) workspace.attempt([&] { adopt(workspace, search_.get()); });
     if (std::exchange(source_, workspace.status.sources_opened) != source_) curve_.reset();
-
-    const ViewPicture* picture = workspace.active_picture();
-    ImGui::BeginDisabled(search_.valid() || picture == nullptr || !picture->origin);
-    const bool pressed = ImGui::Button("Find sound speed");
-    ImGui::EndDisabled();
+    if (const std::optional<Search::Result> result = search_.take(workspace)) {
+      curve_ = *result->report.find<FocusCurve>();
+      if (curve_->optimum) search_.adopt(workspace, *result);
+    }
+    search_.button(workspace, "Find sound speed");
     tooltip("Focuses the first region that you drew, or else what the active view shows.");
-    if (pressed && picture != nullptr) search_ = post_autofocus(workspace, *picture);
 
     const FocusCurve* curve = workspace.status.report.find<FocusCurve>();
     if (curve == nullptr && curve_) curve = &*curve_;
@@ -80,17 +52,11 @@ class AutofocusPanel {
     text(curve->optimum ? fmt::format("{:.1f} m/s{}", *curve->optimum, curve->is_broad ? ", broad" : "")
                         : "No clear optimum",
          curve->optimum && !curve->is_broad ? colours::text : colours::warning);
-    plot_focus_curve(*curve, workspace.status.resolved.beamform.sound_speed.value_or(0));
+    plot_focus_curve(*curve, searched_speed(workspace.status.resolved.beamform, *curve));
   }
 
  private:
-  void adopt(Workspace& workspace, std::optional<FocusCurve> curve) {
-    if (!curve || source_ != workspace.status.sources_opened) return;
-    if (curve->optimum) workspace.set("sound_speed", fmt::format("{}", *curve->optimum));
-    curve_ = std::move(curve);
-  }
-
-  std::future<std::optional<FocusCurve>> search_;
+  Search search_{Search::Kind::sound_speed};
   std::optional<FocusCurve> curve_;
   std::size_t source_ = 0;
 };

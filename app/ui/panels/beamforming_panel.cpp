@@ -70,6 +70,8 @@ void draw_beamforming(Workspace& workspace) {
   if (settings.basis.empty()) form.skip({"basis"});
   if (settings.filter_taps.empty()) form.skip({"filter_taps"});
   if (settings.filter_taps.empty() && settings.filter_shift == 0) form.skip({"filter_shift"});
+  form.skip(
+      {"medium", "path", "refract_lens", "element_delays", "estimate_delays", "find_surface", "focus_layer"});
   form.remaining_rows(BeamformSettings::title);
 }
 

@@ -28,7 +28,7 @@ std::optional<DelayedChannelsView::Answer> DelayedChannelsView::compute(const Qu
   pipeline.configure(origin.source, origin.settings);
   const Vec3& point = query.point;
   const double reach =
-      reach_wavelengths * pipeline.recipe().sound_speed / pipeline.recipe().pulse.center_frequency;
+      reach_wavelengths * imaged_sound_speed(pipeline.recipe()) / pipeline.recipe().pulse.center_frequency;
   Answer answer{point, reach, ReceiverList(origin.source->acquisition().groups).size()};
   answer.values.resize(static_cast<std::size_t>(answer.receivers) * delayed_depths);
   const Grid column{

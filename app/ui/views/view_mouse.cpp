@@ -134,7 +134,8 @@ void ViewMouse::press(Workspace& workspace, const ViewFrame& frame) {
     held_normal_ = render::Plane::of(frame.grid(), shown, which).normal();
     held_crosshair_ = render::crosshair(frame.grid(), shown);
   } else if (workspace.tool == Tool::navigate) {
-    drag_ = volume ? Drag::crosshair : Drag::pan;
+    grip_ = SurfaceGrip::at(workspace, frame, pressed_at_);
+    drag_ = grip_ ? Drag::surface : volume ? Drag::crosshair : Drag::pan;
   } else if (point && !grab_mark(workspace, frame)) {
     start_mark(workspace, *point);
   }
@@ -193,6 +194,7 @@ void ViewMouse::drag(Workspace& workspace, const ViewFrame& frame) {
     if (drag_ == Drag::crosshair && (ImGui::IsItemActivated() || moved != glm::vec2(0))) {
       move_crosshair(display, frame.grid(), *point);
     }
+    if (drag_ == Drag::surface && grip_ && moved != glm::vec2(0)) grip_->move_to(workspace, *point);
     move_mark(workspace.marks, *point);
   }
 }

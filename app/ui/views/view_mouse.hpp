@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ui/views/view_frame.hpp"
+#include "app/ui/views/medium_overlay.hpp"
 #include "app/ui/workspace.hpp"
 
 namespace glbeam::ui {
@@ -13,7 +13,7 @@ class ViewMouse {
   std::optional<Vec3> handle(Workspace& workspace, int view, const ViewFrame& frame);
 
  private:
-  enum class Drag { nothing, pan, orbit, crosshair, plane, distance, region_radius, region_centre };
+  enum class Drag { nothing, pan, orbit, crosshair, plane, distance, region_radius, region_centre, surface };
 
   void press(Workspace& workspace, const ViewFrame& frame);
   bool grab_mark(Workspace& workspace, const ViewFrame& frame);
@@ -30,6 +30,7 @@ class ViewMouse {
   Vec3 held_point_{0};
   Vec3 held_normal_{0};
   Vec3 held_crosshair_{0};
+  std::optional<SurfaceGrip> grip_;
 };
 
 }  // namespace glbeam::ui

@@ -4,6 +4,7 @@
 
 #include "app/ui/plot.hpp"
 #include "app/ui/theme.hpp"
+#include "app/ui/views/medium_overlay.hpp"
 #include "core/render/grid_frame.hpp"
 
 namespace glbeam::ui {
@@ -182,6 +183,7 @@ void draw_overlays(Workspace& workspace, const ViewFrame& frame) {
     if (frame.picture.display.view == View::planes && ImGui::IsItemHovered() && !ImGui::IsItemActive())
       draw_held_plane(frame);
   }
+  draw_medium(workspace, frame);
   draw_targets(workspace, frame);
   draw_marks(workspace.marks, frame);
   draw_reading(frame);

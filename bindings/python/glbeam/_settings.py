@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ._arguments import as_array, number, real_array
+from ._medium import medium_from_text, medium_text
 from ._messages import suggestion
 from ._native import InputError, display_kinds, setting_kinds
 
@@ -57,6 +58,8 @@ def _span_text(name: str, value: Any) -> str:
 def _text(name: str, kind: str, value: Any) -> str:
     if name in ANGLE_AXES and not (isinstance(value, str) and value == _UNSET):
         return _angles_text(name, value)
+    if kind == "medium":
+        return medium_text(value)
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
     match kind:
@@ -116,6 +119,8 @@ def from_text(kind: str, text: str) -> Any:
         case "span":
             start, stop = text.split(":")
             return slice(int(start), int(stop) if stop else None)
+        case "medium":
+            return medium_from_text(text)
         case "reals":
             return [] if text == "none" else [float(each) for each in text.split(",")]
         case "list":

@@ -32,6 +32,14 @@ def _opening_keywords(recording: Recording, file: str | None, stages: list[str])
     return keywords
 
 
+def _by_file(option: str, folder: Path) -> str:
+    """A map's numbers are too many for a command line."""
+    if not option.startswith("--medium={"):
+        return option
+    (folder / "medium.toml").write_text(option.removeprefix("--"), encoding="utf-8")
+    return f"--medium={folder / 'medium.toml'}"
+
+
 def _run(arguments: list[str]) -> None:
     with subprocess.Popen([PROGRAM, *arguments], stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as window:
         try:
@@ -77,4 +85,5 @@ def view(
     if gpu_memory is not None:
         options.append(f"--gpu-memory={byte_count('gpu_memory', gpu_memory)}")
     with tempfile.TemporaryDirectory(prefix="glbeam-") as folder:
+        options = [_by_file(option, Path(folder)) for option in options]
         _run([*recording._open_source.arguments(Path(folder)), *options])

@@ -59,12 +59,12 @@ def _beamform_chunk(study: _Study, frames: tuple[int, int]) -> NDArray[Any]:
 
 
 def _focused(study: _Study, frames: tuple[int, int]) -> _Study:
-    """All chunks share the sound speed that autofocus finds in the first frame."""
+    """All chunks share what the searches, such as autofocus, find in the first frame."""
     beamformer = _beamformer_of(study)
     beamformer._run(beamformer._recording._source, frames)
-    return _Study(
-        beamformer._recording, {**study.keywords, "sound_speed": beamformer.settings["sound_speed"]}
-    )
+    names = "sound_speed", "medium", "find_surface", "element_delays", "estimate_delays"
+    found = beamformer.settings
+    return _Study(beamformer._recording, study.keywords | {name: found[name] for name in names})
 
 
 def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -> dask.array.Array:
@@ -80,7 +80,7 @@ def beamform(recording: Recording, *, chunk_frames: int = 32, **keywords: Any) -
     study = _Study(recording, resolved)
     shared = delayed(study, name=study.name)
     spans = beamformer._native.image_frames(len(recording))
-    if resolved["sound_speed"] == "auto":
+    if resolved["sound_speed"] == "auto" or resolved["find_surface"] or resolved["estimate_delays"]:
         shared = delayed(_focused, pure=True)(shared, spans[0])
     end = (resolved["frames"] and resolved["frames"].stop) or len(recording)
     if spans[-1][1] < end:

@@ -4,6 +4,7 @@
 #include "core/io/read/series.hpp"
 #include "core/io/read/spectrum.hpp"
 #include "core/schemes/filter_design.hpp"
+#include "core/schemes/refraction.hpp"
 #include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
@@ -93,9 +94,14 @@ std::unique_ptr<Source> open_described_parameters(Section& top, Section& data, c
   const std::filesystem::path file = top.path("parameters");
   if (samples.axis(Role::acquisition))
     throw data.error("axes", "has an acquisition axis, which does not go with parameters");
+  Settings stated = settings;
+  const std::optional<Medium> medium =
+      top.has("medium") ? std::optional(described_medium(top)) : std::nullopt;
+  if (medium)
+    stated.beamform.medium = medium;  // So that a reader does not warn of a wedge that it cannot use.
   top.check_all_used();
   data.check_all_used();
-  return open_with_parameters(file, samples, settings);
+  return open_with_parameters(file, samples, stated, medium);
 }
 
 Section data_section(Section& top) {
@@ -113,8 +119,9 @@ std::unique_ptr<Source> open_described(Section& top, Section& data,
                              "center_frequency_mhz", "bandwidth_percent", "demodulation_frequency_mhz",
                              "quadrature_pairs", "pulse_delay_us", "chirp_duration_us", "chirp_start_mhz",
                              "chirp_end_mhz", "frame_rate_hz", "transmit_frequency_mhz"});
-  Section probe = top.section("probe", {"type", "elements", "pitch_mm", "radius_mm", "x_mm", "y_mm", "z_mm",
-                                        "azimuth_deg", "elevation_deg"});
+  Section probe =
+      top.section("probe", {"type", "elements", "pitch_mm", "radius_mm", "x_mm", "y_mm", "z_mm",
+                            "azimuth_deg", "elevation_deg", "lens_thickness_mm", "lens_sound_speed_m_per_s"});
   Section transmit = top.section(
       "transmit", {"type", "time_zero", "angles_deg", "elevation_angles_deg", "x_mm", "y_mm", "z_mm",
                    "elements", "delays_us", "apodization", "code", "transmit_on", "receive_on",
@@ -137,6 +144,12 @@ std::unique_ptr<Source> open_described(Section& top, Section& data,
   for (const std::string& note : described.notes) recording.note("{}", note);
   describe_geometry(probe, transmit, described, recording);
   describe_event_times(timing, recording.acquisition);
+  if (probe.has("lens_thickness_mm") || probe.has("lens_sound_speed_m_per_s")) {
+    add_lens_delay(recording.acquisition.groups,
+                   recording.set_lens(probe.positive("lens_thickness_mm") * 1e-3,
+                                      probe.positive("lens_sound_speed_m_per_s")));
+  }
+  if (top.has("medium")) recording.acquisition.medium = described_medium(top);
   check_harmonic_band(recording);
   for (const Section* section : {&data, &timing, &probe, &transmit}) section->check_all_used();
   choice.report(recording);
@@ -146,9 +159,9 @@ std::unique_ptr<Source> open_described(Section& top, Section& data,
 }  // namespace
 
 std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
-                                             const Settings& settings) {
+                                             const Settings& settings, const std::optional<Medium>& medium) {
   return naming(file, [&] {
-    auto source = read_known_format({require_container(file), settings, samples});
+    auto source = read_known_format({require_container(file), settings, samples}, medium);
     if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
     return source;
   });
@@ -162,8 +175,8 @@ bool is_description(const std::filesystem::path& file, std::string_view first_by
 std::unique_ptr<Source> open_description(std::string_view text, const std::filesystem::path& folder,
                                          const Settings& settings,
                                          const std::optional<std::filesystem::path>& data_file) {
-  Section top =
-      Section::parse(text, folder, {"version", "parameters", "data", "timing", "probe", "transmit"});
+  Section top = Section::parse(text, folder,
+                               {"version", "parameters", "data", "timing", "probe", "transmit", "medium"});
   if (!top.has("version"))
     throw InputError("version is missing; start the description with version = {}", description_version);
   if (top.number("version") != description_version) {

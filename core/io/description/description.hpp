@@ -27,6 +27,7 @@ std::unique_ptr<Source> open_description(std::string_view text, const Samples& s
 
 /// What a description's `parameters` does: `file` is of a known format, and has all but the samples.
 std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
-                                             const Settings& settings);
+                                             const Settings& settings,
+                                             const std::optional<Medium>& medium = {});
 
 }  // namespace glbeam::io

@@ -35,6 +35,9 @@ void describe_geometry(Section& probe, Section& transmit, const DescribedData& d
 /// The same for a row-column probe.
 void describe_row_column(Section& probe, Section& transmit, Recording& recording);
 
+/// From [medium], which `top` must have.
+Medium described_medium(Section& top);
+
 /// Times a plane or focused wave as `transmit.time_zero` says, which is asked for only where it matters.
 Transmit described_timing(Section& transmit, Transmit wave, std::span<const Element> active,
                           double sound_speed);

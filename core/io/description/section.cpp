@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <sstream>
 
 #include "core/io/container/container.hpp"
 #include "core/io/read/series.hpp"
@@ -50,6 +51,30 @@ std::string found_text(const toml::node& node) {
   return node.is_boolean() ? "is true or false" : "is of another kind";
 }
 
+double number_of(const toml::node& node) {
+  return node.is_integer() ? static_cast<double>(node.as_integer()->get()) : node.as_floating_point()->get();
+}
+
+// Where a number lies when the first axis runs fastest in place of the last.
+std::size_t reversed_index(std::size_t index, const Shape& shape) {
+  std::size_t reversed = 0;
+  for (auto length = shape.rbegin(); length != shape.rend(); index /= *length++)
+    reversed = reversed * *length + index % *length;
+  return reversed;
+}
+
+std::string reference_text(const std::filesystem::path& file, const std::string& array, double scale,
+                           double offset) {
+  toml::table reference{{"file", std::filesystem::absolute(file).string()}};
+  if (!array.empty()) reference.insert("array", array);
+  if (scale != 1) reference.insert("scale", scale);
+  if (offset != 0) reference.insert("offset", offset);
+  reference.is_inline(true);
+  std::ostringstream text;
+  text << reference;
+  return text.str();
+}
+
 }  // namespace
 
 Section Section::parse(std::string_view text, const std::filesystem::path& folder, Words known_keys) {
@@ -75,7 +100,8 @@ Section::Section(std::shared_ptr<Document> document, std::shared_ptr<const Table
                  Words known_keys)
     : document_(std::move(document)), table_(std::move(table)), name_(std::move(name)) {
   for (const auto& entry : table_->entries) {
-    if (std::ranges::find(known_keys, entry.first.str()) != known_keys.end()) continue;
+    if (known_keys.size() == 0 || std::ranges::find(known_keys, entry.first.str()) != known_keys.end())
+      continue;
     throw error(entry.first.str(),
                 fmt::format("is an unknown key; expected one of {}", listed_words(known_keys)));
   }
@@ -85,6 +111,18 @@ Section Section::section(std::string_view key, Words known_keys) {
   const toml::node& node = table_->require(*this, key);
   if (!node.is_table()) throw error(key, fmt::format("{}; expected a table, [{}]", found_text(node), key));
   return {document_, std::make_shared<Table>(Table{*node.as_table()}), name(key), known_keys};
+}
+
+std::vector<Section> Section::sections(std::string_view key, Words known_keys) {
+  const toml::node& node = table_->require(*this, key);
+  if (!node.is_array_of_tables())
+    throw error(key, fmt::format("{}; expected tables, each under [[{}]]", found_text(node), name(key)));
+  std::vector<Section> all;
+  for (const toml::node& item : *node.as_array()) {
+    all.push_back({document_, std::make_shared<Table>(Table{*item.as_table()}),
+                   fmt::format("{}[{}]", name(key), all.size()), known_keys});
+  }
+  return all;
 }
 
 void Section::set_default_file(const std::filesystem::path& file) { document_->default_file = file; }
@@ -152,7 +190,7 @@ std::vector<std::size_t> Section::words(std::string_view key, Words words) {
   return indices;
 }
 
-Section::Values Section::referenced_values(std::string_view key) {
+Section::Numbers Section::referenced_numbers(std::string_view key, std::size_t most_axes) {
   Section reference = section(key, {"file", "array", "scale", "offset"});
   // Refused, since references within references could nest without end.
   for (const auto& [inner_key, node] : reference.table_->entries) {
@@ -171,14 +209,13 @@ Section::Values Section::referenced_values(std::string_view key) {
       const std::vector<double> stored = root->numbers(path);
       Shape seen = format.reordered(format.shape);
       std::erase(seen, 1);
-      if (seen.size() > 2) throw InputError("{} is {}; expected at most two axes", path, format.text());
-      Values found{stored, seen.size() == 2 ? seen.front() : 1};
-      const std::size_t columns = stored.size() / found.rows;
-      for (std::size_t index = 0; index < stored.size(); ++index) {
-        const std::size_t from =
-            format.reversed_axes == 0 ? index : index % columns * found.rows + index / columns;
-        found.numbers[index] = stored[from] * scale + offset;
-      }
+      if (seen.size() > most_axes)
+        throw InputError("{} is {}; expected at most {} axes", path, format.text(),
+                         most_axes == 2 ? "two" : "three");
+      Numbers found{stored, seen, reference_text(file, written, scale, offset)};
+      for (std::size_t index = 0; index < stored.size(); ++index)
+        found.numbers[index] =
+            stored[format.reversed_axes == 0 ? index : reversed_index(index, seen)] * scale + offset;
       return found;
     });
   } catch (const InputError& cause) {
@@ -188,12 +225,14 @@ Section::Values Section::referenced_values(std::string_view key) {
 
 Section::Values Section::values(std::string_view key) {
   const toml::node& node = table_->require(*this, key);
-  if (node.is_table()) return referenced_values(key);
+  if (node.is_table()) {
+    Numbers referenced = referenced_numbers(key, 2);
+    return {std::move(referenced.numbers), referenced.shape.size() == 2 ? referenced.shape.front() : 1};
+  }
   Values found;
   const auto add = [&](const toml::node& item) {
     if (!item.is_number()) throw error(key, found_text(item) + "; expected a number");
-    found.numbers.push_back(item.is_integer() ? static_cast<double>(item.as_integer()->get())
-                                              : item.as_floating_point()->get());
+    found.numbers.push_back(number_of(item));
   };
   const toml::array* items = node.as_array();
   if (items == nullptr) {
@@ -210,6 +249,28 @@ Section::Values Section::values(std::string_view key) {
     }
   }
   if (found.numbers.empty()) throw error(key, "is empty; expected numbers");
+  return found;
+}
+
+Section::Numbers Section::array(std::string_view key) {
+  const toml::node& node = table_->require(*this, key);
+  if (node.is_table()) return referenced_numbers(key, 3);
+  Numbers found;
+  std::vector items{&node};
+  while (!items.empty() && items.front()->is_array()) {
+    const std::size_t length = items.front()->as_array()->size();
+    if (length != 1) found.shape.push_back(length);
+    for (const toml::node* row : std::exchange(items, {})) {
+      if (!row->is_array() || row->as_array()->size() != length)
+        throw error(key, "has rows of different lengths");
+      for (const toml::node& item : *row->as_array()) items.push_back(&item);
+    }
+  }
+  if (items.empty()) throw error(key, "is empty; expected numbers");
+  for (const toml::node* item : items) {
+    if (!item->is_number()) throw error(key, found_text(*item) + "; expected a number");
+    found.numbers.push_back(number_of(*item));
+  }
   return found;
 }
 

@@ -20,11 +20,13 @@ using Words = std::initializer_list<std::string_view>;
 /// Any number, list or table may also be given as { array = "path", file = "name", scale = 1, offset = 0 }.
 class Section {
  public:
-  /// The top level of a description whose paths start from `folder`.
+  /// The top level of a description whose paths start from `folder`. Without `known_keys`, any will do.
   static Section parse(std::string_view text, const std::filesystem::path& folder, Words known_keys);
 
   /// A table within this one. Throws an InputError for a key that is not among `known_keys`.
   Section section(std::string_view key, Words known_keys);
+  /// The same for a list of tables.
+  std::vector<Section> sections(std::string_view key, Words known_keys);
   /// The file that values are taken from when they name none.
   void set_default_file(const std::filesystem::path& file);
 
@@ -61,6 +63,14 @@ class Section {
   /// `rows` rows of `columns` numbers, NaN allowed. The transpose, or one row for all, will do as well.
   std::vector<std::vector<double>> table(std::string_view key, std::size_t rows, std::size_t columns);
 
+  struct Numbers {
+    std::vector<double> numbers;  ///< The last axis runs fastest.
+    Shape shape;                  ///< Without axes of length 1.
+    std::string reference;        ///< If they are a file's, TOML that names it from any folder.
+  };
+  /// Of any shape.
+  Numbers array(std::string_view key);
+
  private:
   struct Document;
   struct Table;
@@ -69,7 +79,7 @@ class Section {
   Section(std::shared_ptr<Document> document, std::shared_ptr<const Table> table, std::string name,
           Words known_keys);
   Values values(std::string_view key);
-  Values referenced_values(std::string_view key);
+  Numbers referenced_numbers(std::string_view key, std::size_t most_axes);
 
   std::shared_ptr<Document> document_;
   std::shared_ptr<const Table> table_;

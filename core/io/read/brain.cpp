@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/io/read/listed_probe.hpp"
+#include "core/io/read/wedge.hpp"
 #include "core/schemes/waves.hpp"
 
 namespace glbeam::io {
@@ -84,10 +85,38 @@ Stated brain_sound_speed(const NodePtr& data) {
   // More than one coefficient describes a speed that depends on direction.
   const NodePtr harmonics = data->find("material/vel_spherical_harmonic_coeffs");
   if (harmonics && count_of(harmonics->require_array("")->shape()) == 1) return Stated::in(harmonics, "");
-  return Stated::in(data, "ph_velocity");
+  const Stated speed = Stated::in(data, "ph_velocity");
+  return speed.value || !data->find("material_L_velocity") ? speed : Stated::in(data, "material_L_velocity");
 }
 
-void report_brain_medium(const NodePtr& data, Recording& recording) {
+// The standoff is the first element's distance from the surface, and grows with x by the sine of angle1.
+bool set_brain_wedge(const NodePtr& data, const Probe& probe, Recording& recording) {
+  const auto stated = [&](const char* path) {
+    return data->find(path) ? Stated::in(data, path).value : std::nullopt;
+  };
+  const auto number = [&](const char* path) { return data->find(path) ? data->numbers(path).front() : 0; };
+  const double angle = number("location/angle1") * pi / 180;
+  const Vec3 normal(-std::sin(angle), 0, std::cos(angle));
+  const Wedge wedge{probe.front().position + normal * number("location/standoff"),
+                    normal,
+                    stated("water_velocity").value_or(1480),
+                    {stated("material_L_velocity").value_or(recording.acquisition.sound_speed),
+                     stated("material_T_velocity")},
+                    stated("material_thickness")};
+  // A file with one speed may have the water's in place of the specimen's.
+  if (number("location/angle2") != 0 || std::abs(wedge.specimen.sound_speed / wedge.sound_speed - 1) < 0.05 ||
+      !set_wedge(recording, wedge))
+    return false;
+  if (!stated("water_velocity"))
+    recording.note("there is no {}, so the standoff is taken to be water", data->path_to("water_velocity"));
+  for (Group& group : recording.acquisition.groups) {
+    for (Transmit& transmit : group.transmits) transmit.time_zero += number("instrument_delay");
+  }
+  return true;
+}
+
+void report_brain_medium(const NodePtr& data, const Probe& probe, const Settings& settings,
+                         Recording& recording) {
   const auto values = [&](const char* path) {
     return data->find(path) ? data->numbers(path) : std::vector<double>{0};
   };
@@ -107,11 +136,8 @@ void report_brain_medium(const NodePtr& data, Recording& recording) {
   for (const std::string& name : data->names()) {
     if ((name.starts_with("wedge") || name.starts_with("couplant")) && data->find(name)) layer = name;
   }
-  if (layer.empty()) return;
-  recording.warn(
-      "{} states a wedge or a water path, which is not modelled: all paths are straight and at one speed, so "
-      "echoes are misplaced and out of focus",
-      data->path_to(layer));
+  if (layer.empty() || (layer == "location/standoff" && set_brain_wedge(data, probe, recording))) return;
+  warn_of_unused_wedge(recording, data->path_to(layer), settings);
 }
 
 }  // namespace
@@ -165,7 +191,7 @@ std::optional<Recording> read_brain(const Request& request) {
     sequence.push_back(std::move(event));
   }
   set_sequence(recording.acquisition, probe, std::move(sequence));
-  report_brain_medium(data, recording);
+  report_brain_medium(data, probe, request.settings, recording);
   choice.report(recording);
   return recording;
 }

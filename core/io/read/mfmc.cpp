@@ -5,6 +5,7 @@
 
 #include "core/io/read/mfmc_probes.hpp"
 #include "core/io/read/trace_list.hpp"
+#include "core/io/read/wedge.hpp"
 #include "core/schemes/sequence.hpp"
 
 namespace glbeam::io {
@@ -108,6 +109,12 @@ class MfmcTraces {
     Probe elements;
     for (const auto& entry : numbers_) elements.push_back(probes_.element(entry.first));
     return elements;
+  }
+
+  [[nodiscard]] std::vector<PlacedElement> elements() const {
+    std::vector<PlacedElement> all;
+    for (const auto& entry : numbers_) all.push_back(entry.first);
+    return all;
   }
 
   [[nodiscard]] TraceTable table() const {
@@ -214,8 +221,27 @@ Stated mfmc_frequency(const NodePtr& probe) {
   return frequency ? Stated::in(frequency, "") : Stated{std::nullopt, probe->path_to("CENTRE_FREQUENCY")};
 }
 
+// A probe has its wedge's surface in its own coordinates, so all probes and placements must agree on it.
+bool set_mfmc_wedge(const NodePtr& sequence, const mfmc::MeasurementRequest& probes,
+                    const std::vector<PlacedElement>& elements, Recording& recording) {
+  const NodePtr speeds = mfmc::value_node(sequence, "WEDGE_VELOCITY");
+  const std::optional<Element> surface = probes.wedge_surface(elements.front());
+  if (!speeds || !surface) return false;
+  for (const PlacedElement& element : elements) {
+    const std::optional<Element> other = probes.wedge_surface(element);
+    if (!other || glm::length(glm::cross(other->normal, surface->normal)) > 1e-3 ||
+        std::abs(glm::dot(other->position - surface->position, surface->normal)) > 1e-5)
+      return false;
+  }
+  Layer specimen{recording.acquisition.sound_speed};
+  if (const NodePtr stated = mfmc::value_node(sequence, "SPECIMEN_VELOCITY"))
+    specimen.shear_speed = stated->numbers_or_one("", 2).front();
+  return set_wedge(recording,
+                   {surface->position, surface->normal, speeds->numbers_or_one("", 2).back(), specimen});
+}
+
 void report_mfmc_media(const NodePtr& sequence, const mfmc::MeasurementRequest& probes,
-                       Recording& recording) {
+                       const MfmcTraces& traces, const Settings& settings, Recording& recording) {
   const auto is_set = [](const NodePtr& node) {
     return node && std::ranges::any_of(node->numbers(""), [](double value) { return std::abs(value) > 0; });
   };
@@ -226,12 +252,9 @@ void report_mfmc_media(const NodePtr& sequence, const mfmc::MeasurementRequest& 
       recording.note("the probes differ in CENTRE_FREQUENCY, and the first's is used");
   }
   fields.push_back(mfmc::value_node(sequence, "WEDGE_VELOCITY"));
-  if (const auto field = std::ranges::find_if(fields, is_set); field != fields.end()) {
-    recording.warn(
-        "{} states a wedge or a water path, which is not modelled: all paths are straight and at the "
-        "specimen's speed, so echoes are misplaced and out of focus",
-        (*field)->path());
-  }
+  const auto field = std::ranges::find_if(fields, is_set);
+  if (field != fields.end() && !set_mfmc_wedge(sequence, probes, traces.elements(), recording))
+    warn_of_unused_wedge(recording, (*field)->path(), settings);
 }
 
 }  // namespace
@@ -257,7 +280,7 @@ std::optional<Recording> read_mfmc(const Request& request) {
   for (const std::string& note : table.notes) recording.note("{}", note);
   set_sequence(recording.acquisition, traces.probe(), traces.events(table));
   probes.report_motion(samples.length(Role::channel), recording);
-  report_mfmc_media(sequence, probes, recording);
+  report_mfmc_media(sequence, probes, traces, request.settings, recording);
   choice.report(recording);
   return recording;
 }

@@ -32,6 +32,22 @@ Probe probe_elements(const NodePtr& probe) {
                           vectors(probe, "ELEMENT_MINOR", positions.size()));
 }
 
+std::optional<Element> own_wedge_surface(const NodePtr& probe) {
+  const NodePtr point = value_node(probe, "WEDGE_SURFACE_POINT");
+  const NodePtr normal = value_node(probe, "WEDGE_SURFACE_NORMAL");
+  if (!point || !normal) return std::nullopt;
+  const auto vector_of = [](const NodePtr& node) {
+    const std::vector<double> values = node->numbers("");
+    return values.size() == 3 ? Vec3(values[0], values[1], values[2]) : Vec3(NAN);
+  };
+  const Element surface{vector_of(point), glm::normalize(vector_of(normal))};
+  return std::isfinite(glm::dot(surface.position, surface.normal)) ? std::optional(surface) : std::nullopt;
+}
+
+Element posed(const Element& own, const glm::dmat4& matrix) {
+  return {Vec3(matrix * glm::dvec4(own.position, 1)), Vec3(matrix * glm::dvec4(own.normal, 0))};
+}
+
 // From a probe's coordinates to the global ones; indexed (placement, probe).
 std::vector<glm::dmat4> read_poses(const NodePtr& sequence, std::size_t probes) {
   const std::vector<Vec3> positions = vectors(sequence, "PROBE_POSITION");
@@ -74,6 +90,7 @@ MeasurementRequest::MeasurementRequest(NodePtr sequence) : sequence_(std::move(s
   for (std::size_t index = 0; index < list->item_count(); ++index) {
     const NodePtr& probe = nodes_.emplace_back(referred(list, index));
     const std::size_t count = elements_.emplace_back(probe_elements(probe)).size();
+    surfaces_.push_back(own_wedge_surface(probe));
     dead_.push_back(probe->find("DEAD_ELEMENT") ? probe->numbers("DEAD_ELEMENT", count)
                                                 : std::vector<double>(count));
   }
@@ -89,9 +106,12 @@ std::size_t MeasurementRequest::number_of(const NodePtr& probe) const {
 }
 
 Element MeasurementRequest::element(const PlacedElement& which) const {
-  const glm::dmat4& matrix = pose(which.placement, which.probe);
-  const Element& own = elements_[which.probe][which.element];
-  return {Vec3(matrix * glm::dvec4(own.position, 1)), Vec3(matrix * glm::dvec4(own.normal, 0))};
+  return posed(elements_[which.probe][which.element], pose(which.placement, which.probe));
+}
+
+std::optional<Element> MeasurementRequest::wedge_surface(const PlacedElement& which) const {
+  const std::optional<Element>& own = surfaces_[which.probe];
+  return own ? std::optional(posed(*own, pose(which.placement, which.probe))) : std::nullopt;
 }
 
 std::vector<std::size_t> MeasurementRequest::placements(std::size_t frame, std::size_t traces) const {

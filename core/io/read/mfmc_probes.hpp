@@ -37,6 +37,9 @@ class MeasurementRequest {
   /// In the file's global coordinates.
   [[nodiscard]] Element element(const PlacedElement& which) const;
 
+  /// A point and the unit normal of the surface on which that element's wedge stands, if the file has them.
+  [[nodiscard]] std::optional<Element> wedge_surface(const PlacedElement& which) const;
+
   /// Of each trace of a frame.
   [[nodiscard]] std::vector<std::size_t> placements(std::size_t frame, std::size_t traces) const;
 
@@ -54,6 +57,7 @@ class MeasurementRequest {
   std::vector<NodePtr> nodes_;
   std::vector<Probe> elements_;
   std::vector<std::vector<double>> dead_;
+  std::vector<std::optional<Element>> surfaces_;
   std::vector<glm::dmat4> poses_;
 };
 

@@ -178,9 +178,12 @@ std::string known_format_names() {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-std::unique_ptr<Source> read_known_format(const Request& request) {
+std::unique_ptr<Source> read_known_format(const Request& request, const std::optional<Medium>& medium) {
   for (const KnownFormat& format : known_formats) {
-    if (auto recording = format.read(request)) return make_source(std::move(*recording), format.name);
+    std::optional<Recording> recording = format.read(request);
+    if (!recording) continue;
+    if (medium) recording->acquisition.medium = *medium;
+    return make_source(std::move(*recording), format.name);
   }
   return nullptr;
 }

@@ -56,6 +56,12 @@ struct Recording {
   }
   /// From the echoes' bandwidth over their centre frequency; a value outside 0 to 2 is left out.
   void set_relative_bandwidth(std::optional<double> fraction);
+  /// Gives the time that passing it once adds, which the reader puts into the transmits' times.
+  double set_lens(double thickness, double sound_speed) {
+    return acquisition.lens
+        .emplace(Lens{thickness, sound_speed, thickness / sound_speed - thickness / acquisition.sound_speed})
+        .extra_time;
+  }
 
   Acquisition acquisition;
   Frames frames;
@@ -81,8 +87,8 @@ std::unique_ptr<Source> make_source(Recording recording, std::string_view format
 
 std::string known_format_names();
 
-/// Reads the file with the first format that recognises it; null if none does.
-std::unique_ptr<Source> read_known_format(const Request& request);
+/// Reads the file with the first format that recognises it; null if none does. `medium` replaces the file's.
+std::unique_ptr<Source> read_known_format(const Request& request, const std::optional<Medium>& medium = {});
 
 // The formats. Each returns nothing for a file that is not of its kind.
 std::optional<Recording> read_uff(const Request& request);

@@ -113,6 +113,7 @@ void check_same_acquisition(const Acquisition& found, const Acquisition& first, 
   compare("chirp's start", chirp.start_frequency / 1e6, first_chirp.start_frequency / 1e6, "MHz");
   compare("chirp's end", chirp.end_frequency / 1e6, first_chirp.end_frequency / 1e6, "MHz");
   compare("sound speed", found.sound_speed, first.sound_speed, "m/s");
+  if (found.medium != first.medium) throw differ("the medium is not as");
   const auto same = [&](const Group& one, const Group& other) {
     return same_group(one, other, first.sound_speed);
   };

@@ -149,7 +149,7 @@ double zea_lens_delay(const NodePtr& root, const NodePtr& scan, Recording& recor
   }
   const double thickness = root->optional_number("probe/lens_thickness").value_or(0);
   if (thickness == 0) return 0;
-  return thickness * (1 / root->positive("probe/lens_sound_speed") - 1 / acquisition.sound_speed);
+  return recording.set_lens(thickness, root->positive("probe/lens_sound_speed"));
 }
 
 // Of each event; empty if element k is on channel k.

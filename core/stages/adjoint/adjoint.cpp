@@ -58,6 +58,7 @@ void check_linear(const Settings& settings, const Recipe& recipe) {
   refuse_if(!settings.stages.empty(), "a stage of your own");
   refuse_if(settings.beamform.algorithm != Algorithm::direct, "an algorithm other than direct");
   refuse_if(settings.autofocus, "an automatic sound speed");
+  refuse_if(searches(settings), "find_surface or estimate_delays");
   refuse_if(settings.beamform.per_transmit, "per_transmit");
   refuse_if(settings.beamform.average > 1, "average");
   refuse_if(uses_ensembles(settings), "Doppler or a clutter filter");

@@ -5,6 +5,7 @@
 
 #include "core/stages/beamform/records.hpp"
 #include "core/stages/beamform/shapes.hpp"
+#include "core/stages/medium/plan.hpp"
 #include "generated/adjoint.hpp"
 
 namespace glbeam {
@@ -24,7 +25,7 @@ std::size_t term_iterations(const Recipe& recipe) {
       if (transmit.wave == Wave::delays) firings = std::max(firings, transmit.firings.size());
     }
   }
-  return firings + 8;
+  return firings + 8 + (recipe.refraction ? recipe.refraction->layer_count() : 0);
 }
 
 glm::vec2 as_floats(Complex value) { return {value.real(), value.imag()}; }
@@ -38,7 +39,7 @@ SpreadShader spread_shader(const PlanRequest& request, const Group& group) {
   return {
       .block = even_share(static_cast<int>(group.transmits.size()), std::min(most_bins / span, most_block)),
       .span = span,
-      .paths = classify_paths(group.transmits, recipe.grid),
+      .paths = classify_paths(group.transmits, recipe),
       .receiver_shape = classify_receivers(group.receivers),
       .transmit_apodization = recipe.transmit_apodization,
       .window = recipe.window,
@@ -52,7 +53,7 @@ void plan_spreading(const PlanRequest& request, const Grid& grid, const Group& g
                     Records& records, Graph& graph) {
   const TraceFormat& format = request.format;
   const DeviceLimits& limits = request.limits;
-  const SpreadShader shader = spread_shader(request, group);
+  const SpreadShader shader = in_medium(spread_shader(request, group), request.recipe);
   const auto transmits = static_cast<int>(group.transmits.size());
   const auto receivers = static_cast<int>(group.receivers.size());
   SpreadShader::Uniforms uniforms{
@@ -65,8 +66,7 @@ void plan_spreading(const PlanRequest& request, const Grid& grid, const Group& g
       .transmit_count = transmits};
   set_grid(uniforms, grid, format);
   const auto first_receiver = static_cast<int>(records.receivers.size());
-  for (const Transmit& transmit : group.transmits)
-    add_transmit_record(transmit, shader.paths, format, records);
+  add_transmit_records(group, shader.paths, request, records);
   for (const Receiver& receiver : group.receivers)
     records.receivers.push_back(receiver_record(receiver, format));
 
@@ -103,6 +103,7 @@ void plan_spreading(const PlanRequest& request, const Grid& grid, const Group& g
                     {SpreadShader::firings_binding, firing_records},
                     {SpreadShader::rows_binding, spread_rows}},
                    run_terms * now * static_cast<double>(count) / uniforms.run_voxels);
+      bind_travel_times(pass, shader, spread_scales);
       pass.overlaps_previous = receiver > 0;
       graph.steps.emplace_back(std::move(pass));
     }
@@ -238,6 +239,8 @@ AdjointPlan plan_adjoint(const PlanRequest& request, std::span<const int> channe
     }
   }
   graph.reserve(spread_rows.buffer, sizeof(glm::vec2) * rows * request.format.samples);
+  const Steps tables = plan_travel_times(request, records, graph).steps;
+  graph.steps.insert(graph.steps.begin(), tables.begin(), tables.end());
   add_tables(records, graph);
   add_points(grid, graph);
   plan.traces = plan_unfiltering(request, readers, graph);

@@ -15,25 +15,6 @@ constexpr double coarse_step = 0.01;
 constexpr std::array fine_offsets{-2.0 / 3, -1.0 / 3, 1.0 / 3, 2.0 / 3};
 constexpr double most_focus_voxels = 1 << 18;
 
-/// Half a wavelength apart, so that no target hides between voxels, unless that is too many.
-Grid focus_grid(Grid grid, double wavelength) {
-  const double most = std::max(most_focus_voxels, static_cast<double>(grid.voxels()));
-  if (grid.kind() != GridKind::box) {
-    const std::array<Vec3, 2> box = bounds(grid);
-    const auto axis = [&](int i) { return Axis{box[0][i], box[1][i], box[1][i] - box[0][i] > 1e-9 ? 2 : 1}; };
-    grid = Grid::from_axes(axis(0), axis(1), axis(2));
-  }
-  for (double spacing = wavelength / 2;; spacing *= 1.1) {
-    Vec3 counts(1);
-    for (int index = 0; index < 3; ++index) {
-      if (grid.counts[index] > 1) counts[index] = std::ceil(glm::length(grid.edges[index]) / spacing) + 1;
-    }
-    if (counts.x * counts.y * counts.z > most) continue;
-    for (int index = 0; index < 3; ++index) grid.counts[index] = static_cast<int>(counts[index]);
-    return grid;
-  }
-}
-
 /// A faster medium puts each echo deeper. The trial follows it there, so that all trials rate the same
 /// samples, and only their alignment differs.
 Recipe focus_trial(Recipe recipe, double sound_speed) {
@@ -93,11 +74,29 @@ double focus_peak(const FocusPoints& points) {
 
 }  // namespace
 
+Grid focus_grid(Grid grid, double wavelength, double most) {
+  if (grid.kind() != GridKind::box) {
+    const std::array<Vec3, 2> box = bounds(grid);
+    const auto axis = [&](int i) { return Axis{box[0][i], box[1][i], box[1][i] - box[0][i] > 1e-9 ? 2 : 1}; };
+    grid = Grid::from_axes(axis(0), axis(1), axis(2));
+  }
+  for (double spacing = wavelength / 2;; spacing *= 1.1) {
+    Vec3 counts(1);
+    for (int index = 0; index < 3; ++index) {
+      if (grid.counts[index] > 1) counts[index] = std::ceil(glm::length(grid.edges[index]) / spacing) + 1;
+    }
+    if (counts.x * counts.y * counts.z > most) continue;
+    for (int index = 0; index < 3; ++index) grid.counts[index] = static_cast<int>(counts[index]);
+    return grid;
+  }
+}
+
 std::optional<FocusCurve> search_focus(const Recipe& recipe, double center_frequency,
                                        const SharpnessMeter& meter) {
   const double wavelength = recipe.sound_speed / center_frequency;
   Recipe start = recipe;
-  start.grid = focus_grid(recipe.grid, wavelength);
+  start.grid = focus_grid(recipe.grid, wavelength,
+                          std::max(most_focus_voxels, static_cast<double>(recipe.grid.voxels())));
   start.beamformer = Beamformer::das;
   // The ends of the aperture say most about the speed, and no element may come or go between trials.
   start.f_number = 0;

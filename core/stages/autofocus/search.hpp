@@ -21,6 +21,10 @@ struct FocusCurve {
   bool is_broad = false;          ///< Then the optimum may be a percent or two off.
 };
 
+/// Over the same region, half a wavelength apart, so that no target hides between voxels, unless that is more
+/// than `most` of them.
+Grid focus_grid(Grid grid, double wavelength, double most);
+
 /// The mean fourth power of the envelope of a trial's image; nothing to cancel. `done` runs from 0 to 1.
 using SharpnessMeter = std::function<std::optional<double>(const Recipe& trial, double done)>;
 

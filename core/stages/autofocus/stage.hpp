@@ -1,28 +1,18 @@
 #pragma once
 
-#include "core/graph/stage.hpp"
 #include "core/stages/autofocus/search.hpp"
+#include "core/stages/autofocus/search_stage.hpp"
 
 namespace glbeam {
 
-/// Finds the sound speed that focuses the job's first frame best, and hands its input's images on as they
-/// are. It reports a FocusCurve.
-class AutofocusStage : public Stage {
+/// Finds the sound speed, or that of one layer, that focuses best. It reports a FocusCurve.
+class AutofocusStage : public SearchStage {
  public:
-  using Stage::Stage;
-
-  void adjust(Job& job) override;
-  bool configure(const Job& /*job*/) override { return false; }
-  [[nodiscard]] bool is_prepared() const override { return curve_.has_value(); }
-  bool prepare(const Request& request, const Progress& progress) override;
-  bool run(const Request& request, const Sink& sink, const Progress& progress) override {
-    return input_->run(request, sink, progress);
-  }
-  void report(Report& report) override;
+  using SearchStage::SearchStage;
 
  private:
-  Job job_;  ///< Before it was adjusted.
-  std::optional<FocusCurve> curve_;
+  void check(const Job& job) const override;
+  std::optional<Found> search(const Job& job, const Progress& progress) override;
 };
 
 }  // namespace glbeam

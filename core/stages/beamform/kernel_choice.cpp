@@ -5,6 +5,7 @@
 
 #include "core/schemes/receiver_list.hpp"
 #include "core/stages/beamform/shapes.hpp"
+#include "core/stages/medium/plan.hpp"
 
 namespace glbeam {
 namespace {
@@ -44,6 +45,7 @@ std::optional<double> invocation_cost(Kernel kernel, const Group& group, const P
     if (!find_reciprocity(group, request.recipe)) return std::nullopt;
     return padded(group.transmits.size()) * (80 + 21 * (transmits + receiver_block) / 2);
   }
+  if (request.recipe.refraction) return std::nullopt;
   const std::optional<Lattice> lattice = find_lattice(group.receivers);
   if (!lattice) return std::nullopt;
   return padded(lattice->columns.size()) * (45 + 23 * static_cast<double>(lattice->lines.size())) * transmits;
@@ -137,7 +139,7 @@ BeamformShader choose_kernel(const PlanRequest& request, const std::vector<Group
                         .row_entries = request.format.row_entries};
   choose_shape(request, groups, shader);
   shader.reserve = reserved_words(shader, request.limits);
-  return shader;
+  return in_medium(shader, recipe);
 }
 
 }  // namespace glbeam

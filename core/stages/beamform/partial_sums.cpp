@@ -48,15 +48,14 @@ class SumBuilder {
 
   void add(const Group& group) {
     group_ = &group;
-    model_.shader.paths = classify_paths(group.transmits, request_.recipe.grid);
+    model_.shader.paths = classify_paths(group.transmits, request_.recipe);
     model_.shader.receiver_shape = classify_receivers(group.receivers);
     model_.uniforms.first_edge = add_edge_records(group, request_.format, records_);
     first_transmit_ = count_of(records_.transmits);
     firings_ = 0;
-    for (const Transmit& transmit : group.transmits) {
-      add_transmit_record(transmit, model_.shader.paths, request_.format, records_);
+    add_transmit_records(group, model_.shader.paths, request_, records_);
+    for (const Transmit& transmit : group.transmits)
       firings_ = std::max(firings_, count_of(transmit.firings));
-    }
     switch (model_.shader.kernel) {
       case Kernel::transmits:
         return add_for_transmits();

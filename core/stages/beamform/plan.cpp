@@ -11,6 +11,7 @@
 #include "core/stages/factorized/plan.hpp"
 #include "core/stages/front_end/frame_checker.hpp"
 #include "core/stages/front_end/plan.hpp"
+#include "core/stages/medium/plan.hpp"
 
 namespace glbeam {
 namespace {
@@ -68,6 +69,9 @@ Plan plan_in_chunks(const PlanRequest& request, const std::vector<int>& channels
     for (const Chunk& chunk : chunks) plan_sum(request, chunk, plan, records, first_steps);
   }
   graph.steps.insert(graph.steps.begin(), first_steps.begin(), first_steps.end());
+  TablePlan tables = plan_travel_times(request, records, graph);
+  plan.preparation.insert(plan.preparation.end(), tables.steps.begin(), tables.steps.end());
+  plan.notes = std::move(tables.notes);
   add_tables(records, graph);
   return plan;
 }

@@ -32,6 +32,7 @@ struct Plan {
   std::vector<PartialSum> sums;  ///< Of all chunks; none for the factorized sum.
   Graph graph;
   Steps preparation;  ///< Fills tables that the graph's steps read for every frame.
+  std::vector<std::string> notes;
 };
 
 /// Plans for as many of the frames at once as fit. Throws an InputError that names the limit if not even one

@@ -49,6 +49,13 @@ void add_transmit_record(const Transmit& transmit, Paths paths, const TraceForma
   }
 }
 
+void add_transmit_records(const Group& group, Paths paths, const PlanRequest& request, Records& records) {
+  for (const Transmit& transmit : group.transmits)
+    add_transmit_record(transmit, paths, request.format, records);
+  if (request.recipe.refraction)
+    records.waves.insert(records.waves.end(), group.transmits.begin(), group.transmits.end());
+}
+
 ReceiverRecord receiver_record(const Receiver& receiver, const TraceFormat& format) {
   return {.position = receiver.position * format.units_per_metre,
           .weight = static_cast<float>(std::abs(receiver.weight)),
@@ -90,9 +97,9 @@ WantedTrace wanted_trace(const PlanRequest& request, const Transmit& transmit, c
                          request.recipe.trace_weight(event, receiver.channel) *
                          (transmit.phase == 0 ? 1 : phasor(transmit.phase));
   WantedTrace trace{frame, receiver.channel, event, std::complex<float>(weight)};
-  if (const std::optional<Mute>& mute = request.recipe.mute) {
+  if (request.recipe.mute) {
     const Sampling& sampling = request.format.sampling;
-    const double end = mute_end(*mute, transmit, receiver, request.recipe.sound_speed);
+    const double end = mute_end(request.recipe, transmit, receiver);
     trace.mute_end = static_cast<float>((end - sampling.start_time) * sampling.rate);
   }
   return trace;

@@ -17,12 +17,15 @@ struct Records {
   std::vector<TransmitRecord> transmits;
   std::vector<ReceiverRecord> receivers;
   std::vector<glm::vec4> firings;
+  std::vector<Transmit> waves;   ///< In a medium, which makes other records of them.
   std::set<int> begun_channels;  ///< The delayed channels that a receiver has been given.
 };
 
 void add_tables(const Records& records, Graph& graph);
 
 void add_transmit_record(const Transmit& transmit, Paths paths, const TraceFormat& format, Records& records);
+
+void add_transmit_records(const Group& group, Paths paths, const PlanRequest& request, Records& records);
 
 ReceiverRecord receiver_record(const Receiver& receiver, const TraceFormat& format);
 

@@ -4,6 +4,7 @@
 
 #include "core/stages/adaptive/reference.hpp"
 #include "core/stages/beamform/reference.hpp"
+#include "core/stages/medium/reference.hpp"
 
 namespace glbeam::reference {
 namespace {
@@ -19,7 +20,7 @@ struct ReceiverSum {
 Trace muted_trace(Trace trace, const Recipe& recipe, const Transmit& transmit, const Receiver& receiver) {
   const Sampling sampling = recipe.filter.output_sampling(recipe.sampling);
   const Mute& mute = recipe.mute.value();
-  const double end = mute_end(mute, transmit, receiver, recipe.sound_speed);
+  const double end = mute_end(recipe, transmit, receiver);
   for (std::size_t n = 0; n < trace.size(); ++n) {
     const double time = sampling.start_time + static_cast<double>(n) / sampling.rate;
     const double risen = std::clamp((time - end) / mute.rise, 0.0, 1.0);
@@ -36,18 +37,18 @@ std::vector<ReceiverSum> listen(const Recipe& recipe, const Traces& traces, cons
     std::vector<double> arrivals;
     std::vector<double> weights;
     for (const Transmit& transmit : group.transmits) {
-      arrivals.push_back(arrival_time(transmit, point, recipe.sound_speed));
-      weights.push_back(transmit.weight * (recipe.transmit_apodization ? beam_weight(transmit, point) : 1));
+      const std::optional<TimedPath> there = way_there(recipe, transmit, point);
+      arrivals.push_back(there ? there->time : 0);
+      weights.push_back(there ? transmit.weight * (recipe.transmit_apodization ? there->weight : 1) : 0);
     }
     if (std::ranges::count(weights, 0.0) == std::ssize(weights)) continue;
     for (const Receiver& receiver : group.receivers) {
-      const double weight =
-          receiver.weight * aperture_weight(receiver, point, recipe.f_number, recipe.window, group.edges);
+      const TimedPath back = way_back(recipe, group, receiver, point);
+      const double weight = receiver.weight * back.weight;
       if (weight == 0) continue;
-      const double way_back = distance_to(receiver, point) / recipe.sound_speed;
       ReceiverSum heard{.weight = std::abs(weight), .receiver = &receiver};
       for (std::size_t t = 0; t < group.transmits.size(); ++t) {
-        const double time = arrivals[t] + way_back;
+        const double time = arrivals[t] + back.time;
         const Transmit& transmit = group.transmits[t];
         const Trace& whole = traces[receiver.channel][transmit.event + receiver.event];
         const Trace muted = recipe.mute ? muted_trace(whole, recipe, transmit, receiver) : Trace();

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/schemes/wave_sources.hpp"
+
 namespace glbeam {
 namespace {
 
@@ -12,15 +14,6 @@ constexpr double same_place = 3e-9;
 
 // Beyond this, float32 cannot hold the distance from a source to a small part of a wavelength.
 constexpr double near_source = 0.15;
-
-bool focus_is_idle(const Transmit& transmit, const Grid& grid) {
-  if (!transmit.axial_focus) return true;
-  if (grid.kind() != GridKind::box) return false;
-  double aside =
-      std::abs(glm::dot(grid.origin - transmit.source, transmit.axis) - transmit.axial_focus->offset);
-  for (const Vec3& edge : grid.edges) aside += std::abs(glm::dot(edge, transmit.axis));
-  return aside < 3 * same_place;
-}
 
 bool is_plain_source(const Transmit& transmit, const Grid& grid) {
   return (transmit.wave == Wave::point || transmit.wave == Wave::line) && !transmit.converging &&
@@ -76,6 +69,15 @@ std::vector<int> used_channels(const Recipe& recipe) {
   return channels;
 }
 
+Paths classify_paths(const std::vector<Transmit>& transmits, const Recipe& recipe) {
+  if (!recipe.refraction) return classify_paths(transmits, recipe.grid);
+  const WaveSources sources(recipe);
+  const auto all_are = [&](Wave kind) {
+    return std::ranges::all_of(transmits, [&](const Transmit& t) { return sources.kind(t) == kind; });
+  };
+  return all_are(Wave::plane) ? Paths::planes : all_are(Wave::point) ? Paths::sources : Paths::any;
+}
+
 Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid) {
   const auto all = [&](auto holds) { return std::all_of(transmits.begin(), transmits.end(), holds); };
   if (all([](const Transmit& t) { return t.wave == Wave::plane || t.wave == Wave::none; }))
@@ -95,7 +97,8 @@ Receivers classify_receivers(const std::vector<Receiver>& receivers) {
 
 std::optional<Reciprocity> find_reciprocity(const Group& group, const Recipe& recipe) {
   if (recipe.transmit_apodization || group.receivers.size() > group.transmits.size() ||
-      classify_paths(group.transmits, recipe.grid) != Paths::sources) {
+      (recipe.refraction && recipe.refraction->path.there != recipe.refraction->path.back) ||
+      classify_paths(group.transmits, recipe) != Paths::sources) {
     return std::nullopt;
   }
   const auto firing_time = [&](const Transmit& transmit) {

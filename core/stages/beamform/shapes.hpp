@@ -17,6 +17,8 @@ std::vector<Group> heard_on(const std::vector<Group>& groups, int first, int las
 /// Ascending.
 std::vector<int> used_channels(const Recipe& recipe);
 
+Paths classify_paths(const std::vector<Transmit>& transmits, const Recipe& recipe);
+/// For straight paths.
 Paths classify_paths(const std::vector<Transmit>& transmits, const Grid& grid);
 Receivers classify_receivers(const std::vector<Receiver>& receivers);
 

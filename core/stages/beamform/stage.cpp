@@ -4,6 +4,7 @@
 
 #include "core/model/error.hpp"
 #include "core/schemes/adaptive.hpp"
+#include "core/schemes/medium_checks.hpp"
 #include "core/schemes/receiver_list.hpp"
 #include "core/stages/front_end/plan.hpp"
 #include "core/stages/user/code.hpp"
@@ -98,6 +99,7 @@ bool BeamformStage::configure(const Job& job) {
   channel_stage_ = channel_stage_of(job);
   stage_faults_.forget();
   series_terms_ = 0;
+  medium_notes_.reset();
   planned_.reset();
   checker_.forget();
   faults_.clear();
@@ -194,7 +196,8 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
     // Then only a later stage has changed.
     const bool keeps_images = std::exchange(has_images_, false) && request.interactive;
     if (!keeps_images) {
-      if (prepared_ != executor_.programs().builds()) executor_.run(plan_.preparation);
+      if (prepared_ != executor_.programs().builds() && !executor_.run(plan_.preparation, held_at(part, 0)))
+        return false;
       if (channel_stage_) stage_faults_.marks();
       checker_.begin_run();
       if (!executor_.run(plan_.graph.steps, part)) return false;
@@ -226,6 +229,10 @@ void BeamformStage::report_on_sum(Report& report) {
 
 void BeamformStage::report(Report& report) {
   report_on_sum(report);
+  if (!medium_notes_)
+    medium_notes_ = medium_notes(job_.source->acquisition(), job_.settings.beamform, job_.recipe);
+  report.notes.insert(report.notes.end(), medium_notes_->begin(), medium_notes_->end());
+  report.notes.insert(report.notes.end(), plan_.notes.begin(), plan_.notes.end());
   for (std::string& note : adaptive_notes(job_.settings.beamform, job_.recipe))
     report.notes.push_back(std::move(note));
   if (is_coherence(job_.recipe.beamformer) && job_.settings.display.white_level.value_or(0) > 10) {

@@ -66,7 +66,8 @@ class BeamformStage : public Stage {
   Job job_;
   SumChooser chooser_;
   std::shared_ptr<Factorization> factorization_;
-  double series_terms_ = 0;  ///< Summed since the job changed.
+  double series_terms_ = 0;                               ///< Summed since the job changed.
+  std::optional<std::vector<std::string>> medium_notes_;  ///< Kept, since they take many rays.
   Plan plan_;
   std::optional<Planned> planned_;
   /// How many programs had been built when the plan was prepared, since one that is reloaded may change its

@@ -7,6 +7,7 @@
 #include "core/stages/beamform/records.hpp"
 #include "core/stages/front_end/frame_checker.hpp"
 #include "core/stages/front_end/plan.hpp"
+#include "core/stages/medium/plan.hpp"
 
 namespace glbeam {
 
@@ -79,6 +80,7 @@ void add_sum_passes(const PartialSum& sum, const SumBuffers& buffers, const Devi
          {BeamformShader::channel_weights_binding,
           voxels_of(buffers.weights, values * sizeof(float), range.voxels)}},
         range.terms);
+    bind_travel_times(pass, sum.shader, image_levels);
     if (sum.shader.half_arithmetic)
       pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
     pass.overlaps_previous = range.first > 0;

@@ -6,7 +6,7 @@
 
 namespace glbeam {
 
-bool read_channels(Executor& executor, BeamformStage& stage, const Recipe& recipe, std::size_t frame,
+bool read_channels(Executor& executor, Stage& stage, const Recipe& recipe, std::size_t frame,
                    const ReceiverList& receivers, std::span<std::complex<float>> values,
                    const Progress& progress) {
   const ReceiverList used(recipe.groups);

@@ -9,7 +9,7 @@ namespace glbeam {
 
 /// Fills `values`, as [voxel of the recipe's grid][one of `receivers`], with the delayed channels of a frame,
 /// under their window. Receivers that the recipe leaves out get zeros. False if cancelled.
-bool read_channels(Executor& executor, BeamformStage& stage, const Recipe& recipe, std::size_t frame,
+bool read_channels(Executor& executor, Stage& stage, const Recipe& recipe, std::size_t frame,
                    const ReceiverList& receivers, std::span<std::complex<float>> values,
                    const Progress& progress);
 

@@ -17,11 +17,6 @@ int chosen_cutoff(const DopplerSettings& settings, int frames) {
   return cutoff;
 }
 
-bool gives_real_images(const Recipe& recipe) {
-  return !recipe.raw.complex && recipe.filter.shift == 0 &&
-         std::ranges::all_of(recipe.filter.taps, [](const Complex& tap) { return tap.imag() == 0; });
-}
-
 bool is_lit_by_light(const Group& group) {
   return std::ranges::all_of(group.transmits, [](const Transmit& each) { return each.wave == Wave::none; });
 }
@@ -35,7 +30,7 @@ double velocity_per_radian(const Acquisition& acquisition, const Settings& setti
   const double frequency = settings.beamform.center_frequency.value_or(acquisition.pulse.center_frequency);
   // An echo's path shortens by twice the motion, and that of a photoacoustic wave by once.
   const double ways = std::ranges::all_of(recipe.groups, is_lit_by_light) ? 1 : 2;
-  return recipe.sound_speed * *rate / (2 * pi * frequency * ways);
+  return imaged_sound_speed(recipe) * *rate / (2 * pi * frequency * ways);
 }
 
 }  // namespace

@@ -112,6 +112,8 @@ bool path_jumps(const Transmit& transmit, const Grid& grid) {
 std::optional<std::string> Factorization::obstacle(const Recipe& recipe) {
   if (recipe.beamformer != Beamformer::das)
     return fmt::format("the {} beamformer needs each receiver apart", name_of(recipe.beamformer));
+  if (recipe.refraction)
+    return "the factorized sum needs straight paths, with no medium, lens or element_delays";
   if (recipe.grid.kind() != GridKind::box) return "the voxels are not those of a box";
   if (recipe.groups.front().edges) return "fit_window gives each voxel a window of its own";
   if (recipe.groups.size() > factorized::most_groups_designed)
