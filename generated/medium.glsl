@@ -24,7 +24,7 @@ struct SourceRecord {
   float delay;
   float pitch;
   float row_pitch;
-  float unused;
+  float programmed_delay;
 };
 struct LegRecord {
   float slowness;
@@ -36,4 +36,5 @@ struct FrontRecord {
   int rows;
   int converging;
   float margin;
+  float cycles_per_unit;
 };

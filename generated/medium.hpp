@@ -32,7 +32,7 @@ struct SourceRecord {
   alignas(4) float delay{};
   alignas(4) float pitch{};
   alignas(4) float row_pitch{};
-  alignas(4) float unused{};
+  alignas(4) float programmed_delay{};
   bool operator==(const SourceRecord&) const = default;
 };
 
@@ -48,6 +48,7 @@ struct FrontRecord {
   alignas(4) int rows{};
   alignas(4) int converging{};
   alignas(4) float margin{};
+  alignas(4) float cycles_per_unit{};
   bool operator==(const FrontRecord&) const = default;
 };
 

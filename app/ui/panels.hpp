@@ -42,9 +42,9 @@ inline std::vector<Panel> make_panels() {
       beamforming_panel(),  //
       doppler_panel(),      //
       autofocus_panel(),    //
+      medium_panel(),       //
       display_panel(),      //
       view_panel(),         //
-      medium_panel(),       //
       source_panel(),       //
       export_panel(),       //
       measure_panel(),      //

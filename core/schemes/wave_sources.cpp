@@ -6,6 +6,7 @@
 #include "core/model/error.hpp"
 #include "core/schemes/principal_axes.hpp"
 #include "core/schemes/receiver_list.hpp"
+#include "core/schemes/refraction.hpp"
 
 namespace glbeam {
 namespace {
@@ -26,6 +27,16 @@ Probe as_elements(const std::vector<Receiver>& receivers) {
 double firing_pitch(const Probe& elements, double wavelength) {
   const double pitch = typical_pitch(elements);
   return std::isfinite(pitch) ? pitch / std::ceil(pitch / (2.5 * wavelength)) : wavelength;
+}
+
+// Whether the medium distorts fronts unevenly, but not much. A lens is too thin to count.
+bool aberrates(const Recipe& recipe) {
+  Medium medium = recipe.refraction.value().medium;
+  medium.layers.erase(medium.layers.begin(), medium.layers.begin() + recipe.refraction.value().lens_layers);
+  const auto is_curved = [](const Layer& layer) { return layer.bottom && !layer.bottom->points.empty(); };
+  return (medium.map || !recipe.refraction.value().delays.empty() ||
+          std::ranges::any_of(medium.layers, is_curved)) &&
+         !bends_strongly(medium, recipe.sound_speed);
 }
 
 // A plane wave's beam, between two pairs of parallel edges.
@@ -121,9 +132,12 @@ WaveSources::WaveSources(const Recipe& recipe)
       elements_(as_elements(refraction_.elements)),
       aperture_(elements_),
       pitch_(firing_pitch(elements_, recipe.sound_speed / recipe.pulse.center_frequency)),
-      flat_(std::ranges::all_of(elements_, [&](const Element& element) {
-        return std::abs(glm::dot(element.position - aperture_.center, aperture_.normal)) < pitch_ / 50;
-      })) {}
+      flat_(std::ranges::all_of(elements_,
+                                [&](const Element& element) {
+                                  return std::abs(glm::dot(element.position - aperture_.center,
+                                                           aperture_.normal)) < pitch_ / 50;
+                                })),
+      aberrates_(aberrates(recipe)) {}
 
 Wave WaveSources::kind(const Transmit& transmit) const {
   if (transmit.wave == Wave::none) return Wave::plane;
@@ -271,9 +285,15 @@ Front WaveSources::front(const Transmit& transmit) const {
   if (transmit.axial_focus && transmit.source == transmit.origin) return along_line(transmit);
   Front front = flat_ && transmit.wave != Wave::delays ? on_flat_face(transmit)
                                                        : in_any_order(fired_elements(transmit), transmit);
-  for (Emitter& firing : front.firings) firing.delay += refraction_.delay_at(firing.position, firing.axis);
+  for (Emitter& firing : front.firings) {
+    firing.late = refraction_.delay_at(firing.position, firing.axis);
+    firing.delay += firing.late;
+  }
   front.converging = transmit.converging;
-  front.margin = transmit.beam == std::array<BeamSides, 2>{} ? endless_margin : transmit.beam_margin;
+  front.diffracts = aberrates_ && !front.converging && front.rows() == 1 && front.pitch > 0;
+  // There the outermost rays stray, and tell less of where the beam goes than its programmed sides do.
+  if (aberrates_) front.beam = transmit.beam;
+  front.margin = front.beam == transmit.beam ? endless_margin : transmit.beam_margin;
   return front;
 }
 

@@ -12,6 +12,7 @@ struct Emitter {
   Vec3 position{0};
   Vec3 axis{0};
   double delay = 0;
+  double late = 0;  ///< The part of that which is its element's own.
   bool operator==(const Emitter&) const = default;
 };
 
@@ -22,9 +23,11 @@ struct Front {
   double pitch = 0;
   double row_pitch = 0;
   bool converging = false;
+  /// Whether it is uneven, yet so like the programmed wave that the sums of their wavelets can be compared.
+  bool diffracts = false;
   /// Over so much its weight falls to 0 beside the rays of the outermost firings.
   double margin = 0;
-  /// Sides that no firings stand for, along lines.
+  /// Programmed sides that still hold.
   std::array<BeamSides, 2> beam{};
 
   [[nodiscard]] int rows() const { return static_cast<int>(firings.size()) / columns; }
@@ -63,6 +66,7 @@ class WaveSources {
   Aperture aperture_;
   double pitch_;
   bool flat_;
+  bool aberrates_;
 };
 
 }  // namespace glbeam

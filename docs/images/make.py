@@ -1,4 +1,4 @@
-"""Makes the pictures in this folder from the real window: build/venv/bin/python docs/images/make.py"""
+"""Makes the pictures in this folder from the real program: build/venv/bin/python docs/images/make.py"""
 
 import subprocess
 import sys
@@ -37,6 +37,33 @@ def picture(name, *arguments):
     small = ["+dither", "-colors", "255", "-strip", "-quality", "95", f"PNG8:{HERE / name}"]
     subprocess.run(["convert", *raw, *small], input=pixels.tobytes(), check=True)
 
+
+def before_and_after():
+    with tempfile.TemporaryDirectory() as temporary:
+        parts = []
+        for demo in ("immersion", "fat"):
+            for medium in ("none", "default"):
+                parts.append(Path(temporary) / f"{demo}-{medium}.png")
+                options = [f"--demo={demo}", f"--medium={medium}", "--axes", "--dynamic-range=45"]
+                subprocess.run([ROOT / "build" / "glbeam", "capture", *options, "-o", parts[-1]], check=True)
+        rows = [
+            "(",
+            *parts[:2],
+            "+append",
+            ")",
+            "(",
+            *parts[2:],
+            "+append",
+            ")",
+            "-background",
+            "#111318",
+            "-append",
+        ]
+        small = ["-resize", "900x", "+dither", "-colors", "128", "-strip", "-quality", "95"]
+        subprocess.run(["convert", *rows, *small, f"PNG8:{HERE / 'media.png'}"], check=True)
+
+
+before_and_after()
 
 with picture("volume.png", "--demo=hercules", "--dynamic-range=35") as window:
     pass

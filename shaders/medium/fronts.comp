@@ -1,5 +1,6 @@
 // When a wave of many firings reaches each node, and by how many margins the node lies outside its beam.
 // core/stages/medium/reference.cpp has the rule, which is applied along each row of firings and then across the rows.
+#include "complex.glsl"
 #include "medium/tables.glsl"
 
 struct Front {
@@ -57,6 +58,30 @@ vec2 arrival_of(Front front, bool converging, vec2 margins) {
   return vec2(order * mix(ends.x, ends.y, beside), length(vec2(outsides.x, rise * margins.x)));
 }
 
+// The sum of wavelets, each fainter the later it comes after the first.
+struct Wavelets {
+  float first;
+  vec3 sum;  // Real part, imaginary part and weight.
+};
+
+void add(inout Wavelets wavelets, float periods) {
+  float gap = min(abs(periods - wavelets.first), 60.0);
+  vec3 later = exp(-0.5 * gap) * vec3(phasor(gap), 1.0);
+  if (periods < wavelets.first) {
+    wavelets = Wavelets(periods, vec3(complex_product(wavelets.sum.xy, later.xy), wavelets.sum.z * later.z) + vec3(1.0, 0.0, 1.0));
+  } else {
+    wavelets.sum += later;
+  }
+}
+
+// In periods.
+float diffraction(Wavelets bent, Wavelets straight) {
+  vec2 turn = complex_product(bent.sum.xy, straight.sum.xy * vec2(1.0, -1.0));
+  float cycles = fract(atan(turn.y, turn.x + 1e-20) / (2.0 * PI) + 0.3) - 0.3;
+  float in_beam = clamp(10.0 * length(straight.sum.xy) / straight.sum.z - 1.0, 0.0, 1.0);
+  return cycles * in_beam * clamp((min(bent.sum.z, straight.sum.z) - 10.0) / 4.0, 0.0, 1.0);
+}
+
 vec2 ranges(int one, int other, vec3 point) {
   return vec2(length(across(point - sources[one].position, sources[one].axis)),
               length(across(point - sources[other].position, sources[other].axis)));
@@ -73,6 +98,8 @@ void main() {
 
   Front rows = no_front();
   float earliest = 1e30;
+  Wavelets bent = Wavelets(1e9, vec3(0.0));
+  Wavelets straight = bent;
   for (int row = 0; row < wave.rows; ++row) {
     int first = wave.first_firing + row * wave.columns;
     Front columns = no_front();
@@ -81,6 +108,10 @@ void main() {
       float path = refracted_path(cell, i, point - sources[i].position, leaving);
       earliest = min(earliest, path);
       add(columns, vec2(path, 0.0));
+      if (wave.cycles_per_unit > 0.0) {
+        add(bent, wave.cycles_per_unit * path);
+        add(straight, wave.cycles_per_unit * (sources[i].programmed_delay + ranges(i, i, point).x));
+      }
     }
     vec2 margins = ranges(first, first + wave.columns - 1, point) / max(sources[first].pitch * wave.margin, 1e-20);
     add(rows, arrival_of(columns, wave.converging != 0, margins));
@@ -89,6 +120,7 @@ void main() {
   vec2 margins = ranges(middle, middle + (wave.rows - 1) * wave.columns, point) /
                  max(sources[middle].row_pitch * wave.margin, 1e-20);
   bool in_order = sources[middle].pitch > 0.0 || sources[middle].row_pitch > 0.0;
-  fronts[nodes.first_node + int(gl_WorkGroupID.y) * nodes.stride + node] =
-      in_order ? arrival_of(rows, wave.converging != 0, margins) : vec2(earliest, 0.0);
+  vec2 arrival = in_order ? arrival_of(rows, wave.converging != 0, margins) : vec2(earliest, 0.0);
+  if (wave.cycles_per_unit > 0.0) arrival.x += diffraction(bent, straight) / wave.cycles_per_unit;
+  fronts[nodes.first_node + int(gl_WorkGroupID.y) * nodes.stride + node] = arrival;
 }

@@ -10,7 +10,7 @@ from scipy.sparse.linalg import lsqr
 from test_points import BOX, coarse_axes, error_db, plane_waves
 
 DEMOS = """hercules forces plane-wave uhercules uforces readi chirp photoacoustic tpw vls focused
-synthetic-aperture convex phased diverging matrix flow"""
+synthetic-aperture convex phased diverging matrix immersion fat flow"""
 
 
 def noise(shape, dtype, seed):

@@ -2,12 +2,12 @@
 
 import re
 
-MODEL = {"core/model", "generated", "meta/schema.hpp"}
+MODEL = {"core/model", "generated", "meta/schema.hpp", "meta/medium.hpp"}
 SETTINGS = MODEL | {"core/settings"}
 SCHEMES = SETTINGS | {"core/schemes"}
-GL = {"core/gl", "core/os", "generated", "meta/schema.hpp"}
+GL = {"core/gl", "core/os", "generated", "meta/schema.hpp", "meta/medium.hpp"}
 GRAPH = SETTINGS | GL | {"core/graph"}
-CORE = {"core", "generated", "meta/schema.hpp"}
+CORE = {"core", "generated", "meta/schema.hpp", "meta/medium.hpp"}
 
 # A file belongs to the longest folder that holds it, and may include from that folder and from these.
 MAY_USE = {

@@ -84,7 +84,9 @@ def medium_text(value: Any) -> str:
         _check_lengths(value)
         return f"{{map = {_table_text(value, _MAP_KEYS)}}}"
     if not isinstance(value, Sequence):
-        raise InputError("medium must be a file's name, a list of layers, or a dict with a map's sound_speed and axes")
+        raise InputError(
+            "medium must be a file's name, a list of layers, or a dict with a map's sound_speed and axes"
+        )
     layers = ", ".join(_table_text(layer, _LAYER_KEYS) for layer in value)
     return f"{{layer = [{layers}]}}" if layers else "none"
 

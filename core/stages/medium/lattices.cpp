@@ -40,8 +40,8 @@ double node_step(const Recipe& recipe, const Way& way, int layer) {
   const Refraction& refraction = recipe.refraction.value();
   const double least = refraction.least_speed() / recipe.pulse.center_frequency;
   if (const auto& map = refraction.medium.map) return speed_contrast(*map) < 1.2 ? least : least / 2;
-  return std::min(legs_of(refraction.medium, way, layer).back().speed / recipe.pulse.center_frequency,
-                  2 * least);
+  const double own = legs_of(refraction.medium, way, layer).back().speed / recipe.pulse.center_frequency;
+  return own < 1.2 * least ? own : std::min(own / 2, least);
 }
 
 NodeLattice grid_lattice(const Recipe& recipe, double step) {

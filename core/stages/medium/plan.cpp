@@ -38,11 +38,10 @@ class TableSizes {
   double front_nodes = zero_nodes;
 
  private:
-  // Near a focus a front is sharply bent. Elsewhere a volume can do with fewer nodes, which it needs.
+  // Near a focus a front is sharply bent.
   [[nodiscard]] double front_step_factor() const {
     const auto converges = [](const FrontRecord& front) { return front.converging != 0; };
-    return (std::ranges::any_of(sources_.fronts(), converges) ? 0.5 : 1) *
-           (table_layout(recipe_).volume ? 2 : 1);
+    return std::ranges::any_of(sources_.fronts(), converges) ? 0.5 : 1;
   }
 
   NodeLattice lattice_of(Times times, int layer) {

@@ -55,8 +55,31 @@ FrontArrival row_arrival(std::vector<FrontArrival> row, bool converging, std::ar
           std::hypot(row.front().outside, rise * margins.at(from_back ? 1 : 0))};
 }
 
+// Far behind an uneven layer the first arrival is a faint one, and the wave's phase is that of all wavelets
+// that come soon after it. The programmed wave's own phase is taken off, so a uniform medium changes nothing.
+// It is in periods, and fades beside the beam, and where too few firings take part for their sum to be
+// smooth.
+double diffraction(const std::vector<double>& bent, const std::vector<double>& straight) {
+  const auto summed = [](const std::vector<double>& periods) {
+    const double first = std::ranges::min(periods);
+    std::pair<Complex, double> sums;
+    for (const double each : periods) {
+      sums.first += std::exp((first - each) / 2) * phasor(each - first);
+      sums.second += std::exp((first - each) / 2);
+    }
+    return sums;
+  };
+  const auto [own, own_weight] = summed(bent);
+  const auto [programmed, programmed_weight] = summed(straight);
+  const double cycles = std::arg(own * std::conj(programmed) * phasor(-0.2)) / (2 * pi) + 0.2;
+  const double in_beam = std::clamp(10 * std::abs(programmed) / programmed_weight - 1, 0.0, 1.0);
+  return cycles * in_beam * std::clamp((std::min(own_weight, programmed_weight) - 10) / 4, 0.0, 1.0);
+}
+
 FrontArrival front_arrival(const Front& front, std::span<const Leg> legs, const Vec3& point,
-                           double sound_speed) {
+                           const Recipe& recipe) {
+  const double sound_speed = recipe.sound_speed;
+  const double frequency = recipe.pulse.center_frequency;
   const auto margins = [&](int one, int other, double pitch) {
     const auto of = [&](const Emitter& firing) {
       return glm::length(across(point - firing.position, firing.axis)) * sound_speed /
@@ -64,18 +87,23 @@ FrontArrival front_arrival(const Front& front, std::span<const Leg> legs, const 
     };
     return std::array{of(front.firings[one]), of(front.firings[other])};
   };
-  double earliest = HUGE_VAL;
+  std::vector<double> bent;
+  std::vector<double> straight;
   std::vector<FrontArrival> rows;
   for (int first = 0; first < std::ssize(front.firings); first += front.columns) {
     std::vector<FrontArrival> row;
     for (const Emitter& firing : std::span(front.firings).subspan(first, front.columns)) {
       row.push_back({firing.delay + quickest_ray(legs, firing.position, firing.axis, point).time});
-      earliest = std::min(earliest, row.back().time);
+      bent.push_back(frequency * row.back().time);
+      straight.push_back(frequency *
+                         (firing.delay - firing.late +
+                          glm::length(across(point - firing.position, firing.axis)) / sound_speed));
     }
     rows.push_back(
         row_arrival(row, front.converging, margins(first, first + front.columns - 1, front.pitch)));
   }
-  if (front.pitch == 0 && front.row_pitch == 0) return {earliest};
+  if (front.pitch == 0 && front.row_pitch == 0) return {std::ranges::min(bent) / frequency};
+  if (front.diffracts) rows.front().time += diffraction(bent, straight) / frequency;
   const int middle = front.columns / 2;
   return row_arrival(rows, front.converging,
                      margins(middle, middle + (front.rows() - 1) * front.columns, front.row_pitch));
@@ -106,7 +134,7 @@ std::optional<TimedPath> way_there(const Recipe& recipe, const Transmit& transmi
                      beam_weight(transmit, transmit.origin + ray.leaving * range)};
   }
   const Front front = sources.front(transmit);
-  const FrontArrival arrival = front_arrival(front, legs, point, recipe.sound_speed);
+  const FrontArrival arrival = front_arrival(front, legs, point, recipe);
   Transmit sides = transmit;
   sides.beam = front.beam;
   return TimedPath{transmit.time_zero + arrival.time,

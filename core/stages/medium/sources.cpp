@@ -73,10 +73,14 @@ int TableSources::add_front(const Front& front) {
   if (found != fronts_.end()) return static_cast<int>(found - fronts_.begin());
   const double scale = format_.units_per_metre;
   fronts_.push_back(front);
-  front_records_.push_back({static_cast<int>(records_.size()), front.columns, front.rows(),
-                            front.converging ? 1 : 0, static_cast<float>(front.margin * scale)});
+  front_records_.push_back(
+      {static_cast<int>(records_.size()), front.columns, front.rows(), front.converging ? 1 : 0,
+       static_cast<float>(front.margin * scale),
+       static_cast<float>(front.diffracts ? recipe_.pulse.center_frequency / format_.units_per_second : 0)});
   for (const Emitter& firing : front.firings) {
     add(firing, Times::there);
+    records_.back().programmed_delay =
+        static_cast<float>((firing.delay - firing.late) * format_.units_per_second);
     records_.back().pitch = static_cast<float>(front.pitch * scale);
     records_.back().row_pitch = static_cast<float>(front.row_pitch * scale);
   }

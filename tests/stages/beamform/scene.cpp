@@ -32,6 +32,7 @@ bool has_term_at_jump(const Recipe& recipe, const Vec3& point) {
       };
       if (std::abs(weight(0.999) - weight(1.001)) > 0.05) return true;
       for (const Transmit& transmit : group.transmits) {
+        if (recipe.refraction) continue;  // Those traces reach well beyond the voxels.
         const double time = arrival_time(transmit, point, recipe.sound_speed) +
                             distance_to(receiver, point) / recipe.sound_speed;
         const double index = (time - sampling.start_time) * sampling.rate;
