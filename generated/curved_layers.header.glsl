@@ -8,7 +8,6 @@ layout(std430, binding = 3) restrict buffer times_block { vec4 times[]; };
 uniform int lattice;
 uniform int first_node;
 uniform int end_node;
-uniform int first_source;
 uniform int surface;
 uniform int crossings;
 uniform int next_crossings;

@@ -5,7 +5,6 @@ layout(std430, binding = 0) readonly restrict buffer lattices_block { LatticeRec
 layout(std430, binding = 1) readonly restrict buffer sources_block { SourceRecord sources[]; };
 layout(std430, binding = 2) readonly restrict buffer slownesses_block { float slownesses[]; };
 layout(std430, binding = 3) coherent restrict buffer times_block { vec4 times[]; };
-uniform int first_source;
 uniform ivec3 forward;
 uniform ivec3 side;
 uniform ivec3 other_side;

@@ -9,6 +9,5 @@ layout(std430, binding = 4) writeonly restrict buffer times_block { vec4 times[]
 uniform int lattice;
 uniform int first_node;
 uniform int end_node;
-uniform int first_source;
 uniform int first_leg;
 uniform int leg_count;

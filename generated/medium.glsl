@@ -1,4 +1,5 @@
 // Generated from meta/medium.meta. Do not edit.
+#define NEVER_PATH 10000
 #define TABLE_LANES 64
 #define SWEEP_LANES 256
 #define Times_back 0

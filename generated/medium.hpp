@@ -4,6 +4,7 @@
 #include "meta/schema.hpp"
 
 namespace glbeam {
+inline constexpr int never_path = 10000;
 inline constexpr int table_lanes = 64;
 inline constexpr int sweep_lanes = 256;
 
@@ -62,7 +63,6 @@ struct FlatLayersShader {
     int lattice{};
     int first_node{};
     int end_node{};
-    int first_source{};
     int first_leg{};
     int leg_count{};
     template <class Visitor>
@@ -70,7 +70,6 @@ struct FlatLayersShader {
       visitor("lattice", lattice);
       visitor("first_node", first_node);
       visitor("end_node", end_node);
-      visitor("first_source", first_source);
       visitor("first_leg", first_leg);
       visitor("leg_count", leg_count);
     }
@@ -94,7 +93,6 @@ struct CurvedLayersShader {
     int lattice{};
     int first_node{};
     int end_node{};
-    int first_source{};
     int surface{};
     int crossings{};
     int next_crossings{};
@@ -104,7 +102,6 @@ struct CurvedLayersShader {
       visitor("lattice", lattice);
       visitor("first_node", first_node);
       visitor("end_node", end_node);
-      visitor("first_source", first_source);
       visitor("surface", surface);
       visitor("crossings", crossings);
       visitor("next_crossings", next_crossings);
@@ -128,7 +125,6 @@ struct EikonalShader {
   static constexpr int slownesses_binding = 2;
   static constexpr int times_binding = 3;
   struct Uniforms {
-    int first_source{};
     glm::ivec3 forward{};
     glm::ivec3 side{};
     glm::ivec3 other_side{};
@@ -137,7 +133,6 @@ struct EikonalShader {
     float slowest{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
-      visitor("first_source", first_source);
       visitor("forward", forward);
       visitor("side", side);
       visitor("other_side", other_side);

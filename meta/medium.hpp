@@ -33,7 +33,11 @@ struct SpeedMap {
   std::vector<float> speeds;  ///< [z][y][x]
   /// The TOML that gave them: a file's name if there was one, since the numbers are many.
   std::string written;
+  double least = 0;  ///< Of the speeds; see `finished_map`.
+  double most = 0;
+  double mean = 0;
 
+  [[nodiscard]] double contrast() const { return most / least; }
   bool operator==(const SpeedMap& other) const {
     return first == other.first && last == other.last && counts == other.counts && speeds == other.speeds;
   }

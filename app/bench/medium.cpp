@@ -26,7 +26,7 @@ Medium mapped_layers() {
     map.speeds.push_back(row * 0.2e-3 < wavy_depth(map.first.x + sample % map.counts.x * 0.2e-3) ? 1450
                                                                                                  : 1570);
   }
-  return {.map = std::make_shared<SpeedMap>(std::move(map))};
+  return {.map = finished_map(std::move(map))};
 }
 
 Result time_in_medium(Bench& bench, const Medium& medium) {

@@ -19,16 +19,19 @@ struct BufferRange {
   [[nodiscard]] BufferRange part(std::size_t from, std::size_t count) const {
     return {buffer, offset + from, count};
   }
+  bool operator==(const BufferRange&) const = default;
 };
 
 struct Binding {
   int point = 0;
   BufferRange range;
+  bool operator==(const Binding&) const = default;
 };
 
 /// For a shader that reads a buffer through a pointer.
 struct AddressOf {
   std::string buffer;
+  bool operator==(const AddressOf&) const = default;
 };
 
 using Uniform = std::variant<int, unsigned, float, glm::vec2, glm::vec3, glm::vec4, glm::ivec2, glm::ivec3,
@@ -52,15 +55,18 @@ struct Pass {
   glm::ivec3 groups{1};
   double cost = 0;                 ///< As so many delay-and-sum terms.
   bool overlaps_previous = false;  ///< It needs nothing of the pass before, so no barrier parts them.
+  bool operator==(const Pass&) const = default;
 };
 
 struct Copy {
   BufferRange from;
   BufferRange to;
+  bool operator==(const Copy&) const = default;
 };
 
 struct Clear {
   BufferRange range;
+  bool operator==(const Clear&) const = default;
 };
 
 using Step = std::variant<Pass, Copy, Clear>;
@@ -71,6 +77,7 @@ struct BufferSpec {
   std::size_t bytes = 0;
   std::vector<std::byte> contents;  ///< Of a table.
   bool read_by_host = false;        ///< It stays mapped.
+  bool operator==(const BufferSpec&) const = default;
 };
 
 struct Graph {

@@ -5,6 +5,18 @@
 #include "core/io/write/pending_file.hpp"
 
 namespace glbeam::io {
+namespace {
+
+Medium inline_medium(std::string_view text, const std::filesystem::path& folder) try {
+  Section top = Section::parse(fmt::format("medium = {}", text), folder, {"medium"});
+  return described_medium(top);
+} catch (const InputError& error) {
+  constexpr std::string_view line = "line 1: ";  // Of no file.
+  const std::string_view message = error.what();
+  throw InputError("{}", message.substr(message.starts_with(line) ? line.size() : 0));
+}
+
+}  // namespace
 
 Medium read_medium(const std::filesystem::path& file, bool has_others) {
   return naming(file, [&] {
@@ -23,8 +35,7 @@ void set_any_setting(Settings& settings, std::string_view name, std::string_view
   if ((name != "medium" && name != "--medium") || text == automatic_text || text == "none")
     return set_setting(settings, name, text, units);
   if (text.starts_with('{')) {
-    Section top = Section::parse(fmt::format("medium = {}", text), folder, {"medium"});
-    settings.beamform.medium = described_medium(top);
+    settings.beamform.medium = inline_medium(text, folder);
   } else {
     settings.beamform.medium = read_medium(folder / std::u8string(text.begin(), text.end()));
   }

@@ -8,16 +8,27 @@
 namespace glbeam {
 namespace {
 
-// That of the parabola through the point and its neighbours, or at an end through the nearest three.
+// Where evenly spread points bend one way, that of the parabola through the nearest three. At a corner or a
+// step that would swing far out, so there the curve keeps between its points' depths.
 double slope_at_point(const std::vector<glm::dvec2>& points, std::size_t index) {
-  const auto chord = [&](std::size_t i) {
-    return (points[i + 1].y - points[i].y) / (points[i + 1].x - points[i].x);
-  };
+  const auto width = [&](std::size_t i) { return points[i + 1].x - points[i].x; };
+  const auto chord = [&](std::size_t i) { return (points[i + 1].y - points[i].y) / width(i); };
   if (points.size() == 2) return chord(0);
   const std::size_t middle = std::clamp<std::size_t>(index, 1, points.size() - 2);
-  const double before = (points[middle - 1].x + points[middle].x) / 2;
-  const double after = (points[middle].x + points[middle + 1].x) / 2;
-  return std::lerp(chord(middle - 1), chord(middle), (points[index].x - before) / (after - before));
+  const double before = chord(middle - 1);
+  const double after = chord(middle);
+  const double slope = std::lerp(
+      before, after,
+      (2 * (points[index].x - points[middle].x) + width(middle - 1)) / (width(middle - 1) + width(middle)));
+
+  const auto bends_alike = [&](std::size_t i) {
+    return i == 0 || i + 1 == points.size() || (chord(i) - chord(i - 1)) * (after - before) > 0;
+  };
+  const double ratio = width(middle) / width(middle - 1);
+  if (ratio < 4 && ratio > 0.25 && bends_alike(middle - 1) && bends_alike(middle + 1)) return slope;
+  if (index != middle) return index < middle ? before : after;
+  const double most = before * after > 0 ? 3 * std::min(std::abs(before), std::abs(after)) : 0;
+  return std::clamp(slope, -most, most);
 }
 
 }  // namespace
@@ -70,9 +81,16 @@ double slowness_at(const SpeedMap& map, const Vec3& point) {
   return slowness;
 }
 
-double speed_contrast(const SpeedMap& map) {
-  const auto [least, most] = std::minmax_element(map.speeds.begin(), map.speeds.end());
-  return *most / *least;
+std::shared_ptr<const SpeedMap> finished_map(SpeedMap map) {
+  map.least = map.most = map.speeds.at(0);
+  double sum = 0;
+  for (const double speed : map.speeds) {
+    map.least = std::min(map.least, speed);
+    map.most = std::max(map.most, speed);
+    sum += speed;
+  }
+  map.mean = sum / static_cast<double>(map.speeds.size());
+  return std::make_shared<SpeedMap>(std::move(map));
 }
 
 void move_layers(Medium& medium, int layer, const Surface& plane) {
@@ -167,7 +185,7 @@ double Refraction::speed_at(const Vec3& point, const Way& way) const {
 }
 
 double Refraction::least_speed() const {
-  if (medium.map) return *std::ranges::min_element(medium.map->speeds);
+  if (medium.map) return medium.map->least;
   double least = HUGE_VAL;
   for (const Way& way : {path.there, path.back}) {
     for (const Leg& leg : legs_of(medium, way, layer_count() - 1)) least = std::min(least, leg.speed);

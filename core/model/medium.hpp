@@ -18,8 +18,8 @@ Vec3 normal_at(const Surface& surface, double x);
 /// Linear in the slowness between samples; beyond them, that of the nearest.
 double slowness_at(const SpeedMap& map, const Vec3& point);
 
-/// Its highest speed over its lowest.
-double speed_contrast(const SpeedMap& map);
+/// With its least, most and mean speed filled in.
+std::shared_ptr<const SpeedMap> finished_map(SpeedMap map);
 
 /// Throws an InputError that names what is wrong with it, whatever the probe.
 void validate(const Medium& medium);

@@ -82,23 +82,23 @@ QuickestRay through_any_surfaces(std::span<const Leg> legs, const Vec3& source, 
           unit_or_zero(point - route.points[legs.size() - 1])};
 }
 
-// The first time at which the segment is below the surface, or its end.
-double crossing_time(const RaySegment& segment, const Surface& surface) {
-  const auto is_below = [&](double time) {
+// The first time at which the segment is past the surface, or its end.
+double crossing_time(const RaySegment& segment, const Surface& surface, bool rises) {
+  const auto is_past = [&](double time) {
     const Vec3 point = segment.at(time);
-    return point.z >= depth_at(surface, point.x);
+    return (point.z >= depth_at(surface, point.x)) != rises;
   };
   constexpr int steps = 32;
   double before = segment.start_time;
   for (int step = 1; step <= steps; ++step) {
     double after = std::lerp(segment.start_time, segment.end_time, static_cast<double>(step) / steps);
-    if (!is_below(after)) {
+    if (!is_past(after)) {
       before = after;
       continue;
     }
     for (int halving = 0; halving < 24; ++halving) {
       const double middle = (before + after) / 2;
-      (is_below(middle) ? after : before) = middle;
+      (is_past(middle) ? after : before) = middle;
     }
     return before;
   }
@@ -125,7 +125,8 @@ std::vector<RaySegment> shoot_ray(std::span<const Leg> legs, Vec3 start, Vec3 di
     const Leg& leg = legs[index];
     RaySegment segment{start, direction, leg.speed, segments.empty() ? 0 : segments.back().end_time,
                        duration};
-    if (leg.end != nullptr) segment.end_time = crossing_time(segment, *leg.end);
+    if (leg.end != nullptr)
+      segment.end_time = crossing_time(segment, *leg.end, index > 0 && legs[index - 1].reflects);
     segments.push_back(segment);
     if (segment.end_time == duration || index + 1 == legs.size()) break;
     start = segment.at(segment.end_time);

@@ -18,14 +18,16 @@ bool gives_real_images(const Recipe& recipe) {
          std::ranges::all_of(recipe.filter.taps, [](const Complex& tap) { return tap.imag() == 0; });
 }
 
+double imaged_sound_speed(const Recipe& recipe, const Vec3& point) {
+  if (!recipe.refraction) return recipe.sound_speed;
+  const auto slowness = [&](const Way& way) { return 1 / recipe.refraction->speed_at(point, way); };
+  return 2 / (slowness(recipe.refraction->path.there) + slowness(recipe.refraction->path.back));
+}
+
 double imaged_sound_speed(const Recipe& recipe) {
   if (!recipe.refraction) return recipe.sound_speed;
-  const Refraction& refraction = *recipe.refraction;
   const auto [low, high] = bounds(recipe.grid);
-  const auto slowness = [&, middle = (low + high) / 2.0](const Way& way) {
-    return 1 / refraction.speed_at(middle, way);
-  };
-  return 2 / (slowness(refraction.path.there) + slowness(refraction.path.back));
+  return imaged_sound_speed(recipe, (low + high) / 2.0);
 }
 
 }  // namespace glbeam

@@ -75,6 +75,8 @@ double mute_end(const Recipe& recipe, const Transmit& transmit, const Receiver& 
 /// Whether they lack a phase, as those of RF without a filter do.
 bool gives_real_images(const Recipe& recipe);
 
+/// Of the waves there and back together.
+double imaged_sound_speed(const Recipe& recipe, const Vec3& point);
 /// In the middle of the grid.
 double imaged_sound_speed(const Recipe& recipe);
 

@@ -128,10 +128,11 @@ void validate(const Grid& grid) {
 
 void validate(const Medium& medium) {
   if (medium.map) {
-    for (const float speed : medium.map->speeds) {
-      if (!(speed >= 100 && speed <= 20000))
-        check_range("map's sound speed somewhere", speed, 100, 20000, "m/s");
-    }
+    check_range("distance of the map's corners",
+                std::max(glm::length(medium.map->first), glm::length(medium.map->last)), 0, 2, "m");
+    // Only the mean is sure to show a NaN.
+    for (const double speed : {medium.map->least, medium.map->most, medium.map->mean})
+      check_range("map's sound speed somewhere", speed, 100, 20000, "m/s");
   }
   if (medium.layers.size() > max_layers)
     throw InputError("{} layers are more than the limit of {}; use a map", medium.layers.size(), max_layers);
@@ -147,7 +148,10 @@ void validate(const Medium& medium) {
     }
     check_range(fmt::format("tilt of layer {}'s bottom", index), layer.bottom->tilt_degrees, -85, 85,
                 "degrees");
-    check_range(fmt::format("depth of layer {}'s bottom", index), layer.bottom->depth, -10, 10, "m");
+    check_range(fmt::format("depth of layer {}'s bottom", index), layer.bottom->depth, -2, 2, "m");
+    for (const glm::dvec2& point : layer.bottom->points)
+      check_range(fmt::format("distance of a point of layer {}'s bottom", index), glm::length(point), 0, 2,
+                  "m");
   }
 }
 

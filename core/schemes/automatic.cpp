@@ -57,11 +57,17 @@ Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse) {
   return grid;
 }
 
-Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction) {
+Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction,
+                    bool any_surface) {
   const Grid straight = automatic_grid(acquisition, pulse);
   Coverage coverage(acquisition, pulse);
   coverage.set_face_speed(refraction.speed_at(coverage.aperture.center, {}));
   Extent extent = refracted_extent(coverage, refraction);
+  if (any_surface) {
+    const double fastest = refraction.speed_at({0, 0, 1e3}, {refraction.path.there.shear});
+    extent.high.z = std::max(extent.high.z, coverage.aperture.center.z +
+                                                coverage.ranges.farthest * fastest / acquisition.sound_speed);
+  }
   if (coverage.enclosing || !(extent.size().z > 0)) return straight;
   const auto [low, high] = bounds(straight);
   if (high.y - low.y <= Aperture::length_tolerance) extent.low.y = extent.high.y = low.y;

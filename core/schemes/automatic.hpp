@@ -10,8 +10,10 @@ namespace glbeam {
 /// Covers what was insonified and recorded: a plane or a volume under the probe, or inside it.
 Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse);
 
-/// The same where a medium bends the rays.
-Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction);
+/// The same where a medium bends the rays. With `any_surface`, it also suits a first layer of any other
+/// thickness.
+Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction,
+                    bool any_surface);
 
 /// `face_speed` is that of what the probe touches.
 double automatic_f_number(const Acquisition& acquisition, const Pulse& pulse, double face_speed);

@@ -22,11 +22,28 @@ Extent element_extent(const Refraction& refraction) {
   return extent;
 }
 
+// Where the receivers are, and where waves start. Only the points of single elements have a normal.
+std::vector<Receiver> probe_points(const Recipe& recipe) {
+  std::vector<Receiver> points = recipe.refraction.value().elements;
+  for (const Group& group : recipe.groups) {
+    for (const Transmit& transmit : group.transmits) {
+      const Vec3 axis = transmit.wave == Wave::line    ? transmit.axis
+                        : transmit.wave == Wave::plane ? points.front().axis
+                                                       : Vec3(0);
+      if (transmit.wave != Wave::none)
+        points.push_back(
+            {transmit.origin, transmit.source == transmit.origin ? transmit.direction : Vec3(0), axis});
+      for (const Firing& firing : transmit.firings) points.push_back({firing.position});
+    }
+  }
+  return points;
+}
+
 void check_layers(const Recipe& recipe, const Refraction& refraction) {
   const std::vector<Layer>& layers = refraction.medium.layers;
   const std::optional<Surface>& top = layers[refraction.lens_layers].bottom;
   const double lens = refraction.lens_layers > 0 ? 1 : 0;
-  for (const Receiver& element : refraction.elements) {
+  for (const Receiver& element : probe_points(recipe)) {
     const double x = element.position.x;
     const double face = lens > 0 ? depth_at(layers.front().bottom.value(), x) : element.position.z;
     if (top && depth_at(*top, x) <= face) {
@@ -110,7 +127,7 @@ void add_critical_notes(const Recipe& recipe, const Refraction& refraction, std:
            (refraction.path.back != refraction.path.there &&
             is_only_grazed(refraction, refraction.path.back, point));
   });
-  if (20 * grazed > std::ssize(points)) {
+  if (8 * grazed > std::ssize(points)) {
     notes.push_back(fmt::format(
         "about {:.0f} % of the voxels are reached only at the critical angle, by rays more than {:g} degrees "
         "from the "
@@ -126,7 +143,8 @@ void add_critical_notes(const Recipe& recipe, const Refraction& refraction, std:
   }
   if (stopped > 0)
     notes.push_back(fmt::format(
-        "{} plane waves meet a surface past its critical angle, and do not enter the last layer", stopped));
+        "{} of the plane waves cannot enter the last layer, since a surface is met past its critical angle",
+        stopped));
 }
 
 }  // namespace
@@ -140,7 +158,7 @@ bool stays_in_plane(const Recipe& recipe) {
            (element.axis == Vec3(0) && std::abs(element.position.y - y) < slack);
   };
   const std::vector<Receiver>& elements = recipe.refraction.value().elements;
-  if (high.y - low.y >= 1e-7 || !std::ranges::all_of(elements, is_in_plane)) return false;
+  if (high.y - low.y >= 1e-7 || !std::ranges::all_of(probe_points(recipe), is_in_plane)) return false;
   if (elements.front().axis == Vec3(0)) return true;
   // Lines that cross the receivers may have fired.
   const auto is_even_along_y = [&](const Transmit& transmit) {
@@ -158,8 +176,9 @@ void check_medium(const Recipe& recipe) {
   const Refraction& refraction = *recipe.refraction;
   if (recipe.groups.front().edges)
     throw InputError("fit_window needs straight paths, with no medium, lens or element_delays");
-  for (const Receiver& element : refraction.elements) {
-    if (!refraction.keeps_line(element.axis))
+  for (const Receiver& element : probe_points(recipe)) {
+    // A focal line is taken back to the points of the face.
+    if (element.normal != Vec3(0) && !refraction.keeps_line(element.axis))
       throw InputError(
           "a row-column probe's lines must run along the medium's surfaces, which are tilted or curved here");
   }
@@ -167,6 +186,19 @@ void check_medium(const Recipe& recipe) {
   if (!map) return check_layers(recipe, refraction);
   if (mapped_part(*map, recipe.grid) == 0)
     throw InputError("the map of the sound speed misses the image's region: it covers {}", map_range(*map));
+}
+
+std::optional<std::string> velocity_note(const Recipe& recipe) {
+  if (!recipe.refraction) return std::nullopt;
+  const double used = imaged_sound_speed(recipe);
+  const auto differs = [&](const Vec3& point) {
+    return std::abs(imaged_sound_speed(recipe, point) / used - 1) > 0.1;
+  };
+  if (std::ranges::none_of(scattered_voxels(recipe.grid), differs)) return std::nullopt;
+  return fmt::format(
+      "velocities are for the {:.0f} m/s in the middle of the region, and wrong where the medium's speed is "
+      "another; keep the region within the flow's layer",
+      used);
 }
 
 std::vector<std::string> medium_notes(const Acquisition& acquisition, const BeamformSettings& settings,
@@ -182,6 +214,13 @@ std::vector<std::string> medium_notes(const Acquisition& acquisition, const Beam
   if (!settings.path && refraction.path != WavePath{})
     notes.emplace_back(
         "the probe points past the critical angle of longitudinal waves, so the path is T-T; see --path");
+  const std::vector<Layer>& layers = stated_medium(acquisition, settings).layers;
+  // A wedge is slower than what it stands on, and of a wedge nobody expects otherwise.
+  if (layers.size() > 1 && layers.front().shear_speed &&
+      layers.front().sound_speed > layers.back().shear_speed &&
+      (refraction.path.there.shear || refraction.path.back.shear))
+    notes.emplace_back(
+        "the probe is taken to send L into the first layer, so that layer's shear speed is not used");
   const std::shared_ptr<const SpeedMap>& map = refraction.medium.map;
   if (!map) {
     add_critical_notes(recipe, refraction, notes);
@@ -190,7 +229,7 @@ std::vector<std::string> medium_notes(const Acquisition& acquisition, const Beam
   if (mapped_part(*map, recipe.grid) < 0.98)
     notes.push_back(fmt::format(
         "the map of the sound speed covers only {}; beyond that its edge's speeds go on", map_range(*map)));
-  if (speed_contrast(*map) > 1.5) {
+  if (map->contrast() > 1.5) {
     notes.emplace_back(
         "a map gives first arrivals, and blurs a sharp step by half a wavelength; where this one's "
         "speeds jump, layers are more exact");

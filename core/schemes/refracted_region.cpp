@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "core/model/rays.hpp"
 
@@ -17,13 +16,16 @@ constexpr double wedge_fan = 8 * radians_per_degree;
 
 std::vector<Leg> region_legs(const Refraction& refraction) {
   const Medium& medium = refraction.medium;
-  if (medium.map) {
-    const std::vector<float>& speeds = medium.map->speeds;
-    return {{std::accumulate(speeds.begin(), speeds.end(), 0.0) / static_cast<double>(speeds.size())}};
+  if (medium.map) return {{medium.map->mean}};
+  const WavePath& path = refraction.path;
+  const Way& way = path.there.shear_after_wall || !path.back.shear_after_wall ? path.there : path.back;
+  std::vector<Leg> legs = legs_of(medium, way, refraction.layer_count() - 1);
+  static const Surface face;
+  if (way.shear_after_wall) {
+    legs.back().end = legs.size() > 2 ? legs[legs.size() - 3].end : &face;
+  } else if (const std::optional<Surface>& wall = medium.layers.back().bottom) {
+    legs.back().end = &*wall;
   }
-  const Way& way = refraction.path.there;
-  std::vector<Leg> legs = legs_of(medium, {way.shear}, refraction.layer_count() - 1);
-  if (const std::optional<Surface>& wall = medium.layers.back().bottom) legs.back().end = &*wall;
   return legs;
 }
 
@@ -75,9 +77,11 @@ Extent refracted_extent(const Coverage& coverage, const Refraction& refraction) 
     const auto is_steep = [&](std::size_t leg) {
       const RaySegment& segment = segments[leg];
       return leg == 0 ||
-             glm::dot(segment.direction, normal_at(*legs[leg - 1].end, segment.start.x)) > least_ray_cosine;
+             std::abs(glm::dot(segment.direction, normal_at(*legs[leg - 1].end, segment.start.x))) >
+                 least_ray_cosine;
     };
-    const bool is_stopped = segments.size() < legs.size() && segments.back().end_time < last;
+    const bool is_stopped = segments.size() < legs.size() && segments.back().end_time < last &&
+                            !legs[segments.size() - 1].reflects;
     for (std::size_t leg = 0; leg < segments.size() && is_steep(leg); ++leg) {
       const RaySegment& segment = segments[leg];
       if (segment.end_time <= first || (is_stopped && extent.low.x <= extent.high.x)) continue;

@@ -70,7 +70,7 @@ const Medium& stated_medium(const Acquisition& acquisition, const BeamformSettin
 
 bool bends_strongly(const Medium& medium, double sound_speed) {
   const auto differs = [&](double speed) { return std::abs(speed / sound_speed - 1) > 0.1; };
-  if (medium.map) return std::ranges::any_of(medium.map->speeds, differs);
+  if (medium.map) return differs(medium.map->least) || differs(medium.map->most);
   return std::ranges::any_of(
       medium.layers, [&](const Layer& layer) { return differs(layer.sound_speed) || layer.shear_speed; });
 }
@@ -88,6 +88,11 @@ std::optional<Refraction> resolve_refraction(const Acquisition& acquisition,
     throw InputError("element_delays has {} numbers, and there are {} receivers", refraction.delays.size(),
                      refraction.elements.size());
   }
+  for (const double delay : refraction.delays) {
+    if (std::abs(delay) > 1e-4)
+      throw InputError("element_delays holds {:g} ns, and the limit is 100000; check their unit",
+                       delay * 1e9);
+  }
   std::vector<Layer>& layers = refraction.medium.layers;
   if (stated.empty()) layers.push_back({settings.sound_speed.value_or(acquisition.sound_speed)});
   // Elements send longitudinal waves into a wedge, whatever else it could carry.
@@ -104,6 +109,16 @@ std::optional<Refraction> resolve_refraction(const Acquisition& acquisition,
   }
   refraction.path = settings.path ? *settings.path : usual_path(refraction);
   return refraction;
+}
+
+double lens_correction(const Acquisition& acquisition, const BeamformSettings& settings,
+                       const Refraction& refraction) {
+  const Lens& lens = acquisition.lens.value();
+  if (settings.refract_lens) return -lens.extra_time;
+  if (stated_medium(acquisition, settings).empty()) return 0;
+  const Vec3& middle = refraction.elements[refraction.elements.size() / 2].position;
+  return lens.thickness / lens.sound_speed - lens.thickness / refraction.speed_at(middle, {}) -
+         lens.extra_time;
 }
 
 void add_lens_delay(std::vector<Group>& groups, double time) {

@@ -16,6 +16,11 @@ bool bends_strongly(const Medium& medium, double sound_speed);
 std::optional<Refraction> resolve_refraction(const Acquisition& acquisition,
                                              const BeamformSettings& settings);
 
+/// What the extra time of a source's lens must change by: a refracted one has none, and a fixed one takes the
+/// place of the medium's first layer.
+double lens_correction(const Acquisition& acquisition, const BeamformSettings& settings,
+                       const Refraction& refraction);
+
 /// Makes the echoes of all transmits later by `time` for each passage through the probe's face.
 void add_lens_delay(std::vector<Group>& groups, double time);
 

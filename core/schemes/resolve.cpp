@@ -122,12 +122,15 @@ Grid tilted_grid(const BeamformSettings& settings) {
 // `strong` is the refraction, if it changes what is insonified.
 Grid chosen_grid(const Acquisition& acquisition, const BeamformSettings& settings, const Pulse& pulse,
                  const Refraction* strong) {
+  if (asks_for_sector(settings) && strong != nullptr && !(settings.azimuth && settings.distance))
+    throw InputError(
+        "a sector in this medium needs azimuth and distance: the automatic ones are for straight rays");
   if (asks_for_sector(settings)) return chosen_sector(acquisition, settings, pulse);
   if (!settings.basis.empty()) return tilted_grid(settings);
   if (settings.x && settings.y && settings.z) return Grid::from_axes(*settings.x, *settings.y, *settings.z);
   const std::optional<Grid>& preferred = acquisition.preferences.grid;
   Grid grid = preferred           ? *preferred
-              : strong != nullptr ? refracted_grid(acquisition, pulse, *strong)
+              : strong != nullptr ? refracted_grid(acquisition, pulse, *strong, settings.find_surface)
                                   : automatic_grid(acquisition, pulse);
   if (!settings.x && !settings.y && !settings.z) return grid;
   const auto [x, y, z] = enclosing_axes(grid);
@@ -190,7 +193,8 @@ Recipe resolve(const Acquisition& acquisition, const BeamformSettings& settings,
       .precision = settings.precision.value_or(Precision::fast),
       .pulse = pulse,
       .refraction = refraction};
-  if (settings.refract_lens) add_lens_delay(recipe.groups, -acquisition.lens.value().extra_time);
+  if (refraction && acquisition.lens)
+    add_lens_delay(recipe.groups, lens_correction(acquisition, settings, *refraction));
   recipe.pulse.bandwidth = assumed_bandwidth(pulse);
   if (settings.mute_direct_wave > 0)
     recipe.mute = {settings.mute_direct_wave / pulse.center_frequency, 1 / pulse.center_frequency};

@@ -172,9 +172,7 @@ std::vector<std::optional<Transmit>> WaveSources::refracted_planes(const Transmi
 
 Emitter WaveSources::emitter(const Transmit& transmit) const {
   const Vec3 axis = transmit.wave == Wave::line ? transmit.axis : Vec3(0);
-  if (!refraction_.keeps_line(axis))
-    throw InputError(
-        "a row-column probe's lines must run along the medium's surfaces, which are tilted or curved here");
+
   return {transmit.source, axis, refraction_.delay_at(transmit.source, axis)};
 }
 

@@ -112,8 +112,8 @@ std::string medium_tables(const Medium& medium) {
 std::string summarize_medium(const Medium& medium) {
   if (medium.empty()) return "none";
   if (const auto& map = medium.map) {
-    const auto [least, most] = std::minmax_element(map->speeds.begin(), map->speeds.end());
-    return fmt::format("a map of {} samples, from {:.0f} to {:.0f} m/s", map->speeds.size(), *least, *most);
+    return fmt::format("a map of {} samples, from {:.0f} to {:.0f} m/s", map->speeds.size(), map->least,
+                       map->most);
   }
   Entries layers;
   for (const Layer& layer : medium.layers) {

@@ -106,8 +106,11 @@ void check_shader(const Shader& shader, const Symbols& symbols) {
     require(shader_types().contains(array.type.text), array.type, "is not a built-in type");
     check_expression(array.length);
   }
+  int buffers = 0;
   for (const Binding& binding : shader.bindings) {
     scope.add(binding.name);
+    if (binding.kind.text == "buffer") ++buffers;
+    require(buffers <= 16, binding.name, "is more than the 16 buffers that most drivers allow a shader");
     const std::set<std::string> accesses{"", "readonly", "writeonly", "readwrite", "coherent"};
     require(accesses.contains(binding.access.text), binding.access,
             "is not readonly, writeonly, readwrite or coherent");

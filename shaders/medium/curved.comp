@@ -46,7 +46,7 @@ void main() {
   int table = int(gl_WorkGroupID.y);
   LatticeRecord nodes = lattices[max(lattice, 0)];
   vec2 point = lattice < 0 ? surface_sample(surface + 1, node) : node_position(nodes, node).xz;
-  vec2 offset = point - sources[first_source + table].position.xz;
+  vec2 offset = point - sources[table].position.xz;
   vec4 ray = surface == 0 ? straight_line(offset, slowness) : through_surface(table, point);
   if (lattice < 0) {
     times[next_crossings + table * surface_samples() + node] = ray;

@@ -77,7 +77,7 @@ int along(ivec3 axis, ivec3 counts) { return abs(axis.x * counts.x + axis.y * co
 
 void main() {
   nodes = lattices[0];
-  source = sources[first_source + int(gl_WorkGroupID.x)];
+  source = sources[int(gl_WorkGroupID.x)];
   table = nodes.first_node + source.table * nodes.stride;
   int width = along(side, nodes.counts);
   int row_nodes = width * along(other_side, nodes.counts);

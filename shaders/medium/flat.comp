@@ -22,7 +22,7 @@ void main() {
   LatticeRecord nodes = lattices[lattice];
   vec3 coordinates = node_coordinates(nodes, node);
   float aside = coordinates.x;
-  source_height = dot(sources[first_source + table].position, nodes.normal);
+  source_height = dot(sources[table].position, nodes.normal);
   node_height = (surface_depth(nodes.surface, 0.0) + coordinates.z) * nodes.normal.z;
 
   float least = 1e30;

@@ -3,9 +3,6 @@
 #include "across.glsl"
 #include "medium/surfaces.glsl"
 
-// Far beyond the end of any trace.
-const float NEVER = 1e4;
-
 struct Cell {
   int node;
   int stride;
@@ -27,7 +24,7 @@ Cell cell_at(int kind, int layer, vec3 point) {
   ivec3 index = max(min(ivec3(place), nodes.counts - 2), 0);
   return Cell(nodes.first_node + (index.z * nodes.counts.y + index.y) * nodes.counts.x + index.x, nodes.stride,
               nodes.counts, place - vec3(index), density, nodes.slowness, nodes.straight,
-              point.z > nodes.deepest ? NEVER : 0.0, nodes.normal);
+              point.z > nodes.deepest ? float(NEVER_PATH) : 0.0, nodes.normal);
 }
 
 #define IN_PLANE(table, node, counts, fraction)                 \

@@ -54,7 +54,7 @@ def assert_focused(source, target, speed, ideal, **settings):
 
 
 def travel_times(elements, **settings):
-    """In periods and less any whole number, as (z, y, x, element): a flash and constant IQ leave only the phase."""
+    """Parts of a period, as (z, y, x, element): a flash and constant IQ leave only the phase."""
     x, y, z = (elements[:, axis] for axis in range(3))
     source = glbeam.from_arrays(
         np.ones((1, len(elements), 600), np.complex64),

@@ -41,7 +41,8 @@ def test_least_squares_parts_two_wires(run):
     assert fitted < plain - 3
 
 
-def test_the_manuals_examples_run(root, tmp_path):
-    examples = re.findall(r"```python\n(.*?)```", (root / "docs/research.md").read_text(), re.DOTALL)
-    assert len(examples) >= 5
+@pytest.mark.parametrize(("page", "count"), [("research.md", 5), ("media.md", 1)])
+def test_the_manuals_examples_run(root, tmp_path, page, count):
+    examples = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)
+    assert len(examples) >= count
     subprocess.run([sys.executable, "-c", "\n".join(examples)], cwd=tmp_path, check=True, timeout=300)

@@ -10,6 +10,9 @@ from described import describe, difference_db
 from refraction import MM, STEEL, STEEL_SHEAR, WATER, WEDGE
 from scipy.interpolate import RegularGridInterpolator
 
+# Without their medium, some targets lie beyond the recording.
+pytestmark = pytest.mark.filterwarnings("ignore:.*the image is zero everywhere")
+
 ELEMENTS = e.line(24, 0.5e-3)
 TRACES = len(ELEMENTS) ** 2
 IMMERSION = """
@@ -319,3 +322,46 @@ def test_velocity_is_by_the_speed_where_the_flow_is():
     assert glbeam.Beamformer(source, medium=medium, **settings)(source).item() == pytest.approx(
         velocity, rel=0.03
     )
+
+
+def test_velocity_across_layers_gets_a_warning():
+    source = glbeam.demo("flow")
+    medium = [{"sound_speed": 2700, "bottom_mm": 10}, {"sound_speed": e.C}]
+    beamformer = glbeam.Beamformer(
+        source, medium=medium, mode="velocity", x=0, z=(2 * MM, 16 * MM, 15), frames=range(8)
+    )
+    with pytest.warns(RuntimeWarning, match="velocities are for the 2700 m/s"):
+        beamformer(source)
+
+
+def test_a_fixed_lens_takes_the_place_of_the_first_layer_whatever_was_programmed():
+    target = np.array([1, 20]) * MM
+    way = r.one_way(ELEMENTS, target, [1000, WATER, STEEL], [r.plane(1), r.plane(10)])
+    source = glbeam.from_arrays(
+        r.full_matrix(way),
+        sampling_frequency=e.FS,
+        center_frequency=e.FC,
+        sound_speed=STEEL,
+        probe={"type": "linear", "pitch": 0.5 * MM, "lens_thickness": 1 * MM, "lens_sound_speed": 1000},
+        transmit={"type": "elements"},
+    )
+    r.assert_focused(
+        source,
+        target,
+        STEEL,
+        TRACES,
+        medium=[{"sound_speed": WATER, "bottom_mm": 10}, {"sound_speed": STEEL}],
+    )
+
+
+def test_the_default_region_of_a_skip_holds_the_way_up_and_a_sector_must_be_given():
+    source = r.recording(np.zeros((24, 24, 1200)), ELEMENTS, WEDGE)
+    medium = [
+        {"sound_speed": WEDGE, "bottom_mm": 10, "tilt_deg": 36},
+        {"sound_speed": STEEL, "shear_speed": STEEL_SHEAR, "back_wall_mm": 28.54},
+    ]
+    direct, skip = (glbeam.Beamformer(source, medium=medium, path=path) for path in ("T-T", "TT-TT"))
+    # The middle ray meets the wall at x = 8 mm, and is back at the surface at x = 34 mm.
+    assert direct.x[-1] < 30 * MM < 34 * MM < skip.x[-1]
+    with pytest.raises(glbeam.InputError, match="needs azimuth and distance"):
+        glbeam.Beamformer(source, medium=medium, sector=True)

@@ -148,6 +148,11 @@ def layers(*tables):
             "a volume needs parallel layers or a map",
         ),
         (layers("5900\nshear_speed_m_per_s = 6000"), [], "shear speed of layer 0 is 6000"),
+        (
+            layers("1480\nbottom_mm = [[0, 3], [2, 3]]", "900\nback_wall_mm = 9"),
+            [],
+            "is one depth under a curve",
+        ),
         (layers("5900"), ["--path=T-T"], "needs shear_speed_m_per_s"),
         (layers("5900"), ["--path=LL-L"], "needs back_wall_mm"),
         (layers("5900"), ["--path=LLL"], "such as L-L or LT-T"),
@@ -193,7 +198,7 @@ def test_a_bad_medium_is_refused(refusal, tmp_path, text, options, message):
         (
             layers("1540\nbottom_mm = 8\ntilt_deg = 16", "5900"),
             ["--demo=plane-wave"],
-            "plane waves meet a surface past its critical",
+            "of the plane waves cannot enter the last layer",
         ),
         ("[medium.map]\nsound_speed_m_per_s = [1500, 1600]\nz_mm = [0, 8]", [], "covers only z = 0 to 8 mm"),
         (layers("1480"), ["--sound-speed=1500"], "only the speed that angles and foci were programmed for"),

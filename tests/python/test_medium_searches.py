@@ -112,7 +112,8 @@ def plate(depth_mm, tilt_deg, speed=STEEL, **more):
 
 
 def test_the_surface_is_found_and_the_wall_moves_with_it(cli, tmp_path):
-    wrong = "{layer = [{sound_speed_m_per_s = 1480, bottom_mm = 20}, {sound_speed_m_per_s = 5900, back_wall_mm = 43.967}]}"
+    below = "{sound_speed_m_per_s = 5900, back_wall_mm = 43.967}"
+    wrong = "{layer = [{sound_speed_m_per_s = 1480, bottom_mm = 20}, " + below + "]}"
     saved = tmp_path / "found.toml"
     options = ["--demo=immersion", "--transmits=16", f"--medium={wrong}", "--find-surface"]
     result = cli("capture", *options, "--save-settings", saved, "--targets", tmp_path / "holes.csv")
@@ -128,7 +129,7 @@ def test_the_surface_is_found_and_the_wall_moves_with_it(cli, tmp_path):
 
 def test_a_point_is_no_surface_and_a_surface_needs_layers(refusal):
     source = r.recording(r.full_matrix(ways([[0, 0, 16 * MM]]), samples=500), ELEMENTS, e.C)
-    beamformer = glbeam.Beamformer(source, medium=plate(9, 0), find_surface=True, x=0, z=16 * MM, transmits=8)
+    beamformer = glbeam.Beamformer(source, medium=plate(9, 0), find_surface=True, x=0, z=36 * MM, transmits=8)
     with pytest.warns(RuntimeWarning, match="is no flat surface"):
         beamformer(source)
     assert beamformer.settings["medium"]["layer"][0]["bottom_mm"] == 9
@@ -171,3 +172,29 @@ def test_plane_waves_far_behind_a_screen_are_timed_by_their_strongest_part(seed)
     ideal = np.abs(incident).max(axis=0).sum() * len(ELEMENTS)
     found = height(r.recording(traces, ELEMENTS, e.C, delays), target, element_delays=screen(seed))
     assert found > ideal * 10 ** (-1 / 20)
+
+
+def test_a_mirror_under_one_wave_is_not_made_a_point():
+    traces = e.pulse(e.clock() - 2 * 16 * MM / e.C + 0 * ELEMENTS[:, :1]).real
+    source = r.recording(traces[None], ELEMENTS, e.C, np.zeros((1, len(ELEMENTS))))
+    beamformer = glbeam.Beamformer(
+        source, estimate_delays=True, x=(-4 * MM, 4 * MM, 9), z=(14 * MM, 18 * MM, 9)
+    )
+    with pytest.warns(RuntimeWarning, match="none are used|no element delays were found"):
+        beamformer(source)
+    assert beamformer.settings["element_delays"] == []
+
+
+def test_the_first_echo_is_the_surface_and_python_s_region_holds_what_lies_below_it():
+    elements = e.line(24, 0.5e-3)
+    gaps = elements[:, :1] - elements[:, 0]
+    echoes = (
+        size * e.pulse(e.clock(samples=760) - np.hypot(gaps, depth * MM)[..., None] / WATER)
+        for size, depth in ((1, 24), (1.2, 48))
+    )
+    source = r.recording(sum(echoes).real, elements, WATER)
+    beamformer = glbeam.Beamformer(source, medium=plate(26, 0), find_surface=True, x=0)
+    with pytest.warns(RuntimeWarning, match="found a surface"):
+        beamformer(source)
+    assert beamformer.settings["medium"]["layer"][0]["bottom_mm"] == pytest.approx(12, abs=0.05)
+    assert beamformer.z[-1] > 12 * MM + (19e-6 - 12 * MM / WATER) * STEEL

@@ -71,7 +71,7 @@ void draw_surface(const ViewFrame& frame, const Surface& surface, bool is_held) 
 void draw_map(const ViewFrame& frame, const SpeedMap& map) {
   constexpr int cells = 64;
   const Box box = image_box(frame);
-  const auto [least, most] = std::minmax_element(map.speeds.begin(), map.speeds.end());
+
   const auto corner = [&](int column, int row) {
     return box.min + box.size() * glm::vec2(column, row) / float{cells};
   };
@@ -80,7 +80,7 @@ void draw_map(const ViewFrame& frame, const SpeedMap& map) {
     const double speed =
         1 /
         slowness_at(map, frame.slice().world(frame.pixel(corner(node % (cells + 1), node / (cells + 1)))));
-    const double part = std::clamp((speed - *least) / std::max<double>(*most - *least, 1e-3), 0.0, 1.0);
+    const double part = std::clamp((speed - map.least) / std::max(map.most - map.least, 1e-3), 0.0, 1.0);
     const glm::ivec3 tint = glm::mix(Vec3(40, 110, 255), Vec3(255, 150, 30), part);
     tints.push_back(IM_COL32(tint.x, tint.y, tint.z, 90));
   }
@@ -93,7 +93,7 @@ void draw_map(const ViewFrame& frame, const SpeedMap& map) {
     }
   }
   draw_tag(glm::vec2(box.min.x + em(0.2F), box.max.y - em(0.2F)), {0, 1},
-           fmt::format("{:.0f} m/s (blue) to {:.0f} m/s (orange)", *least, *most), colours::text);
+           fmt::format("{:.0f} m/s (blue) to {:.0f} m/s (orange)", map.least, map.most), colours::text);
 }
 
 // An automatic region follows the medium, and would move the image under the mouse.

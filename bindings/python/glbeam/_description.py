@@ -31,6 +31,7 @@ _UNITS: dict[str, dict[str, str]] = {
     | dict.fromkeys(("sampling_frequency", "center_frequency", "transmit_frequency"), "mhz")
     | dict.fromkeys(("demodulation_frequency", "chirp_start", "chirp_end"), "mhz"),
     "probe": {"type": "", "elements": "", "pitch": "mm", "radius": "mm", "azimuth": "deg", "elevation": "deg"}
+    | {"lens_thickness": "mm", "lens_sound_speed": "m_per_s"}
     | _LENGTHS,
     "transmit": dict.fromkeys(_WORDS, "")
     | dict.fromkeys(("elements", "apodization", "sparse_elements", "readi_groups", "readi_group"), "")

@@ -69,8 +69,8 @@ def _check_lengths(table: Mapping[str, Any]) -> None:
     for axis, length in zip(axes, shape, strict=False):
         if len(axes) == len(shape) and np.size(table[axis]) not in (2, length):
             raise InputError(
-                f"medium's {axis} has {np.size(table[axis])} positions, and its sound_speed the shape {shape}, "
-                f"which is taken as ({', '.join(axes)})"
+                f"medium's {axis} has {np.size(table[axis])} positions, and its sound_speed the shape "
+                f"{shape}, which is taken as ({', '.join(axes)})"
             )
 
 

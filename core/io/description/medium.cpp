@@ -51,6 +51,11 @@ std::vector<Layer> described_layers(Section& medium) {
                         "is in the last layer, which has no bottom; add a layer, or call it back_wall_mm");
     } else if (table.has("back_wall_mm")) {
       layer.bottom = described_surface(table, "back_wall_mm", "back_wall_tilt_deg", tilt_above);
+      const bool is_under_curve =
+          layers.size() > 1 && !layers[layers.size() - 2].bottom.value().points.empty();
+      if (is_under_curve && layer.bottom->points.empty() && !table.has("back_wall_tilt_deg"))
+        throw table.error("back_wall_mm",
+                          "is one depth under a curve; give its points, or back_wall_tilt_deg if it is flat");
     }
     table.check_all_used();
   }
@@ -75,7 +80,7 @@ std::shared_ptr<const SpeedMap> described_map(Section& medium) {
             "or (z, y, x) with y_mm too",
             found.shape.size(), names));
   }
-  const auto map = std::make_shared<SpeedMap>();
+  SpeedMap map;
   glm::bvec3 falls(false);
   std::string written;
   for (std::size_t index = 0; index < axes.size(); ++index) {
@@ -85,20 +90,20 @@ std::shared_ptr<const SpeedMap> described_map(Section& medium) {
     if (ends.size() != 2 || ends[0] == ends[1])
       throw table.error(key, "must be [first, last], where the first and the last sample lie");
     falls[axis] = ends[1] < ends[0];
-    map->first[axis] = from_mm(std::min(ends[0], ends[1]));
-    map->last[axis] = from_mm(std::max(ends[0], ends[1]));
-    map->counts[axis] = static_cast<int>(found.shape[index]);
+    map.first[axis] = from_mm(std::min(ends[0], ends[1]));
+    map.last[axis] = from_mm(std::max(ends[0], ends[1]));
+    map.counts[axis] = static_cast<int>(found.shape[index]);
     written += fmt::format("{} = [{}, {}], ", key, format_real(ends[0], 0), format_real(ends[1], 0));
   }
-  const VoxelBox samples{{}, map->counts};
+  const VoxelBox samples{{}, map.counts};
   for (std::size_t sample = 0; sample < samples.voxels(); ++sample) {
     const glm::ivec3 index = samples.index(sample);
-    map->speeds.push_back(
-        static_cast<float>(found.numbers[samples.voxel(glm::mix(index, map->counts - 1 - index, falls))]));
+    map.speeds.push_back(
+        static_cast<float>(found.numbers[samples.voxel(glm::mix(index, map.counts - 1 - index, falls))]));
   }
   if (!found.reference.empty())
-    map->written = fmt::format("{{map = {{{}sound_speed_m_per_s = {}}}}}", written, found.reference);
-  return map;
+    map.written = fmt::format("{{map = {{{}sound_speed_m_per_s = {}}}}}", written, found.reference);
+  return finished_map(std::move(map));
 }
 
 }  // namespace

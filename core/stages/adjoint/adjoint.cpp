@@ -7,6 +7,7 @@
 #include "core/model/error.hpp"
 #include "core/settings/frame_selection.hpp"
 #include "core/stages/adjoint/plan.hpp"
+#include "core/stages/beamform/plan.hpp"
 #include "core/stages/beamform/shapes.hpp"
 
 namespace glbeam {
@@ -93,6 +94,10 @@ bool Adjoint::run(const Recipe& recipe, std::span<const std::complex<float>> ima
     throw InputError("the adjoint of this image does not fit {} MiB of GPU memory and {} MiB a buffer",
                      limits.memory_bytes >> 20, limits.storage_block_bytes >> 20);
   }
+  // The two directions have different memory, and would not coarsen alike.
+  if (recipe.refraction && !make_plan({recipe, limits}).notes.empty())
+    throw InputError(
+        "there is no adjoint with travel times that are coarsened to fit; image a smaller region");
   upload(recipe, image);
   std::ranges::fill(frame, 0);
   const std::vector<int> all = used_channels(recipe);

@@ -11,11 +11,15 @@ namespace glbeam {
 namespace {
 
 // Each round also mends the transmits, so that the next sees a sharper beam.
-constexpr int screen_rounds = 5;
+constexpr int screen_rounds = 6;
 // Farther neighbours keep errors from adding up along the row, but their phases wrap sooner.
 constexpr int most_lag = 3;
 constexpr double most_channel_values = 1 << 22;
 constexpr double least_gain_db = 0.1;
+// A flat reflector under few transmits grows ever sharper as the delays become a lens that makes it a point.
+// A true screen settles, and is no stronger than a body wall, or than half a period.
+constexpr double settled_periods = 0.01;
+constexpr double strongest_screen = 150e-9;
 
 // [receiver][lag - 1]. Bright voxels count most: at others, each channel hears something off the axis.
 Eigen::MatrixXcd neighbour_correlations(std::span<const std::complex<float>> values, int receivers) {
@@ -85,16 +89,25 @@ std::optional<SearchStage::Found> ScreenStage::search(const Job& job, const Prog
   BeamformSettings settings = job.settings.beamform;
   std::vector<double>& delays = settings.element_delays;
   std::vector<std::complex<float>> values(grid.voxels() * row.size());
-  for (int round = 0; round < screen_rounds; ++round) {
+  bool is_settled = false;
+  for (int round = 0; round < screen_rounds && !is_settled; ++round) {
     Recipe recipe = recipe_with(settings);
     recipe.window = Window::uniform;
     if (!read_channels(executor_, *input_, recipe, 0, row, values, step(round))) return std::nullopt;
     const Eigen::VectorXd late = lateness(neighbour_correlations(values, row.size()));
+    is_settled = late.norm() < settled_periods * std::sqrt(row.size());
     delays.resize(listed.size());
     for (int place = 0; place < row.size(); ++place) {
       double& delay = delays[listed.index_of(row.receivers()[place])];
       delay = round_to_parts(delay + late(place) / frequency, 1e11);
     }
+  }
+  const double spread =
+      std::sqrt(std::inner_product(delays.begin(), delays.end(), delays.begin(), 0.0) / listed.size());
+  if (!is_settled || spread > std::max(strongest_screen, 0.5 / frequency)) {
+    return Found{job.settings.beamform,
+                 {{"the element delays do not settle on a likely screen, so none are used; choose a region "
+                   "of points, or of speckle under many transmits"}}};
   }
   const std::optional<double> before = sharpness_by(recipe_with(job.settings.beamform), step(screen_rounds));
   const std::optional<double> after =
@@ -104,11 +117,9 @@ std::optional<SearchStage::Found> ScreenStage::search(const Job& job, const Prog
   const double gain_db = 5 * std::log10(*after / *before);
   if (!(gain_db >= least_gain_db))
     return Found{job.settings.beamform, {{"no element delays were found that make this region sharper"}}};
-  const double spread =
-      std::sqrt(std::inner_product(delays.begin(), delays.end(), delays.begin(), 0.0) / listed.size());
   return Found{
       settings,
-      {{fmt::format("the estimated element delays, of {:.3g} ns RMS, raise the sharpness by {:.1f} dB",
+      {{fmt::format("the estimated element delays, of {:.0f} ns RMS, raise the sharpness by {:.1f} dB",
                     spread * 1e9, gain_db)}}};
 }
 

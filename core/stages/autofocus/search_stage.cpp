@@ -21,7 +21,10 @@ void SearchStage::adjust(Job& job) {
 
 bool SearchStage::prepare(const Request& request, const Progress& progress) {
   memory_bytes_ = request.memory_bytes;
-  found_ = search(job_, progress);
+  std::optional<Found> found = search(job_, progress);
+  // So that one which is refused does not count as done.
+  if (found) resolve(job_.source->acquisition(), found->settings, job_.grid);
+  found_ = std::move(found);
   return found_.has_value();
 }
 

@@ -66,11 +66,12 @@ class SearchedSpeed {
   }
 
  private:
-  // The echo of the last surface is bright at any speed, and would drown the rest.
+  // The echoes of the last surfaces are bright at any speed, and would drown the rest.
   void keep_below_surface() {
-    if (medium_.layers.size() < 2) return;
+    if (medium_.layers.size() < 2 && !medium_.layers.back().bottom) return;
     auto [low, high] = bounds(job_.recipe.grid);
-    const Surface& last = medium_.layers[medium_.layers.size() - 2].bottom.value();
+    const Surface last =
+        medium_.layers.size() > 1 ? medium_.layers[medium_.layers.size() - 2].bottom.value() : Surface{};
     const double middle = (low.x + high.x) / 2;
     const double margin = nearest_wavelengths * medium_.layers.back().sound_speed / job_.center_frequency();
     low.z = std::max({low.z, depth_at(last, low.x) + margin, depth_at(last, middle) + margin,

@@ -44,6 +44,13 @@ std::vector<glm::dvec2> bright_peaks(const Grid& grid, const std::vector<std::co
     };
     int best = 1;
     for (int row = 2; row + 1 < grid.counts[2]; ++row) best = level(row) > level(best) ? row : best;
+    // After a time gain, the echo that has been to the surface twice may be the stronger.
+    const auto half_way = static_cast<int>((best - grid.origin.z / grid.step(2).z) / 2);
+    const int strongest_row = best;
+    for (int row = std::max(half_way - strongest_row / 20 - 3, 1);
+         row < std::min(half_way + strongest_row / 20 + 3, strongest_row); ++row) {
+      if (level(row) > (best == strongest_row ? level(best) / 2 : level(best))) best = row;
+    }
     const double bend = 2 * level(best) - level(best - 1) - level(best + 1);
     if (!(bend > 0) || level(best) < std::max(level(best - 1), level(best + 1))) continue;
     const double row = best + (level(best + 1) - level(best - 1)) / bend / 2;
@@ -107,6 +114,7 @@ std::optional<SearchStage::Found> SurfaceStage::search(const Job& job, const Pro
   if (!try_recipe(recipe, read, progress)) return std::nullopt;
 
   Found found{job.settings.beamform};
+  found.settings.find_surface = false;
   const std::optional<Surface> surface =
       flat_surface(bright_peaks(recipe.grid, image), speed / job.center_frequency());
   if (!surface) {

@@ -107,6 +107,29 @@ double least_excess(const PlanRequest& request, std::size_t channels, double sha
 
 }  // namespace
 
+std::size_t repeated_preparation(const Plan& plan, const Plan& before) {
+  std::set<std::string> same_buffers;
+  for (const BufferSpec& buffer : plan.graph.buffers) {
+    if (std::ranges::count(before.graph.buffers, buffer) > 0) same_buffers.insert(buffer.name);
+  }
+  const auto repeats = [&](const Step& step, const Step& earlier) {
+    const auto is_same = [&](const Binding& binding) { return same_buffers.contains(binding.range.buffer); };
+    if (const Pass* pass = std::get_if<Pass>(&step))
+      return step == earlier && std::ranges::all_of(pass->buffers, is_same);
+    const Clear* clear = std::get_if<Clear>(&step);
+    return clear != nullptr && step == earlier && is_same({0, clear->range});
+  };
+  const Steps& steps = plan.preparation;
+  auto end =
+      std::mismatch(steps.begin(), steps.end(), before.preparation.begin(), before.preparation.end(), repeats)
+          .first;
+  // Passes in a row may hand each other what later ones overwrite.
+  while (end != steps.begin() && end != steps.end() && std::holds_alternative<Pass>(*end) &&
+         std::holds_alternative<Pass>(end[-1]))
+    --end;
+  return end - steps.begin();
+}
+
 Plan make_plan(PlanRequest request) {
   const Recipe& recipe = request.recipe;
   const DeviceLimits& limits = request.limits;

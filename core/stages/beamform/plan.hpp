@@ -35,6 +35,9 @@ struct Plan {
   std::vector<std::string> notes;
 };
 
+/// How many of the first steps of a preparation would only do again what those of `before` did.
+std::size_t repeated_preparation(const Plan& plan, const Plan& before);
+
 /// Plans for as many of the frames at once as fit. Throws an InputError that names the limit if not even one
 /// does.
 Plan make_plan(PlanRequest request);

@@ -94,12 +94,13 @@ bool BeamformStage::configure(const Job& job) {
   if (changed)
     factorization_ = chooser_.choose(job.recipe, job.settings.beamform.algorithm, executor_.limits());
   if (job.source != job_.source) uploaded_.reset();
+  if (changed && (job.recipe != job_.recipe || job.settings.beamform != job_.settings.beamform))
+    medium_notes_.reset();
   job_ = job;
   if (!changed) return false;
   channel_stage_ = channel_stage_of(job);
   stage_faults_.forget();
   series_terms_ = 0;
-  medium_notes_.reset();
   planned_.reset();
   checker_.forget();
   faults_.clear();
@@ -116,6 +117,7 @@ void BeamformStage::forget() {
 void BeamformStage::release() {
   planned_.reset();
   uploaded_.reset();
+  prepared_steps_ = 0;
   buffers_.assign({});
   uploader_ = {};
 }
@@ -166,14 +168,24 @@ void BeamformStage::plan(const Request& request) {
 
   // Forgotten first, in case the GPU runs out of memory half way.
   planned_.reset();
-  prepared_.reset();
+  const std::size_t prepared = std::min(std::exchange(prepared_steps_, 0), repeated_preparation(plan, plan_));
   has_images_ = false;
   const std::optional<Span> uploaded = std::exchange(uploaded_, std::nullopt);
   buffers_.assign(plan.graph.buffers);
   checker_.configure(plan.frames, recipe.raw.kind != SampleKind::int16);
   if (plan.frames == plan_.frames) uploaded_ = uploaded;
   plan_ = std::move(plan);
+  prepared_steps_ = prepared;
   if (request.trial == nullptr) planned_ = wanted;
+}
+
+bool BeamformStage::run_preparation(const Progress& progress) {
+  const Steps& steps = plan_.preparation;
+  if (builds_ != executor_.programs().builds()) prepared_steps_ = 0;
+  if (!executor_.run({steps.begin() + static_cast<std::ptrdiff_t>(prepared_steps_), steps.end()}, progress))
+    return false;
+  prepared_steps_ = steps.size();
+  return true;
 }
 
 bool BeamformStage::run(const Request& request, const Sink& sink, const Progress& progress) {
@@ -196,12 +208,11 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
     // Then only a later stage has changed.
     const bool keeps_images = std::exchange(has_images_, false) && request.interactive;
     if (!keeps_images) {
-      if (prepared_ != executor_.programs().builds() && !executor_.run(plan_.preparation, held_at(part, 0)))
-        return false;
+      if (!run_preparation(held_at(part, 0))) return false;
       if (channel_stage_) stage_faults_.marks();
       checker_.begin_run();
       if (!executor_.run(plan_.graph.steps, part)) return false;
-      prepared_ = executor_.programs().builds();
+      builds_ = executor_.programs().builds();
       checker_.end_run(frame, count);
       if (!request.interactive && request.trial == nullptr)
         series_terms_ += term_count(job_.recipe) * count * static_cast<double>(request.region.voxels()) /
@@ -232,6 +243,8 @@ void BeamformStage::report(Report& report) {
   if (!medium_notes_)
     medium_notes_ = medium_notes(job_.source->acquisition(), job_.settings.beamform, job_.recipe);
   report.notes.insert(report.notes.end(), medium_notes_->begin(), medium_notes_->end());
+  if (auto note = job_.settings.doppler.mode == Mode::velocity ? velocity_note(job_.recipe) : std::nullopt)
+    report.warnings.push_back(std::move(*note));
   report.notes.insert(report.notes.end(), plan_.notes.begin(), plan_.notes.end());
   for (std::string& note : adaptive_notes(job_.settings.beamform, job_.recipe))
     report.notes.push_back(std::move(note));

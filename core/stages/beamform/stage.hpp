@@ -59,6 +59,7 @@ class BeamformStage : public Stage {
   [[nodiscard]] PlanRequest plan_request(const Recipe& recipe, const DeviceLimits& limits,
                                          Factorization* factorization = nullptr,
                                          const VoxelBox& region = {}) const;
+  bool run_preparation(const Progress& progress);
   void report_on_sum(Report& report);
 
   std::optional<Kernel> kernel_;
@@ -70,9 +71,9 @@ class BeamformStage : public Stage {
   std::optional<std::vector<std::string>> medium_notes_;  ///< Kept, since they take many rays.
   Plan plan_;
   std::optional<Planned> planned_;
-  /// How many programs had been built when the plan was prepared, since one that is reloaded may change its
-  /// tables.
-  std::optional<std::size_t> prepared_;
+  std::size_t prepared_steps_ = 0;  ///< Of the plan's preparation, that have been run.
+  /// How many programs had been built by then, since one that is reloaded may change the tables.
+  std::size_t builds_ = 0;
   Uploader uploader_;
   std::optional<Span> uploaded_;  ///< Frames of the source.
   bool has_images_ = false;       ///< Of those, by the present plan.

@@ -39,7 +39,7 @@ TableLayout table_layout(const Recipe& recipe) {
 double node_step(const Recipe& recipe, const Way& way, int layer) {
   const Refraction& refraction = recipe.refraction.value();
   const double least = refraction.least_speed() / recipe.pulse.center_frequency;
-  if (const auto& map = refraction.medium.map) return speed_contrast(*map) < 1.2 ? least : least / 2;
+  if (const auto& map = refraction.medium.map) return map->contrast() < 1.2 ? least : least / 2;
   const double own = legs_of(refraction.medium, way, layer).back().speed / recipe.pulse.center_frequency;
   return own < 1.2 * least ? own : std::min(own / 2, least);
 }
@@ -77,7 +77,7 @@ NodeLattice map_lattice(const Recipe& recipe, const Extent& sources, double step
   const double plane = extent.low.y;
   extent.add(sources.low);
   extent.add(sources.high);
-  const double stray = glm::length(extent.size()) * std::min(speed_contrast(map) - 1, 0.2) / 2;
+  const double stray = glm::length(extent.size()) * std::min(map.contrast() - 1, 0.2) / 2;
   for (int axis = 0; axis < 3; ++axis) {
     if (map.counts[axis] == 1) continue;
     extent.low[axis] = std::min(extent.low[axis], std::max(extent.low[axis] - stray, map.first[axis]));

@@ -1,5 +1,7 @@
 #include "core/stages/medium/passes.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/stages/medium/plan.hpp"
@@ -13,6 +15,13 @@ int node_count(const LatticeRecord& lattice) {
   return lattice.counts.x * lattice.counts.y * lattice.counts.z;
 }
 
+// Apart from all sources, so that the tables can stay when only the transmits change.
+BufferRange add_table_sources(const TableWork& work, Times times) {
+  BufferRange sources{fmt::format("sources of the way {}", name_of(times))};
+  work.graph.append(sources.buffer, work.sources.tables(times));
+  return sources;
+}
+
 // For a shader that does one node of one table in an invocation, which costs as much as `terms` of a sum.
 template <class Shader>
 void over_nodes(const TableWork& work, const Shader& shader, typename Shader::Uniforms uniforms,
@@ -20,7 +29,7 @@ void over_nodes(const TableWork& work, const Shader& shader, typename Shader::Un
   if (tables == 0) return;
   buffers.insert(buffers.end(), {{Shader::lattices_binding, lattice_records},
                                  {Shader::surfaces_binding, surface_depths},
-                                 {Shader::sources_binding, source_records},
+
                                  {Shader::times_binding, travel_times}});
   const double groups =
       static_cast<double>(work.request.limits.submission_terms) / (terms * tables * table_lanes);
@@ -40,6 +49,7 @@ void over_nodes(const TableWork& work, const Shader& shader, typename Shader::Un
 void plan_flat_layers(const TableWork& work, Times times) {
   const Recipe& recipe = work.request.recipe;
   const Refraction& refraction = recipe.refraction.value();
+  const BufferRange sources = add_table_sources(work, times);
   const double rise = refraction.common_normal().value().z * work.request.format.units_per_metre;
   for (int layer = 0; layer < refraction.layer_count(); ++layer) {
     const int lattice = static_cast<int>(times) * refraction.layer_count() + layer;
@@ -51,11 +61,12 @@ void plan_flat_layers(const TableWork& work, Times times) {
     }
     over_nodes(work, FlatLayersShader{},
                {.lattice = lattice,
-                .first_source = work.sources.first_of_tables(times),
+
                 .first_leg = work.graph.append("legs", legs),
                 .leg_count = static_cast<int>(legs.size())},
-               {{FlatLayersShader::legs_binding, {"legs"}}}, node_count(work.lattices[lattice]),
-               work.sources.table_count(times), 20.0 * static_cast<double>(legs.size()));
+               {{FlatLayersShader::legs_binding, {"legs"}}, {FlatLayersShader::sources_binding, sources}},
+               node_count(work.lattices[lattice]), work.sources.table_count(times),
+               20.0 * static_cast<double>(legs.size()));
   }
 }
 
@@ -65,21 +76,22 @@ void plan_curved_layers(const TableWork& work, Times times, int samples, int scr
   const int layers = refraction.layer_count();
   const int tables = work.sources.table_count(times);
   const std::vector<Leg> legs = legs_of(refraction.medium, work.sources.way(times), layers - 1);
+  const std::vector<Binding> buffers{{CurvedLayersShader::sources_binding, add_table_sources(work, times)}};
   for (int leg = 0; leg < std::ssize(legs); ++leg) {
     CurvedLayersShader::Uniforms uniforms{
         .lattice = -1,
-        .first_source = work.sources.first_of_tables(times),
+
         .surface = leg,
         .crossings = scratch + leg % 2 * tables * samples,
         .next_crossings = scratch + (leg + 1) % 2 * tables * samples,
         .slowness = static_cast<float>(recipe.sound_speed / legs[leg].speed)};
     const double terms = leg == 0 ? 1 : samples / 8.0 + 16;
     if (legs[leg].end != nullptr)
-      over_nodes(work, CurvedLayersShader{}, uniforms, {}, samples, tables, terms);
+      over_nodes(work, CurvedLayersShader{}, uniforms, buffers, samples, tables, terms);
     uniforms.lattice = static_cast<int>(times) * layers + std::min(leg, layers - 1);
     const LatticeRecord& nodes = work.lattices[uniforms.lattice];
     if (nodes.stride > 0 && nodes.surface == leg)
-      over_nodes(work, CurvedLayersShader{}, uniforms, {}, node_count(nodes), tables, terms);
+      over_nodes(work, CurvedLayersShader{}, uniforms, buffers, node_count(nodes), tables, terms);
   }
 }
 
@@ -88,13 +100,13 @@ void plan_eikonal(const TableWork& work, const std::vector<float>& slownesses) {
   const glm::ivec3 counts = work.lattices.front().counts;
   const EikonalShader shader{.volume = counts.y > 1};
   const int tables = work.sources.table_count(Times::back);
+  const BufferRange sources = add_table_sources(work, Times::back);
   const BufferRange node_slowness{"slownesses"};
   work.graph.append(node_slowness.buffer, slownesses);
   const auto [least, most] = std::minmax_element(slownesses.begin(), slownesses.end());
 
   const auto sweep = [&](int axis, int sign, float slowest) {
-    EikonalShader::Uniforms uniforms{.first_source = work.sources.first_of_tables(Times::back),
-                                     .slowest = slowest};
+    EikonalShader::Uniforms uniforms{.slowest = slowest};
     uniforms.forward[axis] = sign;
     uniforms.side[axis == 0 ? 2 : 0] = 1;
     uniforms.other_side[axis == 1 ? 2 : 1] = 1;
@@ -109,7 +121,7 @@ void plan_eikonal(const TableWork& work, const std::vector<float>& slownesses) {
       work.steps.emplace_back(
           Pass::of(table_pass, shader, uniforms, {tables, 1, 1},
                    {{EikonalShader::lattices_binding, lattice_records},
-                    {EikonalShader::sources_binding, source_records},
+                    {EikonalShader::sources_binding, sources},
                     {EikonalShader::slownesses_binding, node_slowness},
                     {EikonalShader::times_binding, travel_times}},
                    node_terms * row_nodes * tables * (uniforms.end_row - uniforms.first_row)));
@@ -139,7 +151,9 @@ void plan_fronts(const TableWork& work) {
     const LatticeRecord& nodes = work.lattices[static_cast<int>(Times::fronts) * shader.layers + layer];
     if (nodes.stride == 0) continue;
     over_nodes(work, shader, {.layer = layer},
-               {{FrontsShader::waves_binding, waves}, {FrontsShader::fronts_binding, front_times}},
+               {{FrontsShader::sources_binding, source_records},
+                {FrontsShader::waves_binding, waves},
+                {FrontsShader::fronts_binding, front_times}},
                node_count(nodes), static_cast<int>(fronts.size()), 4.0 * firings);
   }
 }

@@ -129,7 +129,7 @@ TablePlan plan_travel_times(const PlanRequest& request, Records& records, Graph&
     coarsening += 0.25;
     if (coarsening <= most_coarsening) continue;
     throw InputError(
-        "the travel times through this medium need {:.0f} MiB, and there is room for {:.0f}; image a smaller "
+        "the travel times through this medium need {:.1f} MiB, and there is room for {:.1f}; image a smaller "
         "region",
         bytes_at(1) / (1 << 20), room / (1 << 20));
   }
@@ -138,8 +138,7 @@ TablePlan plan_travel_times(const PlanRequest& request, Records& records, Graph&
   if (coarsening > 1) {
     plan.notes.push_back(
         fmt::format("to fit the GPU's memory, the travel times are tabulated {:g} times as coarsely as "
-                    "usual, which makes their "
-                    "errors about {:.2g} times as large; a smaller region helps",
+                    "usual, which makes their errors about {:.2g} times as large; a smaller region helps",
                     coarsening, coarsening * coarsening));
   }
 
@@ -149,8 +148,7 @@ TablePlan plan_travel_times(const PlanRequest& request, Records& records, Graph&
   graph.reserve(travel_times.buffer,
                 static_cast<std::size_t>(sizes.time_nodes + scratch_nodes) * sizeof(glm::vec4));
   graph.reserve(front_times.buffer, static_cast<std::size_t>(sizes.front_nodes) * sizeof(glm::vec2));
-  plan.steps = {Clear{travel_times.part(0, zero_nodes * sizeof(glm::vec4))},
-                Clear{front_times.part(0, zero_nodes * sizeof(glm::vec2))}};
+  plan.steps = {Clear{travel_times.part(0, zero_nodes * sizeof(glm::vec4))}};
   const TableWork work{request, sources, sizes.records, graph, plan.steps};
   if (refraction.medium.map) plan_eikonal(work, node_slownesses(recipe, sizes.of_map));
   for (int way = 0; way < sources.ways() && !refraction.medium.map; ++way) {
@@ -158,6 +156,7 @@ TablePlan plan_travel_times(const PlanRequest& request, Records& records, Graph&
     is_curved ? plan_curved_layers(work, times, samples, static_cast<int>(sizes.time_nodes))
               : plan_flat_layers(work, times);
   }
+  plan.steps.emplace_back(Clear{front_times.part(0, zero_nodes * sizeof(glm::vec2))});
   plan_fronts(work);
   return plan;
 }

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/schemes/medium_checks.hpp"
+
 namespace glbeam {
 namespace {
 
 // Sources this near share a table: a thousandth of a wavelength at 15 MHz.
 constexpr double same_source = 1e-7;
-// As NEVER in shaders/medium/tables.glsl.
-constexpr float never = 1e4;
 
 }  // namespace
 
@@ -18,6 +18,7 @@ TableSources::TableSources(const PlanRequest& request, Records& records)
       format_(request.format),
       refraction_(recipe_.refraction.value()),
       normal_(refraction_.common_normal()),
+      in_plane_(stays_in_plane(recipe_)),
       ways_(refraction_.path.there == refraction_.path.back ? 1 : 2) {
   for (const ReceiverRecord& receiver : records.receivers) {
     const Vec3 position = Vec3(receiver.position) / format_.units_per_metre;
@@ -28,13 +29,9 @@ TableSources::TableSources(const PlanRequest& request, Records& records)
     }
   }
   const WaveSources waves(recipe_);
-  records.transmits.clear();
+  records.transmits.clear();  // They only kept the places.
   records.firings.clear();
   for (const Transmit& transmit : records.waves) add_transmit(transmit, waves, records);
-  for (int index = 0; index < ways_; ++index) {
-    first_of_tables_.at(index) = static_cast<int>(records_.size());
-    records_.insert(records_.end(), tables_.at(index).begin(), tables_.at(index).end());
-  }
 }
 
 const Way& TableSources::way(Times times) const {
@@ -44,13 +41,14 @@ const Way& TableSources::way(Times times) const {
 int TableSources::add(const Emitter& emitter, Times times) {
   const Vec3 place = across(emitter.position, emitter.axis);
   const auto rounded = [](double length) { return std::llround(length / same_source); };
-  const Key key = normal_ ? Key{rounded(glm::dot(place, *normal_))}
-                          : Key{rounded(place.x),
-                                rounded(place.y),
-                                rounded(place.z),
-                                std::llround(1e3 * std::abs(emitter.axis.x)),
-                                std::llround(1e3 * std::abs(emitter.axis.y)),
-                                std::llround(1e3 * emitter.axis.x * emitter.axis.y)};
+  const Key key = normal_     ? Key{rounded(glm::dot(place, *normal_))}
+                  : in_plane_ ? Key{rounded(place.x), rounded(place.z)}
+                              : Key{rounded(place.x),
+                                    rounded(place.y),
+                                    rounded(place.z),
+                                    std::llround(1e3 * std::abs(emitter.axis.x)),
+                                    std::llround(1e3 * std::abs(emitter.axis.y)),
+                                    std::llround(1e3 * emitter.axis.x * emitter.axis.y)};
   std::vector<SourceRecord>& tables = tables_.at(index_of(times));
   const auto [number, is_new] =
       numbers_.at(index_of(times)).try_emplace(key, static_cast<int>(tables.size()));
@@ -93,7 +91,7 @@ void TableSources::add_transmit(const Transmit& transmit, const WaveSources& wav
     for (const std::optional<Transmit>& plane : waves.refracted_planes(transmit)) {
       add_transmit_record(plane.value_or(transmit), Paths::planes, format_, records);
       if (plane) continue;
-      records.transmits.back().offset = never;
+      records.transmits.back().offset = never_path;
       records.transmits.back().margin = 0;
     }
     return;

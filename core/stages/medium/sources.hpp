@@ -21,8 +21,10 @@ class TableSources {
   [[nodiscard]] int table_count(Times times) const {
     return static_cast<int>(tables_.at(index_of(times)).size());
   }
-  /// From here on, `records` has one source for each of those tables.
-  [[nodiscard]] int first_of_tables(Times times) const { return first_of_tables_.at(index_of(times)); }
+  /// One source for each of those tables.
+  [[nodiscard]] const std::vector<SourceRecord>& tables(Times times) const {
+    return tables_.at(index_of(times));
+  }
   [[nodiscard]] const std::vector<SourceRecord>& records() const { return records_; }
   [[nodiscard]] const std::vector<FrontRecord>& fronts() const { return front_records_; }
   /// In metres, as the next.
@@ -42,11 +44,11 @@ class TableSources {
   const TraceFormat& format_;
   const Refraction& refraction_;
   std::optional<Vec3> normal_;
+  bool in_plane_;
   int ways_;
   std::vector<SourceRecord> records_;
   std::array<std::map<Key, int>, 2> numbers_;
   std::array<std::vector<SourceRecord>, 2> tables_;
-  std::array<int, 2> first_of_tables_{};
   std::vector<Front> fronts_;
   std::vector<FrontRecord> front_records_;
   Extent extent_;

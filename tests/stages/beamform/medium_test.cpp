@@ -269,6 +269,62 @@ TEST(Medium, TablesThatDoNotFitAreCoarsenedWithANoteOrRefused) {
   EXPECT_THROW(make_plan({recipe, limits}), InputError);
 }
 
+TEST(Medium, TablesStayWhileOnlyTheTransmitsOrTheApertureChange) {
+  const Probe probe = linear_probe(15, 0.3e-3);
+  const Acquisition acquisition =
+      acquisition_of(probe, {plane_wave(probe, steering(0), tissue_wavelength),
+                             plane_wave(probe, steering(0.1), tissue_wavelength)});
+  const auto recipe_with = [&](int event, double f_number, double depth) {
+    return through(acquisition, {.transmit_list = {event},
+                                 .f_number = f_number,
+                                 .medium = Medium{{{1450, {}, wavy(depth, 1e-3)}, {1580}}}});
+  };
+  const std::vector recipes{recipe_with(0, 1, 3e-3), recipe_with(0, 2, 3e-3), recipe_with(1, 2, 3e-3),
+                            recipe_with(1, 2, 3.01e-3)};
+  Executor executor(gpu().programs, gpu().limits());
+  BeamformStage stage(executor, nullptr);
+  std::vector<std::size_t> repeated;
+  for (const Recipe& recipe : recipes) {
+    const Trial trial{.recipe = recipe, .data = noise(recipe.raw, 1)};
+    const Image afresh = run(trial).images.front();
+    const Plan before = stage.latest_plan();
+    stage.configure(job_of(trial));
+    const auto compare = [&](const Batch& batch) {
+      const Image image = download({stage.shape(), executor.view(batch.image(0))});
+      for (std::size_t voxel = 0; voxel < recipe.grid.voxels(); ++voxel)
+        EXPECT_EQ(image.echo(voxel), afresh.echo(voxel));
+      return true;
+    };
+    stage.run({recipe.grid.box(), 0, 1, gpu().limits().memory_bytes}, compare, {});
+    repeated.push_back(repeated_preparation(stage.latest_plan(), before));
+  }
+  EXPECT_EQ(repeated[1], stage.latest_plan().preparation.size());
+  EXPECT_TRUE(repeated[2] > 2 && repeated[2] < repeated[1]);
+  EXPECT_LE(repeated[3], 1U);
+}
+
+TEST(Medium, ACurveIsRoundOnAPipeAndFlatBesideAStep) {
+  const auto circle = [](double x) { return 40 - std::sqrt(900 - x * x); };
+  const Surface pipe{.points = {{-9, circle(-9)}, {-3, circle(-3)}, {3, circle(3)}, {9, circle(9)}}};
+  EXPECT_NEAR(depth_at(pipe, 0), 10, 0.005);
+  for (const Surface& step : {Surface{.points = {{-20, 10}, {6, 10}, {7, 11}, {20, 11}}},
+                              Surface{.points = {{-20, 10}, {6, 10}, {7, 11}}},
+                              Surface{.points = {{-6, 10}, {0, 10}, {6, 10}, {12, 14}, {18, 14}}}}) {
+    for (const double x : {-30, -10, -3, 3, 5}) EXPECT_EQ(depth_at(step, x), 10) << x;
+  }
+}
+
+TEST(Medium, ElementsThatOnlySendAreCheckedToo) {
+  const Probe probe = linear_probe(7, 0.3e-3);
+  const auto with_sender = [&](const Vec3& position) {
+    return through(acquisition_of(probe, {element_wave({position}, tissue_wavelength)}),
+                   {.medium = medium_named("Wavy")});
+  };
+  EXPECT_NO_THROW(with_sender({5e-3, 0, 0}));
+  EXPECT_THROW(with_sender({0, 5e-3, 0}), InputError);
+  EXPECT_THROW(with_sender({0, 0, 20e-3}), InputError);
+}
+
 TEST(Medium, TheQuickestRayObeysSnellAndTheShotOneGetsThere) {
   for (const auto& [name, medium] : layered_media()) {
     const std::vector<Leg> legs = legs_of(medium, {}, static_cast<int>(medium.layers.size()) - 1);
