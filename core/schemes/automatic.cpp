@@ -59,7 +59,7 @@ Grid automatic_grid(const Acquisition& acquisition, const Pulse& pulse) {
 
 Grid refracted_grid(const Acquisition& acquisition, const Pulse& pulse, const Refraction& refraction,
                     bool any_surface) {
-  const Grid straight = automatic_grid(acquisition, pulse);
+  Grid straight = automatic_grid(acquisition, pulse);
   Coverage coverage(acquisition, pulse);
   coverage.set_face_speed(refraction.speed_at(coverage.aperture.center, {}));
   Extent extent = refracted_extent(coverage, refraction);
