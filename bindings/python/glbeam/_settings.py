@@ -59,7 +59,7 @@ def _text(name: str, kind: str, value: Any) -> str:
     if name in ANGLE_AXES and not (isinstance(value, str) and value == _UNSET):
         return _angles_text(name, value)
     if kind == "medium":
-        return medium_text(value)
+        value = medium_text(value)
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
     match kind:
