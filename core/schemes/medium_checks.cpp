@@ -42,14 +42,14 @@ std::vector<Receiver> probe_points(const Recipe& recipe) {
 void check_layers(const Recipe& recipe, const Refraction& refraction) {
   const std::vector<Layer>& layers = refraction.medium.layers;
   const std::optional<Surface>& top = layers[refraction.lens_layers].bottom;
-  const double lens = refraction.lens_layers > 0 ? 1 : 0;
+  const bool has_lens = refraction.lens_layers > 0;
   for (const Receiver& element : probe_points(recipe)) {
     const double x = element.position.x;
-    const double face = lens > 0 ? depth_at(layers.front().bottom.value(), x) : element.position.z;
+    const double face = has_lens ? depth_at(layers.front().bottom.value(), x) : element.position.z;
     if (top && depth_at(*top, x) <= face) {
       throw InputError(
           "the {} must lie in the medium's first layer, but at x = {:.4g} mm that ends at z = {:.4g} mm",
-          lens > 0 ? "lens" : "probe", x * 1e3, depth_at(*top, x) * 1e3);
+          has_lens ? "lens" : "probe", x * 1e3, depth_at(*top, x) * 1e3);
     }
   }
   Extent extent = element_extent(refraction);

@@ -151,9 +151,13 @@ template <>
 struct FieldText<WavePath> {
   static constexpr SettingType type = SettingType::choice;
   static std::string syntax() {
-    std::string text;
-    for (const WavePath& path : all_paths()) text += "|" + format_path(path);
-    return text.substr(1);
+    // The window asks several times a frame.
+    static const std::string names = [] {
+      std::string text;
+      for (const WavePath& path : all_paths()) text += "|" + format_path(path);
+      return text.substr(1);
+    }();
+    return names;
   }
   static std::string expected(const TextRules& /*rules*/) {
     return "the way there and the way back, each L, T or two of those letters, such as L-L or LT-T";

@@ -71,15 +71,14 @@ void draw_surface(const ViewFrame& frame, const Surface& surface, bool is_held) 
 void draw_map(const ViewFrame& frame, const SpeedMap& map) {
   constexpr int cells = 64;
   const Box box = image_box(frame);
-
+  const auto slice = frame.slice();
   const auto corner = [&](int column, int row) {
     return box.min + box.size() * glm::vec2(column, row) / float{cells};
   };
   std::vector<ImU32> tints;
   for (int node = 0; node < (cells + 1) * (cells + 1); ++node) {
     const double speed =
-        1 /
-        slowness_at(map, frame.slice().world(frame.pixel(corner(node % (cells + 1), node / (cells + 1)))));
+        1 / slowness_at(map, slice.world(frame.pixel(corner(node % (cells + 1), node / (cells + 1)))));
     const double part = std::clamp((speed - map.least) / std::max(map.most - map.least, 1e-3), 0.0, 1.0);
     const glm::ivec3 tint = glm::mix(Vec3(40, 110, 255), Vec3(255, 150, 30), part);
     tints.push_back(IM_COL32(tint.x, tint.y, tint.z, 90));

@@ -108,6 +108,7 @@ double least_excess(const PlanRequest& request, std::size_t channels, double sha
 }  // namespace
 
 std::size_t repeated_preparation(const Plan& plan, const Plan& before) {
+  if (plan.preparation.empty()) return 0;
   std::set<std::string> same_buffers;
   for (const BufferSpec& buffer : plan.graph.buffers) {
     if (std::ranges::count(before.graph.buffers, buffer) > 0) same_buffers.insert(buffer.name);
