@@ -1,0 +1,43 @@
+// What the library of glbeam.h asks of the system beside its sockets. It may need nothing but libc.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/os/sockets.hpp"
+
+namespace glbeam {
+
+/// A server that a client has started for itself. No shell sees its arguments, a terminal's Ctrl-C does not
+/// reach it, it opens no console, and it inherits no file.
+class HelperProcess {
+ public:
+  HelperProcess() = default;
+  HelperProcess(const HelperProcess&) = delete;
+  HelperProcess& operator=(const HelperProcess&) = delete;
+  /// Ends it at once, unless this process is a fork of the one that started it.
+  ~HelperProcess();
+
+  /// `words` end with null; a first one without a folder is looked for in PATH. A failure leaves its reason
+  /// in errno.
+  bool start(const char* const* words);
+  [[nodiscard]] bool was_started() const { return process_ != 0; }
+  /// Never waits. It also takes in what the helper has written to standard error, which could fill its pipe.
+  bool runs();
+  /// The end of that.
+  [[nodiscard]] const char* said() const { return said_; }
+
+ private:
+  std::intptr_t process_ = 0;
+  int parent_ = 0;
+  bool ended_ = false;
+  Descriptor errors_;
+  char said_[1024]{};
+};
+
+/// In UTF-8, with its zero. False if it does not fit, or is gone.
+bool current_folder(std::span<char> path);
+
+void sleep_ms(int milliseconds);
+
+}  // namespace glbeam
