@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 #include "app/bench/bench.hpp"
 #include "core/io/medium_file.hpp"
@@ -104,6 +105,9 @@ class OptionParser {
   void serve() {
     app_.footer("The environment variable GLBEAM_SERVER names the instance, for the server and its clients.");
     auto* headless = app_.add_flag("--headless", options_.headless, "Open no window.");
+    value("--private", "NAME", "", [this](const std::string& name) {
+      options_.private_name = name;
+    })->group("");
     device();
     app_.get_option("--device")->needs(headless);
     gpu_memory();
@@ -252,6 +256,15 @@ class OptionParser {
   std::vector<std::pair<std::string, CLI::Option*>> setting_options_;
 };
 
+// For a caller that can start a program only through a shell, which is then shown no path or name.
+std::vector<std::string> arguments_in(const Path& file) {
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) throw InputError("{}: cannot read the arguments", file.string());
+  std::vector<std::string> arguments;
+  for (std::string each; std::getline(stream, each, '\0');) arguments.push_back(each);
+  return arguments;
+}
+
 struct Command {
   std::string name;
   std::string description;
@@ -262,6 +275,7 @@ struct Command {
 }  // namespace
 
 std::optional<Invocation> parse_command_line(std::vector<std::string> arguments) {
+  if (arguments.size() == 2 && arguments[0] == "--arguments") arguments = arguments_in(arguments[1]);
   const std::vector<Command> commands{
       {"capture", "Beamform to files; needs no display.", &OptionParser::capture, run_capture},
       {"info", "Describe a recording and its plan; without one, list the GL devices.", &OptionParser::info,

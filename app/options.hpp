@@ -31,6 +31,7 @@ struct Options {
   double tolerance_db = -50;
   bool json = false;
   bool headless = false;
+  std::optional<std::string> private_name;  ///< Of a server that `glbeam_start` has started.
 
   std::vector<std::string> workloads;
   bool core_gl = false;

@@ -1,5 +1,3 @@
-#include <future>
-
 #include "app/messages.hpp"
 #include "app/options.hpp"
 #include "app/ui/window.hpp"
@@ -11,11 +9,13 @@ namespace glbeam::app {
 ExitCode run_serve(const Options& options) {
   const BeamformSettings& chosen = options.settings.beamform;
   const live::ServerOptions serving{
-      .name = server_name(),
+      .name = options.private_name.value_or(server_name()),
+      .is_private = options.private_name.has_value(),
       .precision = chosen.precision.value_or(Precision::fast),
       .algorithm = chosen.algorithm,
       .surroundings = {chosen.medium.value_or(Medium{}), chosen.path, chosen.element_delays},
-      .log = say};
+      // Its client reads the notes, and may leave standard error unread for long.
+      .log = options.private_name ? nullptr : say};
   if (!options.headless) {
     try {
       Settings settings = options.settings;
@@ -37,8 +37,7 @@ ExitCode run_serve(const Options& options) {
   GlThread gl_thread(
       {headless_context(options.device), program_folders(options.shaders), options.gpu_memory});
   const live::Server server(gl_thread, serving);
-  std::promise<void> never;
-  never.get_future().wait();  // A signal ends the program.
+  server.wait_until_ended();
   return exit_success;
 }
 

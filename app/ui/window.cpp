@@ -137,6 +137,7 @@ void show(Desktop& desktop, Workspace& workspace, PreferencesFile& stored) {
   MainWindow window(workspace);
   while (!desktop.closing() && !workspace.quit) {
     desktop.wait(frame_interval);
+    if (workspace.server != nullptr && workspace.server->status().ended) return;
     workspace.begin_frame();
     const ViewerStatus& status = workspace.status;
     if (!status.source && workspace.server == nullptr && !status.open_error.empty())

@@ -21,7 +21,13 @@ void Workspace::begin_frame() {
   const std::size_t sources_before = status.sources_opened;
   const ViewState active_before = active_view();
   const bool volume_before = status.volume;
+  const std::shared_ptr<const Settings> chosen_before = status.client_choices;
   status = viewer.status();
+  if (status.client_choices && status.client_choices != chosen_before) {
+    const Settings before{.display = chosen_before ? chosen_before->display : DisplaySettings{}};
+    const Settings after{.display = status.client_choices->display};
+    if (after != before) adopt(with_changes({.display = active_before.display}, before, after).display);
+  }
   if (status.volume != volume_before) layout().share({active_before.display});
   if (status.sources_opened != sources_before) {
     if (!status.spec.files.empty()) preferences.remember(status.spec.files);

@@ -48,6 +48,9 @@ live::ErrorKind Connection::take(const Reply& reply, const Descriptor& memory) {
       session_.slots[live::result_slot].busy = false;
       session_.result = reply;
       break;
+    case Reply::Kind::answer:
+    case Reply::Kind::images:
+      return BeamformerLibErrorKind_VersionMismatch;  // This library asks for neither.
   }
   return BeamformerLibErrorKind_None;
 }

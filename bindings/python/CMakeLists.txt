@@ -29,12 +29,13 @@ set_target_properties(glbeam_python PROPERTIES
 install(TARGETS glbeam_python LIBRARY DESTINATION glbeam COMPONENT python EXCLUDE_FROM_ALL)
 
 # The package's `glbeam` command and `view` run the program, and its `serve` needs the client library.
-install(TARGETS glbeam ogl_beamformer_lib DESTINATION glbeam/bin COMPONENT python EXCLUDE_FROM_ALL)
+install(TARGETS glbeam glbeam_link ogl_beamformer_lib DESTINATION glbeam/bin COMPONENT python EXCLUDE_FROM_ALL)
 install(FILES ${PROJECT_BINARY_DIR}/generated/ogl_beamformer_lib.h
-  ${PROJECT_BINARY_DIR}/generated/ogl_beamformer_lib_python_ffi.h
+  ${PROJECT_BINARY_DIR}/generated/ogl_beamformer_lib_python_ffi.h ../link/glbeam.h
   DESTINATION glbeam/bin COMPONENT python EXCLUDE_FROM_ALL)
 file(MAKE_DIRECTORY ${package_dir}/bin)
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/glbeam ${package_dir}/bin/glbeam SYMBOLIC)
+file(CREATE_LINK ${PROJECT_BINARY_DIR}/libglbeam.so ${package_dir}/bin/libglbeam.so SYMBOLIC)
 
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/glbeam glbeam/*.py)
 foreach(file IN LISTS package_files)

@@ -7,7 +7,9 @@
 #include "bindings/python/element_tables.hpp"
 #include "bindings/python/recording.hpp"
 #include "core/io/description/description.hpp"
+#include "core/io/description/recorded.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/model/traces.hpp"
 #include "core/pipeline/source_spec.hpp"
 #include "core/schemes/trace_list.hpp"
 
@@ -111,6 +113,11 @@ void bind_sources(nb::module_& module) {
   nb::class_<SourceHandle>(module, "Source")
       .def("facts", facts_of)
       .def("tables", tables_of)
+      .def("description",
+           [](const SourceHandle& self) {
+             const std::string text = io::recorded_description(self.source->acquisition());
+             return nb::bytes(text.data(), text.size());
+           })
       .def(
           "read",
           [](const SourceHandle& self, std::size_t frame, const WritableBytes& traces) {

@@ -29,11 +29,4 @@ class SharedSource : public Source {
   std::shared_ptr<Source> source_;
 };
 
-/// A frame without its padding and channel map, in C order (event, channel, sample). Complex samples become
-/// floats, since NumPy has no narrower complex type.
-void read_traces(Source& source, std::size_t frame, std::span<std::byte> traces);
-
-/// The layout of frames in that order, for the traces of `like`.
-RawLayout trace_layout(const RawLayout& like, SampleKind kind);
-
 }  // namespace glbeam::python

@@ -4,7 +4,6 @@
 
 #include "core/io/bp/reader.hpp"
 #include "core/io/container/container.hpp"
-#include "core/io/container/limits.hpp"
 #include "core/io/description/description.hpp"
 #include "core/io/read/reader.hpp"
 #include "core/io/read/series.hpp"
@@ -15,25 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t telling_bytes = 32768;
-
-// Nothing unless the file is a description.
-std::optional<std::string> description_text(const fs::path& file) {
-  return naming(file, [&]() -> std::optional<std::string> {
-    const BytesPtr bytes = file_bytes(file);
-    if (bytes->size() == 0) throw InputError("the file is empty");
-    if (!is_description(file, bytes->peek(0, telling_bytes))) return std::nullopt;
-    if (bytes->size() > limits::description_bytes) {
-      throw InputError("a description may have {} bytes, not {}", limits::description_bytes, bytes->size());
-    }
-    protect_input(file);
-    return bytes->peek(0, bytes->size());
-  });
-}
-
 std::unique_ptr<Source> open_by_content(const fs::path& file, const Settings& settings) {
-  const std::string start = file_bytes(file)->peek(0, telling_bytes);
-  if (is_bp(std::as_bytes(std::span(start)))) return open_bp(file, settings);
+  if (is_bp(file)) return open_bp(file, settings);
   try {
     const NodePtr root = open_container(file);
     if (auto source = root ? read_known_format({root, settings}) : nullptr) return source;

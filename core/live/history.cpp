@@ -17,6 +17,7 @@ std::shared_ptr<const gl::Buffer> History::add(const DeviceImage& image, bool co
     if (entries_.front().values->size() == bytes && entries_.front().values.use_count() == 1)
       copy = std::move(entries_.front().values);
     entries_.pop_front();
+    ++dropped_;
   }
   if (!copy) copy = std::make_shared<gl::Buffer>("the history of images", bytes);
   image.values.copy_to(copy->view());

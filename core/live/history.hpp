@@ -19,6 +19,13 @@ class History {
   [[nodiscard]] std::size_t copy_latest(std::size_t count, std::span<std::byte> out) const;
   [[nodiscard]] std::size_t copy_latest_from(std::size_t client, std::span<std::byte> out) const;
 
+  /// Places count all images that were ever added.
+  [[nodiscard]] std::size_t next_place() const { return dropped_ + entries_.size(); }
+  [[nodiscard]] bool holds(std::size_t place) const { return place >= dropped_; }
+  void copy(std::size_t place, std::span<std::byte> out) const {
+    static_cast<void>(entries_.at(place - dropped_).copy_to(out));
+  }
+
  private:
   struct Entry {
     std::shared_ptr<gl::Buffer> values;
@@ -31,6 +38,7 @@ class History {
 
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
+  std::size_t dropped_ = 0;
   std::deque<Entry> entries_;
 };
 

@@ -7,6 +7,15 @@ void Peer::reply(const Reply& message, const Descriptor& memory) const {
   if (!send_message(socket, std::as_bytes(std::span(&message, 1)), memory)) hang_up(socket);
 }
 
+void Peer::reply_with_text(Reply message, std::string_view text) const {
+  if (text.empty()) return reply(message);
+  const Descriptor memory = create_memory(text.size() + 1);
+  const Mapping mapping(memory);
+  if (mapping.bytes().empty()) return hang_up(socket);
+  text.copy(reinterpret_cast<char*>(mapping.bytes().data()), text.size());
+  reply(message, memory);
+}
+
 std::span<std::byte> Peer::occupy(std::uint32_t slot, std::uint64_t bytes, const Descriptor& new_memory) {
   if (slot >= slots.size() || slots[slot].busy) throw InputError("its slot {} is not free", slot);
   Mapping& memory = slots[slot].memory;

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <memory>
 
-#include "core/live/setup.hpp"
+#include "core/live/stream_setup.hpp"
 #include "core/os/sockets.hpp"
 
 namespace glbeam::live {
@@ -19,6 +19,8 @@ struct Peer {
   /// Never blocks: a client that leaves its replies unread is dropped.
   void reply(const Reply& message, const Descriptor& memory = Descriptor()) const;
 
+  void reply_with_text(Reply message, std::string_view text) const;
+
   /// Marks a slot busy, and gives its first `bytes`. Throws an InputError if a client's library would not ask
   /// this.
   std::span<std::byte> occupy(std::uint32_t slot, std::uint64_t bytes, const Descriptor& new_memory);
@@ -27,6 +29,8 @@ struct Peer {
   std::size_t number = 0;
   std::array<Slot, frame_slots + 1> slots;
   std::array<std::shared_ptr<const Setup>, BeamformerMaxParameterBlocks> setups;  ///< Null unless checked.
+  StreamChecker checker;
+  Mapping images;  ///< Where a stream's go. Only the GL thread touches it.
 };
 
 }  // namespace glbeam::live

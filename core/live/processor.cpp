@@ -33,15 +33,35 @@ class Processor::BlockSource : public Source {
   std::span<const std::byte> samples;
 };
 
+Stream& Processor::stream_of(std::size_t client) {
+  return streams_.try_emplace(client, programs_, budget_, history_, client).first->second;
+}
+
+void Processor::end_stream(std::size_t client) {
+  auto ended = streams_.extract(client);
+  if (!ended) return;
+  ended.mapped().restart();
+  std::ranges::move(ended.mapped().take_warnings(), std::back_inserter(last_words_));
+}
+
+std::vector<Pipeline*> Processor::pipelines() {
+  std::vector<Pipeline*> all;
+  for (auto& [number, block] : blocks_) all.push_back(&block.pipeline);
+  for (auto& [client, stream] : streams_) all.push_back(&stream.pipeline());
+  return all;
+}
+
+void Processor::make_room(Pipeline& own, std::size_t bytes) {
+  std::vector<Pipeline*> others = pipelines();
+  std::erase(others, &own);
+  for (Pipeline* other : others) bytes += other->executor().allocated_bytes();
+  if (bytes <= budget_.limits.memory_bytes) return;
+  for (Pipeline* other : others) other->release();
+}
+
 Processor::BlockPipeline& Processor::pipeline_for(const Frame& frame) {
   BlockPipeline& own = blocks_.try_emplace(frame.block, programs_, budget_.limits).first->second;
-  std::size_t needed = frame.setup->gpu_bytes;
-  for (auto& [block, other] : blocks_)
-    needed += &other == &own ? 0 : other.pipeline.executor().allocated_bytes();
-  for (auto& [block, other] : blocks_) {
-    if (needed > budget_.limits.memory_bytes && &other != &own && other.source)
-      other.pipeline.beamformer().release();
-  }
+  make_room(own.pipeline, frame.setup->gpu_bytes);
   if (own.source && own.source->setup == frame.setup) return own;
 
   collect_checks(true);
@@ -78,10 +98,7 @@ std::optional<Processor::Processed> Processor::process(const Frame& frame, const
     block.pipeline.forget_frames();  // The next frame gets this one's number.
     throw;
   }
-  const std::chrono::duration<float> interval = frame.arrived - std::exchange(last_arrival_, frame.arrived);
-  timed_.at(frames_ % timed_.size()) = {block.pipeline.executor().take_timers(), frame.setup->demodulates,
-                                        frames_ > 0 ? interval.count() : 0};
-  return Processed{frames_++,
+  return Processed{count_work(block.pipeline, frame.setup->demodulates, frame.arrived),
                    image->shape,
                    kept,
                    gl::Fence::insert(),
@@ -89,9 +106,17 @@ std::optional<Processor::Processed> Processor::process(const Frame& frame, const
                    std::exchange(notes_, {})};
 }
 
+std::size_t Processor::count_work(Pipeline& pipeline, bool demodulates,
+                                  std::chrono::steady_clock::time_point arrived) {
+  const std::chrono::duration<float> interval = arrived - std::exchange(last_arrival_, arrived);
+  timed_.at(frames_ % timed_.size()) = {pipeline.executor().take_timers(), demodulates,
+                                        frames_ > 0 ? interval.count() : 0};
+  return frames_++;
+}
+
 std::size_t Processor::gpu_bytes() {
   std::size_t bytes = budget_.history_bytes;
-  for (auto& [number, block] : blocks_) bytes += block.pipeline.executor().allocated_bytes();
+  for (Pipeline* pipeline : pipelines()) bytes += pipeline->executor().allocated_bytes();
   return bytes;
 }
 
@@ -130,12 +155,18 @@ std::vector<std::string> Processor::take_warnings() {
   using namespace std::chrono_literals;
   collect_checks(false);
   const auto now = std::chrono::steady_clock::now();
-  if (faults_.empty() || now < next_warning_) return {};
+  std::vector<std::string> warnings = std::exchange(last_words_, {});
+  for (auto& [client, stream] : streams_)
+    std::ranges::move(stream.take_warnings(), std::back_inserter(warnings));
+  if (faults_.empty() || now < next_warning_) return warnings;
   next_warning_ = std::max(next_warning_, now - 10s) + 1s;
-  return std::exchange(faults_, {}).warnings();
+  std::ranges::move(std::exchange(faults_, {}).warnings(), std::back_inserter(warnings));
+  return warnings;
 }
 
 bool Processor::owes_warnings() const {
+  if (std::ranges::any_of(streams_, [](const auto& entry) { return entry.second.owes_warnings(); }))
+    return true;
   return !faults_.empty() || std::ranges::any_of(blocks_, [](const auto& entry) {
     return entry.second.source && entry.second.pipeline.beamformer().checker().has_pending();
   });

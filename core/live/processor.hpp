@@ -3,10 +3,7 @@
 #include <chrono>
 #include <map>
 
-#include "core/live/history.hpp"
-#include "core/live/setup.hpp"
-#include "core/pipeline/pipeline.hpp"
-#include "core/stages/front_end/frame_faults.hpp"
+#include "core/live/stream.hpp"
 
 namespace glbeam::live {
 
@@ -20,7 +17,8 @@ struct Frame {
   std::chrono::steady_clock::time_point arrived;
 };
 
-/// Makes the clients' images, on the server's GL thread, with a pipeline for each parameter block.
+/// Makes the clients' images, on the server's GL thread, with a pipeline for each parameter block and
+/// each stream.
 class Processor {
  public:
   Processor(gl::Programs& programs, const Budget& budget)
@@ -36,6 +34,13 @@ class Processor {
   };
   /// Reads the samples and issues the work. Nothing if cancelled.
   std::optional<Processed> process(const Frame& frame, const Progress& progress);
+
+  Stream& stream_of(std::size_t client);
+  void end_stream(std::size_t client);
+  /// Has the other pipelines let go of their memory, if `own` could not have `bytes` beside them.
+  void make_room(Pipeline& own, std::size_t bytes);
+  /// Takes its timers, and gives the number of the frame or push that they are of.
+  std::size_t count_work(Pipeline& pipeline, bool demodulates, std::chrono::steady_clock::time_point arrived);
 
   [[nodiscard]] const History& history() const { return history_; }
   /// With all that the history may take.
@@ -66,6 +71,7 @@ class Processor {
     float interval = 0;  ///< Since the frame before, in seconds.
   };
 
+  std::vector<Pipeline*> pipelines();
   BlockPipeline& pipeline_for(const Frame& frame);
   void note_on_sum(const Pipeline& pipeline);
   void collect_checks(bool wait);
@@ -74,6 +80,8 @@ class Processor {
   Budget budget_;
   std::map<std::uint32_t, BlockPipeline> blocks_;
   History history_;
+  std::map<std::size_t, Stream> streams_;  ///< By client.
+  std::vector<std::string> last_words_;    ///< The warnings of those that have ended.
   std::array<Timed, std::extent_v<decltype(BeamformerComputeStatsTable::rf_time_deltas)>>
       timed_;  ///< A ring.
   std::size_t frames_ = 0;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/live/ring.hpp"
+#include "core/live/recording_files.hpp"
 
 namespace glbeam::live {
 
@@ -18,11 +18,11 @@ struct RecordingStatus {
   std::string error;  ///< Why it stopped by itself.
 };
 
-/// Writes frames to `.bp` files as they arrive. A file is valid after every frame, so that it outlasts a
-/// crash. NAME-settings.toml beside it has the latest settings. Any thread may call it.
+/// Writes frames to recordings as they arrive, with the latest settings. A file is valid after every frame,
+/// so that it outlasts a crash. Any thread may call it.
 class Recorder {
  public:
-  /// Frames of another block or meaning than the first go to NAME-2.bp and so on; those replace no file.
+  /// Frames of another block or meaning than the first go to NAME-2 and so on; those replace no file.
   /// Throws an InputError if `file` cannot be written.
   void start(const std::filesystem::path& file);
   void stop();
@@ -39,7 +39,7 @@ class Recorder {
     std::size_t frames = 0;
   };
 
-  [[nodiscard]] std::filesystem::path next_file() const;
+  [[nodiscard]] std::filesystem::path next_file(const Setup& setup) const;
   std::filesystem::path write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame,
                               int block);
 
@@ -49,8 +49,5 @@ class Recorder {
   mutable std::mutex reporting_;
   RecordingStatus status_;
 };
-
-/// Writes it as a recording. Throws if that fails.
-void save_clip(const Clip& clip, const std::filesystem::path& file);
 
 }  // namespace glbeam::live

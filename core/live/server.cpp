@@ -1,4 +1,4 @@
-// Listening to clients. server_work.cpp has what their requests lead to.
+// Listening to clients. server_work.cpp and server_streams.cpp have what their requests lead to.
 #include "core/live/server.hpp"
 
 #include <cstring>
@@ -16,6 +16,8 @@ static_assert(most_peers + 2 <= max_watched);
 
 /// Clients write the controls without a word, so a window has to look.
 constexpr int controls_interval_ms = 100;
+
+constexpr std::chrono::minutes longest_wait_for_own_client(1);
 
 Descriptor listener_for(const std::string& name) {
   Descriptor listener = listen_as(name.c_str());
@@ -71,15 +73,28 @@ void Server::show_error(const std::string& fault) {
 void Server::listen() {
   std::vector<PeerPointer> peers;
   ControlValues shown{};
+  const auto latest_arrival = std::chrono::steady_clock::now() + longest_wait_for_own_client;
   while (!stopping_) {
     std::vector<int> watched{wake_event_.number(), listener_.number()};
     for (const PeerPointer& peer : peers) watched.push_back(peer->socket.number());
-    const bool looks_again = chase_warnings() || (options_.on_change && !peers.empty());
+    const bool looks_again =
+        chase_warnings() || (peers.empty() ? options_.is_private : options_.on_change != nullptr);
     wait_for_any(watched, looks_again ? controls_interval_ms : -1);
 
-    const bool some_left = std::erase_if(peers, [&](const PeerPointer& peer) { return !attend(peer); }) > 0;
-    if (some_left && peers.empty()) controls_.deactivate();
+    const auto has_left = [&](const PeerPointer& peer) {
+      if (attend(peer)) return false;
+      gl_thread_.post([this, client = peer->number](gl::Programs& /*programs*/) {
+        processor_->end_stream(client);
+        pass_on_warnings();
+      });
+      return true;
+    };
+    if (std::erase_if(peers, has_left) > 0 && peers.empty()) controls_.deactivate();
     admit(peers);
+    if (options_.is_private && peers.empty() &&
+        (peers_met_ > 0 || std::chrono::steady_clock::now() > latest_arrival)) {
+      break;
+    }
     const ControlValues before = std::exchange(shown, controls_.read());
     if (peers.size() != status().clients || std::memcmp(&before, &shown, sizeof shown) != 0) {
       report([&](ServerStatus& status) { status.clients = peers.size(); });
@@ -87,6 +102,10 @@ void Server::listen() {
   }
   listener_ = Descriptor();
   for (const PeerPointer& peer : peers) hang_up(peer->socket);
+  if (stopping_) return;
+  report([](ServerStatus& status) { status.ended = true; });
+  ended_ = true;
+  ended_.notify_all();
 }
 
 void Server::admit(std::vector<PeerPointer>& peers) {
@@ -126,6 +145,19 @@ bool Server::attend(const PeerPointer& peer) try {
     case Request::Kind::own_image:
     case Request::Kind::timings:
       queue_fetch(peer, request, memory);
+      return true;
+    case Request::Kind::options:
+    case Request::Kind::describe:
+      check_stream(*peer, request, memory);
+      return true;
+    case Request::Kind::push:
+      queue_push(peer, request, memory);
+      return true;
+    case Request::Kind::get:
+    case Request::Kind::read:
+    case Request::Kind::notes:
+    case Request::Kind::record:
+      queue_question(peer, request, memory);
       return true;
   }
   throw InputError("its request is unknown");

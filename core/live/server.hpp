@@ -16,9 +16,12 @@ namespace glbeam::live {
 struct Peer;
 class Processor;
 struct Frame;
+class Stream;
 
 struct ServerOptions {
   std::string name;
+  /// It was started by its client, and has ended once that has left, or has not come within a minute.
+  bool is_private = false;
   Precision precision = Precision::fast;
   Algorithm algorithm = Algorithm::direct;
   Surroundings surroundings;
@@ -36,6 +39,8 @@ struct ServerStatus {
   std::string scheme;      ///< Of the latest.
   std::string fault;       ///< The latest since that frame.
   std::string shader_error;
+  std::string recording_extension = ".bp";  ///< What suits the latest frame.
+  bool ended = false;
   std::vector<std::string> warnings;  ///< The latest about frames, which they name.
 };
 
@@ -52,6 +57,8 @@ class Server {
 
   [[nodiscard]] const std::string& name() const { return options_.name; }
   [[nodiscard]] ServerStatus status() const;
+  /// For ever, unless it is private.
+  void wait_until_ended() const { ended_.wait(false); }
   [[nodiscard]] Controls& controls() { return controls_; }
   [[nodiscard]] Recorder& recorder() { return recorder_; }
 
@@ -67,10 +74,19 @@ class Server {
   void queue_fetch(const PeerPointer& peer, const Request& request, const Descriptor& memory);
   /// Runs `work` on the GL thread, then frees the slot and replies.
   void queue(const PeerPointer& peer, Reply reply, std::function<void(Reply&)> work);
+  void check_stream(Peer& peer, const Request& request, const Descriptor& memory);
+  void queue_push(const PeerPointer& peer, const Request& request, const Descriptor& memory);
+  void queue_question(const PeerPointer& peer, const Request& request, const Descriptor& memory);
+  /// As `queue`, for the client's stream. `work` gives the reply's text, or new memory for its images.
+  void on_stream(const PeerPointer& peer, const Request& request, const Reply& reply,
+                 std::function<std::string(Stream&, Descriptor& images)> work);
   void report(const std::function<void(ServerStatus&)>& change);
   void show_error(const std::string& fault);
   // On the GL thread.
   void process(const Frame& frame);
+  void process(Stream& stream, const Frame& push);
+  /// For the recorders and the ring. Null without a window.
+  std::shared_ptr<Clip> keep_frames(Stream& stream, const Span& frames, std::size_t client);
   void reload_shaders(gl::Programs& programs);
   void pass_on_warnings();
 
@@ -85,6 +101,7 @@ class Server {
   Controls controls_;
   Recorder recorder_;
   std::unique_ptr<Processor> processor_;                     ///< Only the GL thread touches it.
+  std::vector<std::byte> stream_frame_;                      ///< The same.
   Ring ring_;                                                ///< The same.
   std::chrono::steady_clock::time_point next_shader_check_;  ///< The same.
   std::shared_ptr<std::atomic<int>> queued_ = std::make_shared<std::atomic<int>>(0);
@@ -96,6 +113,7 @@ class Server {
   mutable std::mutex mutex_;
   ServerStatus status_;
   std::atomic<bool> stopping_ = false;
+  std::atomic<bool> ended_ = false;
   std::thread thread_;
 };
 

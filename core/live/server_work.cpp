@@ -134,6 +134,7 @@ void Server::process(const Frame& frame) {
   report([&](ServerStatus& status) {
     ++status.frames;
     status.scheme = frame.setup->acquisition.scheme;
+    status.recording_extension = recording_extension(*frame.setup);
     status.fault.clear();
   });
 }

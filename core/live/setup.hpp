@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "core/io/pushed_frames.hpp"
 #include "core/live/protocol/messages.hpp"
 #include "core/model/error.hpp"
 #include "core/schemes/row_column.hpp"
@@ -40,9 +41,9 @@ struct Budget {
   Algorithm algorithm;
 };
 
-/// A block that can be beamformed.
+/// A block, or a stream of glbeam.h, that can be beamformed.
 struct Setup {
-  RowColumn description;
+  RowColumn description;    ///< Of a block.
   Acquisition acquisition;  ///< Its preferences hold all that the block chooses.
   Settings settings;
   /// Equal for blocks whose raw frames mean the same, whatever is done with them. Empty if that is unknown.
@@ -51,6 +52,9 @@ struct Setup {
   bool complex_image = false;
   std::size_t image_bytes = 0;  ///< As the client gets it.
   std::size_t gpu_bytes = 0;
+  /// Set for a stream. Only the server's GL thread reads frames with it.
+  std::shared_ptr<io::PushedFrames> reader;
+  std::shared_ptr<const Settings> chosen;  ///< A stream's settings, without the server's own.
 
   [[nodiscard]] bool means_the_same(const Setup& other) const {
     return this == &other || (!meaning.empty() && meaning == other.meaning);

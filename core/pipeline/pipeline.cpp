@@ -87,13 +87,15 @@ std::optional<PipelineImage> Pipeline::compute(std::size_t index, const Progress
   return last().run(one, keep, progress) ? image : std::nullopt;
 }
 
-bool Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Progress& progress) {
+bool Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Progress& progress,
+                              std::size_t first) {
   if (count == 0) return true;
   const auto hand_on = [&](const Batch& batch) {
     for (int index = 0; index < batch.count; ++index) sink(batch.first + index, image_of(batch, index));
     return true;
   };
-  if ((progress && !progress(0)) || !prepare(progress) || !last().run(request(0, count), hand_on, progress))
+  if ((progress && !progress(0)) || !prepare(progress) ||
+      !last().run(request(first, count), hand_on, progress))
     return false;
   while (!job_.source->verify(std::chrono::milliseconds(50))) {
     if (progress && !progress(1)) return false;
@@ -118,6 +120,10 @@ bool Pipeline::read_channels(const ChannelChoice& choice, std::span<std::complex
 
 void Pipeline::forget_frames() {
   for (const auto& [name, stage] : stages_) stage->forget();
+}
+
+void Pipeline::release() {
+  if (!stages_.empty()) beamformer().release();
 }
 
 Settings Pipeline::resolved_settings() const {

@@ -31,6 +31,7 @@ class Pipeline {
   /// Of the settings, and of the images since those changed. Waits for the GPU.
   [[nodiscard]] Report report();
 
+  [[nodiscard]] const FrameSelection& selection() const { return job_.selection; }
   /// How many images the frames that the settings select give.
   [[nodiscard]] std::size_t image_count() const { return job_.selection.image_count(); }
   /// How many of them a data output holds: of a demo, only the first frame's or ensemble's unless asked.
@@ -51,9 +52,10 @@ class Pipeline {
   std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {},
                                        std::optional<int> stream = {});
 
-  /// Images 0 to `count` - 1 in order, in batches where that is faster. Then it has the source verified, so
-  /// the images are good only once it returns true; false if cancelled.
-  bool compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {});
+  /// `count` images from `first` in order, in batches where that is faster. Then it has the source verified,
+  /// so the images are good only once it returns true; false if cancelled.
+  bool compute_series(std::size_t count, const ImageSink& sink, const Progress& progress = {},
+                      std::size_t first = 0);
   /// Plans as `compute_series` would, and computes nothing.
   void plan_series(std::size_t count) { last().plan(request(0, count)); }
 
@@ -70,6 +72,9 @@ class Pipeline {
 
   /// The source's frames have new contents, or the shaders do. What searches have found stays.
   void forget_frames();
+
+  /// Frees the memory of delay-and-sum, until it is next needed.
+  void release();
 
   /// Lets the stages find what they need, as autofocus does; computing does so by itself. False if cancelled.
   bool prepare(const Progress& progress = {});

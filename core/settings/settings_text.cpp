@@ -290,6 +290,25 @@ void add_stage(Settings& settings, UserStage stage) {
   settings.stages.push_back(std::move(stage));
 }
 
+Settings with_changes(Settings settings, const Settings& before, const Settings& after) {
+  const std::vector<SettingText> old_texts = settings_as_text(before);
+  const std::vector<SettingText> texts = settings_as_text(after);
+  for (std::size_t index = 0; index < texts.size() && !texts[index].stage; ++index) {
+    if (texts[index].value != old_texts[index].value && texts[index].type != SettingType::medium)
+      set_setting(settings, texts[index].info.name, texts[index].value);
+  }
+  if (after.beamform.medium != before.beamform.medium) settings.beamform.medium = after.beamform.medium;
+  if (after.stages == before.stages) return settings;
+  for (const Settings* either : {&before, &after}) {
+    for (const UserStage& stage : either->stages) {
+      std::erase_if(settings.stages,
+                    [&](const UserStage& each) { return each.definition->name == stage.definition->name; });
+    }
+  }
+  settings.stages.insert(settings.stages.begin(), after.stages.begin(), after.stages.end());
+  return settings;
+}
+
 void set_assignment(Settings& settings, std::string_view assignment) {
   const std::size_t sign = assignment.find('=');
   if (sign == std::string_view::npos) throw InputError("--set takes NAME=VALUE, not '{}'", assignment);

@@ -39,6 +39,9 @@ Settings defaults_of(const Settings& settings);
 /// Throws an InputError if its name, or that of one of its settings, is taken.
 void add_stage(Settings& settings, UserStage stage);
 
+/// `settings`, with the values and the stages that differ from `before` to `after`.
+Settings with_changes(Settings settings, const Settings& before, const Settings& after);
+
 /// From NAME=VALUE, where a stage's setting may go by its own name if no other stage has that.
 void set_assignment(Settings& settings, std::string_view assignment);
 

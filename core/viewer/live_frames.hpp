@@ -16,11 +16,13 @@ struct LiveFrames {
   PlaneTag tag = PlaneTag::arbitrary;
   std::shared_ptr<Source> source;  ///< The latest raw frames of its kind, which never change.
   BeamformSettings settings;       ///< What the client chose beyond the source's preferences.
+  /// A stream's options, which become the window's settings as they change.
+  std::shared_ptr<const Settings> chosen;
 
   /// The client's image of the newest, which is shown unless the user asks for another.
   ImageShape shape;
   Algorithm algorithm = Algorithm::direct;
-  std::shared_ptr<const gl::Buffer> image;
+  std::shared_ptr<const gl::Buffer> image;  ///< May be null for a stream.
   std::shared_ptr<const gl::Fence> image_done;
   std::vector<PassTime> passes;
 

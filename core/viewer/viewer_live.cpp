@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/model/arithmetic.hpp"
+#include "core/settings/settings_text.hpp"
 #include "core/viewer/viewer_loop.hpp"
 
 namespace glbeam {
@@ -53,22 +54,37 @@ void ViewerLoop::close_source() {
   opened_ = {};
   image_error_.clear();
   status_.image_count = 0;
+  status_.client_choices.reset();
+  clients_view_ = window_defaults();
   requests_ = mailbox_.receive([](ViewerRequests& requests) {
     requests.settings = window_defaults(requests.settings.stages);
     requests.playback = {};
   });
 }
 
+void ViewerLoop::follow_client(const std::shared_ptr<const Settings>& chosen) {
+  if (chosen == status_.client_choices) return;
+  const auto or_defaults = [](const auto& settings) { return settings ? *settings : Settings{}; };
+  const Settings before = or_defaults(std::exchange(status_.client_choices, chosen));
+  const Settings after = or_defaults(chosen);
+  clients_view_ = with_changes(window_defaults(), {}, after);
+  requests_ = mailbox_.receive(
+      [&](ViewerRequests& requests) { requests.settings = with_changes(requests.settings, before, after); });
+}
+
 void ViewerLoop::show_live(const LiveFrames& frames) {
   if (opened_.source && !opened_.order.spec.live) close_source();
+  follow_client(frames.chosen);
   const Settings settings = requests_.settings;
   std::optional<Work>& done = live_done_.at(static_cast<std::size_t>(frames.tag));
   if (!done || done->index != frames.number) live_until_ = ViewerClock::now() + live_pause;
   done = {settings, frames.number};
   live_queued_ = frames.queued;
   const DeviceLimits limits = limits_beside_server(limits_, frames.server_bytes);
-  const bool shows_clients_image =
-      settings == window_defaults() || settings == Settings{.beamform = {.algorithm = frames.algorithm}};
+  Settings alike = clients_view_;
+  alike.display = settings.display;
+  if (settings.beamform.algorithm == frames.algorithm) alike.beamform.algorithm = frames.algorithm;
+  const bool shows_clients_image = frames.image && settings == alike;
   const auto is_zoomed = [](const ViewRequest& view) { return view.display.zoom > 1; };
   const bool computes =
       !shows_clients_image || opened_.source || std::ranges::any_of(requests_.views, is_zoomed);

@@ -70,6 +70,8 @@ class ViewerLoop {
 
   /// The oldest of the newest frames of each tag that are not shown yet; null if all are.
   [[nodiscard]] std::shared_ptr<const LiveFrames> outdated_live() const;
+  /// What the client has changed changes in the settings; the user's other changes stay.
+  void follow_client(const std::shared_ptr<const Settings>& chosen);
   void show_live(const LiveFrames& frames);
   void close_source();
   /// Leaves most of the GPU's time to a scanner that needs it.
@@ -101,6 +103,7 @@ class ViewerLoop {
   BeamformSettings client_settings_;  ///< For `opened_`, if that holds a scanner's frames.
   /// For each tag, the frame's number as its index.
   std::array<std::optional<Work>, plane_tag_count> live_done_;
+  Settings clients_view_ = window_defaults();  ///< With these, the client's own image is shown.
   std::size_t next_live_number_ = 0;
   std::shared_ptr<const std::atomic<int>> live_queued_;
 

@@ -16,6 +16,7 @@ struct ViewerStatus {
   std::size_t sources_opened = 0;        ///< By `Viewer::open`.
   Settings resolved;  ///< The latest that suited the source, with automatic choices filled in.
   int transmits_available = 0;
+  std::shared_ptr<const Settings> client_choices;  ///< Of the live stream that was last shown, if any.
 
   std::size_t image_count = 0;
   std::size_t index = 0;  ///< Of the latest image.

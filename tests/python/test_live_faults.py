@@ -309,7 +309,10 @@ def test_the_server_drops_a_client_that_breaks_the_protocol(serve, client, serve
     for message in [
         b"short",
         request(frame) + b"long",
-        request(9),
+        request(99),
+        request(5, size=size + 1),  # glbeam.h: more text than memory,
+        request(7),  # a push and a setting's value before any description.
+        request(8),
         request(check, block=16),
         request(frame, block=1),
         request(frame, slot=3),

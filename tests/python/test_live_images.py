@@ -118,11 +118,12 @@ def test_the_examples_get_the_image_of_capture(serve, root, build, cli, tmp_path
     def run(*command):
         subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.DEVNULL)
 
-    page = (root / "docs/live.md").read_text()
+    page = (root / "docs/drop-in.md").read_text()
     for language, file in (("c", "stream.c"), ("python", "stream.py")):
         (tmp_path / file).write_text(re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
     prefix = tmp_path / "installed"
-    run("cmake", "--install", build / "bindings/client", "--prefix", prefix)
+    for part in ("client", "link"):
+        run("cmake", "--install", build / "bindings" / part, "--prefix", prefix)
     assert (prefix / "share/glbeam/matlab/+OGLBeamformerFilterParameters/MatchedChirp.m").is_file()
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.22)\nproject(stream C)\nfind_package(glbeam REQUIRED)\n"

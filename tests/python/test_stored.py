@@ -1,8 +1,9 @@
 """What users stored with a release opens whole. The files in stored/ are as saved, and never change.
 
-Release 0.1.0 made them all: the recording with its live server's Record button, the UFF file (packed with xz)
-with `simulate --demo hercules --transmits 4`, each `.mat` image from its namesake at full precision, and the
-JSON from the description, which is its template filled in.
+stream-1 is a recording of `glbeam.live`, with the images that its client read.
+Release 0.1.0 made the others: the recording with its live server's Record button, the UFF file (packed with
+xz) with `simulate --demo hercules --transmits 4`, each `.mat` image from its namesake at full precision, and
+the JSON from the description, which is its template filled in.
 """
 
 import json
@@ -117,3 +118,10 @@ def test_preferences_take_effect_and_survive_being_written_again(binary, tmp_pat
     assert again["recent"] == [[str(source)], *stored["recent"]]
     for key in stored.keys() - {"format_version", "recent"}:
         assert again[key] == stored[key], key
+
+
+def test_a_streams_recording_gives_the_clients_images(capture):
+    found = capture(STORED / "stream-1.toml", "--settings", STORED / "stream-1-settings.toml")
+    assert found.peak() == pytest.approx((0.5, 0, 9))
+    expected = np.load(STORED / "stream-1-images.npy")
+    np.testing.assert_allclose(found.values, expected, atol=1e-3 * abs(expected).max())

@@ -82,15 +82,15 @@ void draw_scanner_controls(live::Controls& controls) {
   }
 }
 
-void draw_recording(Workspace& workspace, live::Recorder& recorder) {
+void draw_recording(Workspace& workspace, live::Recorder& recorder, const std::string& extension) {
   const live::RecordingStatus status = recorder.status();
   if (toggle_button(status.on ? "Stop recording###record" : "Record…###record", status.on,
-                    "Writes the incoming raw frames to a .bp file.")) {
+                    "Writes the incoming raw frames to a recording.")) {
     if (status.on) {
       recorder.stop();
     } else {
       workspace.attempt([&] {
-        workspace.dialog.save("Record", "live.bp",
+        workspace.dialog.save("Record", "live" + extension,
                               [&](const FileDialog::Paths& chosen) { recorder.start(chosen.at(0)); });
       });
     }
@@ -126,7 +126,10 @@ void draw_frozen_frames(Workspace& workspace) {
         return "Wrote " + file.string();
       }));
     };
-    workspace.attempt([&] { workspace.dialog.save("Save the frozen frames", "frozen.bp", chosen); });
+    workspace.attempt([&] {
+      workspace.dialog.save("Save the frozen frames", "frozen" + live::recording_extension(*clip->setup()),
+                            chosen);
+    });
   }
   tooltip("Writes them as a recording, while the scanner runs on.");
 }
@@ -134,7 +137,7 @@ void draw_frozen_frames(Workspace& workspace) {
 void draw_live(Workspace& workspace) {
   live::Server& server = *workspace.server;
   const live::ServerStatus status = server.status();
-  draw_recording(workspace, server.recorder());
+  draw_recording(workspace, server.recorder(), status.recording_extension);
   form_value("Server",
              fmt::format("{}, {}", server.name(), status.clients > 0 ? "connected" : "waiting for a client"));
   form_value("Frames", status.frames > 0 ? fmt::format("{}, {}", status.frames, status.scheme) : "none yet");

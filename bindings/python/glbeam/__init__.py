@@ -1,6 +1,6 @@
 """Ultrasound beamforming on the GPU, from NumPy arrays or the files that `glbeam` opens. All units are SI."""
 
-from . import _native
+from . import _native, live
 from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
 from ._native import InputError
@@ -18,6 +18,7 @@ __all__ = [
     "demo",
     "devices",
     "from_arrays",
+    "live",
     "load",
     "view",
 ]

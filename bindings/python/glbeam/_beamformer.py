@@ -13,7 +13,7 @@ from ._native import InputError
 from ._points import Axes, as_volume, checked_points, points_of, uneven_axes
 from ._recording import Recording, as_frames, require_recording
 from ._results import Contrast, Picture, Region, Target
-from ._settings import ANGLE_AXES, from_text, in_radians, to_text
+from ._settings import keywords_from, to_text
 
 if TYPE_CHECKING:
     from scipy.sparse.linalg import LinearOperator
@@ -118,9 +118,7 @@ class Beamformer:
     @property
     def settings(self) -> dict[str, Any]:
         """The keywords, with the automatic choices filled in. Some follow from the latest call's frames."""
-        texts = self._native.settings()
-        settings = {name: from_text(kind, texts[name]) for name, kind in self._kinds.items()}
-        settings |= {name: in_radians(settings[name]) for name in ANGLE_AXES if settings[name]}
+        settings = keywords_from(self._native.settings(), self._kinds)
         if self._axes:
             settings |= {name: axis.copy() for name, axis in self._axes.items()}
         elif self._points is not None:

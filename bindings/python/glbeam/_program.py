@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NoReturn
 
 PROGRAM = Path(__file__).parent / "bin" / "glbeam"
+LINK_LIBRARY = PROGRAM.with_name("libglbeam.so")
 
 
 def main() -> NoReturn:

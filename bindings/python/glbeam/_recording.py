@@ -205,7 +205,7 @@ def load(
     """Opens any file that the command line opens; several files form one series.
 
     Frames are read on demand. `acquisition` picks one of a file's data sets. `sound_speed` and
-    `center_frequency` are for files that lack them. With `samples`, one MAT or HDF5 file gives only the
+    `center_frequency` are for files that lack them. With `samples`, one file or description gives only the
     parameters. They are shaped as for `from_arrays`; a Verasonics buffer is one event of all its rows.
     """
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})

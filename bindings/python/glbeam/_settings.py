@@ -128,3 +128,9 @@ def from_text(kind: str, text: str) -> Any:
             return [each for run in runs for each in range(int(run[0]), int(run[-1]) + 1)]
         case _:
             return text
+
+
+def keywords_from(texts: Mapping[str, str], kinds: Mapping[str, str]) -> dict[str, Any]:
+    """The value of each of `kinds`."""
+    keywords = {name: from_text(kind, texts[name]) for name, kind in kinds.items()}
+    return keywords | {name: in_radians(keywords[name]) for name in ANGLE_AXES if keywords[name]}

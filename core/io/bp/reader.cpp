@@ -8,6 +8,7 @@
 #include "core/io/bp/zstd_bytes.hpp"
 #include "core/io/container/limits.hpp"
 #include "core/io/container/unverified.hpp"
+#include "core/io/read/reader.hpp"
 #include "core/io/read/series.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
@@ -28,29 +29,34 @@ std::vector<std::filesystem::path> side_files(const std::filesystem::path& path,
   }
 }
 
+Acquisition bp_acquisition(const bp::Parameters& parameters, const Settings& settings) {
+  RowColumn description = parameters.description;
+  const bool lacks_speed = description.sound_speed == 0;
+  if (lacks_speed) description.sound_speed = settings.beamform.sound_speed.value_or(0);
+  Acquisition acquisition = row_column_acquisition(description);
+  acquisition.reader_inputs.sound_speed = lacks_speed;
+  acquisition.notes.insert(acquisition.notes.end(), parameters.notes.begin(), parameters.notes.end());
+  acquisition.warnings.insert(acquisition.warnings.end(), parameters.warnings.begin(),
+                              parameters.warnings.end());
+  if (parameters.acquisitions > 1 && !settings.source.acquisition) {
+    acquisition.notes.push_back(fmt::format(
+        "this is the first of {} acquisitions; --acquisition picks another", parameters.acquisitions));
+  }
+  return acquisition;
+}
+
 class BpSource : public Source {
  public:
   BpSource(const std::filesystem::path& path, const Settings& settings)
       : index_(settings.source.acquisition.value_or(0)),
         parameters_(bp::read_parameters(*file_bytes(path), index_)) {
-    RowColumn& description = parameters_.description;
-    const bool lacks_speed = description.sound_speed == 0;
-    if (lacks_speed) description.sound_speed = settings.beamform.sound_speed.value_or(0);
-    validate(description.raw);
+    validate(parameters_.description.raw);
     captures_ = parameters_.data_offset ? std::vector{path} : side_files(path, parameters_.compressed);
     for (const std::filesystem::path& file : captures_) stamps_.push_back(file_stamp(file));
     // Each is checked now, and the first is left open.
     for (std::size_t capture = captures_.size(); capture-- > 0;)
       naming(captures_[capture], [&] { open_capture(capture); });
-    acquisition_ = row_column_acquisition(description);
-    acquisition_.reader_inputs.sound_speed = lacks_speed;
-    acquisition_.notes.insert(acquisition_.notes.end(), parameters_.notes.begin(), parameters_.notes.end());
-    acquisition_.warnings.insert(acquisition_.warnings.end(), parameters_.warnings.begin(),
-                                 parameters_.warnings.end());
-    if (parameters_.acquisitions > 1 && !settings.source.acquisition) {
-      acquisition_.notes.push_back(fmt::format(
-          "this is the first of {} acquisitions; --acquisition picks another", parameters_.acquisitions));
-    }
+    acquisition_ = bp_acquisition(parameters_, settings);
   }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
@@ -137,6 +143,40 @@ class BpSource : public Source {
 bool is_bp(std::span<const std::byte> first_bytes) {
   return first_bytes.size() >= sizeof bp::magic &&
          std::memcmp(first_bytes.data(), &bp::magic, sizeof bp::magic) == 0;
+}
+
+bool is_bp(const std::filesystem::path& path) {
+  const std::string start = file_bytes(path)->peek(0, sizeof bp::magic);
+  return is_bp(std::as_bytes(std::span(start)));
+}
+
+std::unique_ptr<Source> open_bp_parameters(const std::filesystem::path& path, const Samples& samples,
+                                           const Settings& settings, const Medium& medium) {
+  protect_input(path);
+  Acquisition acquisition = bp_acquisition(
+      bp::read_parameters(*file_bytes(path), settings.source.acquisition.value_or(0)), settings);
+  acquisition.medium = medium;
+  const RawLayout& own = acquisition.raw;
+  const std::size_t firings = own.events * own.firings_per_event();
+  const std::size_t stored_channels = own.frame_samples / own.channel_stride;
+  if (samples.length(Role::channel) != static_cast<std::size_t>(own.channels))
+    samples.expect(Role::channel, stored_channels, "the file");
+  if (samples.length(Role::event) > 1) {
+    samples.expect(Role::event, firings, "the file");
+    samples.expect(Role::sample, own.samples, "the file");
+  } else if (samples.length(Role::sample) != firings * own.samples) {
+    samples.expect(Role::sample, own.channel_stride, "the file");
+  }
+  Frames frames = array_frames(samples, TraceOrder::by_channel);
+  const RawLayout given = std::exchange(frames.layout, own);
+  if (given.complex != own.complex)
+    throw InputError("{} is {}, unlike the file's samples", samples.name(),
+                     given.complex ? "complex" : "real");
+  frames.layout.kind = given.kind;
+  frames.layout.channel_stride = given.channel_stride;
+  frames.layout.event_stride = static_cast<std::size_t>(own.samples) * own.firings_per_event();
+  frames.layout.frame_samples = given.frame_samples;
+  return source_of(std::move(acquisition), std::move(frames));
 }
 
 std::unique_ptr<Source> open_bp(const std::filesystem::path& path, const Settings& settings) {

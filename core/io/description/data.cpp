@@ -16,7 +16,10 @@ std::vector<std::size_t> axis_words(Section& data) {
   return data.words("axes", {"acquisition", "frame", "event", "channel", "sample", "iq", "trace"});
 }
 
-bool lists_traces(Section& data) { return std::ranges::count(axis_words(data), trace_axis) != 0; }
+// A description of samples from elsewhere needs no axes.
+bool lists_traces(Section& data) {
+  return data.has("axes") ? std::ranges::count(axis_words(data), trace_axis) != 0 : data.has("trace_events");
+}
 
 // Until they are arranged, the traces of a list are the channels of one event.
 std::vector<Role> described_axes(Section& data) {
@@ -119,6 +122,7 @@ Frames described_frames(Section& data, const Samples& samples) {
 }
 
 DescribedData described_trace_list(Section& data, const Samples& samples, const ReciprocalSenders& senders) {
+  samples.expect(Role::event, 1, "a list of traces");
   const auto for_each_trace = [&](std::string_view key) {
     std::vector<int> values = data.indices(key, max_traces);
     if (values.size() == samples.length(Role::channel)) return values;

@@ -1,8 +1,12 @@
 #include "core/io/description/description.hpp"
 
+#include "core/io/bp/reader.hpp"
+#include "core/io/container/limits.hpp"
 #include "core/io/description/parts.hpp"
+#include "core/io/description/recorded.hpp"
 #include "core/io/read/series.hpp"
 #include "core/io/read/spectrum.hpp"
+#include "core/io/write/pending_file.hpp"
 #include "core/schemes/filter_design.hpp"
 #include "core/schemes/refraction.hpp"
 #include "core/schemes/sequence.hpp"
@@ -11,6 +15,17 @@ namespace glbeam::io {
 namespace {
 
 constexpr int description_version = 1;
+constexpr std::size_t telling_bytes = 32768;
+constexpr int most_nested_descriptions = 4;
+
+/// From the descriptions whose `parameters` led to a file.
+struct Outer {
+  int depth = 0;
+  std::optional<Medium> medium;
+};
+
+std::unique_ptr<Source> open_for_samples(const std::filesystem::path& file, const Samples& samples,
+                                         const Settings& settings, const Outer& outer);
 
 Stated described_value(Section& section, std::string_view key, double unit) {
   if (!section.has(key)) return {std::nullopt, section.name(key)};
@@ -89,31 +104,52 @@ void describe_event_times(Section& timing, Acquisition& acquisition) {
   set_start_times(acquisition, starts);
 }
 
-std::unique_ptr<Source> open_described_parameters(Section& top, Section& data, const Samples& samples,
-                                                  const Settings& settings) {
-  const std::filesystem::path file = top.path("parameters");
+std::unique_ptr<Source> open_whole_acquisition(Section& top, Section& data, Samples samples,
+                                               const Settings& settings, const Outer& outer) {
+  samples.in_order = data.flag("frames_in_order") || samples.in_order;
+  const std::string_view key = top.has("recorded") ? "recorded" : "parameters";
   if (samples.axis(Role::acquisition))
-    throw data.error("axes", "has an acquisition axis, which does not go with parameters");
-  Settings stated = settings;
-  const std::optional<Medium> medium =
-      top.has("medium") ? std::optional(described_medium(top)) : std::nullopt;
-  if (medium)
-    stated.beamform.medium = medium;  // So that a reader does not warn of a wedge that it cannot use.
+    throw data.error("axes", fmt::format("has an acquisition axis, which does not go with {}", key));
+  top.pass_over({key});
   top.check_all_used();
   data.check_all_used();
-  return open_with_parameters(file, samples, stated, medium);
+  if (top.has("recorded")) {
+    const Choice only(std::vector<std::string>{"the recorded one"}, settings);
+    return open_recorded(top, samples, outer.medium);
+  }
+  if (outer.depth == most_nested_descriptions)
+    throw top.error("parameters", "leads from one description to another without end");
+  Settings stated = settings;
+  // So that a reader does not warn of a wedge that it cannot use.
+  if (outer.medium) stated.beamform.medium = outer.medium;
+  return open_for_samples(top.path("parameters"), samples, stated, {outer.depth + 1, outer.medium});
+}
+
+Section top_section(std::string_view text, const std::filesystem::path& folder) {
+  Section top = Section::parse(
+      text, folder, {"version", "parameters", "data", "timing", "probe", "transmit", "medium", "recorded"});
+  if (!top.has("version"))
+    throw InputError("version is missing; start the description with version = {}", description_version);
+  if (top.number("version") != description_version) {
+    throw top.error("version", fmt::format("is {}; expected {}. A later one needs a newer glbeam",
+                                           top.number("version"), description_version));
+  }
+  return top;
 }
 
 Section data_section(Section& top) {
-  return top.section(
-      "data", {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes", "samples_per_event",
-               "events", "channel_map", "contrast", "receive_elements", "trace_events", "trace_elements"});
+  return top.optional_section(
+      "data",
+      {"file", "array", "axes", "type", "shape", "byte_order", "header_bytes", "samples_per_event", "events",
+       "channel_map", "contrast", "receive_elements", "trace_events", "trace_elements", "frames_in_order"});
 }
 
 std::unique_ptr<Source> open_described(Section& top, Section& data,
-                                       const std::function<Samples()>& open_samples,
-                                       const Settings& settings) {
-  if (top.has("parameters")) return open_described_parameters(top, data, open_samples(), settings);
+                                       const std::function<Samples()>& open_samples, const Settings& settings,
+                                       Outer outer = {}) {
+  if (top.has("medium")) outer.medium = outer.medium.value_or(described_medium(top));
+  if (top.has("parameters") || top.has("recorded"))
+    return open_whole_acquisition(top, data, open_samples(), settings, outer);
   Section timing =
       top.section("timing", {"sampling_frequency_mhz", "start_time_us", "sound_speed_m_per_s",
                              "center_frequency_mhz", "bandwidth_percent", "demodulation_frequency_mhz",
@@ -149,21 +185,54 @@ std::unique_ptr<Source> open_described(Section& top, Section& data,
                    recording.set_lens(probe.positive("lens_thickness_mm") * 1e-3,
                                       probe.positive("lens_sound_speed_m_per_s")));
   }
-  if (top.has("medium")) recording.acquisition.medium = described_medium(top);
+  recording.acquisition.medium = outer.medium.value_or(Medium{});
   check_harmonic_band(recording);
   for (const Section* section : {&data, &timing, &probe, &transmit}) section->check_all_used();
   choice.report(recording);
   return make_source(std::move(recording), "description");
 }
 
+std::unique_ptr<Source> open_description_for(std::string_view text, const std::filesystem::path& folder,
+                                             const Samples& samples, Settings settings, const Outer& outer) {
+  Section top = top_section(text, folder);
+  Section data = data_section(top);
+  if (data.has("file")) top.set_default_file(data.path("file"));
+  data.pass_over({"array", "axes", "type", "shape", "byte_order", "header_bytes"});
+  // Its acquisitions are slices of the samples that give way.
+  if (!top.has("parameters")) settings.source.acquisition.reset();
+  const auto open_samples = [&] { return samples; };
+  return open_described(top, data, open_samples, settings, outer);
+}
+
+std::unique_ptr<Source> open_for_samples(const std::filesystem::path& file, const Samples& samples,
+                                         const Settings& settings, const Outer& outer) {
+  const std::optional<std::string> text = description_text(file);
+  return naming(file, [&] {
+    if (text) return open_description_for(*text, file.parent_path(), samples, settings, outer);
+    if (is_bp(file)) return open_bp_parameters(file, samples, settings, outer.medium.value_or(Medium{}));
+    auto source = read_known_format({require_container(file), settings, samples}, outer.medium);
+    if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
+    return source;
+  });
+}
+
 }  // namespace
 
 std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
-                                             const Settings& settings, const std::optional<Medium>& medium) {
-  return naming(file, [&] {
-    auto source = read_known_format({require_container(file), settings, samples}, medium);
-    if (!source) throw InputError("found no parameters of a known format ({})", known_format_names());
-    return source;
+                                             const Settings& settings) {
+  return open_for_samples(file, samples, settings, {});
+}
+
+std::optional<std::string> description_text(const std::filesystem::path& file) {
+  return naming(file, [&]() -> std::optional<std::string> {
+    const BytesPtr bytes = file_bytes(file);
+    if (bytes->size() == 0) throw InputError("the file is empty");
+    if (!is_description(file, bytes->peek(0, telling_bytes))) return std::nullopt;
+    if (bytes->size() > limits::description_bytes) {
+      throw InputError("a description may have {} bytes, not {}", limits::description_bytes, bytes->size());
+    }
+    protect_input(file);
+    return bytes->peek(0, bytes->size());
   });
 }
 
@@ -175,14 +244,8 @@ bool is_description(const std::filesystem::path& file, std::string_view first_by
 std::unique_ptr<Source> open_description(std::string_view text, const std::filesystem::path& folder,
                                          const Settings& settings,
                                          const std::optional<std::filesystem::path>& data_file) {
-  Section top = Section::parse(text, folder,
-                               {"version", "parameters", "data", "timing", "probe", "transmit", "medium"});
-  if (!top.has("version"))
-    throw InputError("version is missing; start the description with version = {}", description_version);
-  if (top.number("version") != description_version) {
-    throw top.error("version", fmt::format("is {}; expected {}. A later one needs a newer glbeam",
-                                           top.number("version"), description_version));
-  }
+  Section top = top_section(text, folder);
+  if (!top.has("data")) throw InputError("data is missing");
   Section data = data_section(top);
   const std::filesystem::path named = data.has("file") || !data_file ? data.path("file") : *data_file;
   const std::filesystem::path file = data_file.value_or(named);

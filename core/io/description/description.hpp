@@ -16,6 +16,9 @@ class Samples;
 /// Whether a file that starts with these bytes is meant as a description.
 bool is_description(const std::filesystem::path& file, std::string_view first_bytes);
 
+/// Nothing unless the file is a description.
+std::optional<std::string> description_text(const std::filesystem::path& file);
+
 /// Paths in `text` start from `folder`. `data_file`, if given, replaces the file that it names for the
 /// samples.
 std::unique_ptr<Source> open_description(
@@ -25,9 +28,9 @@ std::unique_ptr<Source> open_description(
 /// For samples that are already open. `text` has only the four tables, and names no file.
 std::unique_ptr<Source> open_description(std::string_view text, const Samples& samples);
 
-/// What a description's `parameters` does: `file` is of a known format, and has all but the samples.
+/// What a description's `parameters` does: `file` is any recording or description, whose own samples, if it
+/// has any, give way to these.
 std::unique_ptr<Source> open_with_parameters(const std::filesystem::path& file, const Samples& samples,
-                                             const Settings& settings,
-                                             const std::optional<Medium>& medium = {});
+                                             const Settings& settings);
 
 }  // namespace glbeam::io

@@ -113,6 +113,12 @@ Section Section::section(std::string_view key, Words known_keys) {
   return {document_, std::make_shared<Table>(Table{*node.as_table()}), name(key), known_keys};
 }
 
+Section Section::optional_section(std::string_view key, Words known_keys) {
+  static const toml::table empty;
+  return has(key) ? section(key, known_keys)
+                  : Section(document_, std::make_shared<Table>(Table{empty}), name(key), {});
+}
+
 std::vector<Section> Section::sections(std::string_view key, Words known_keys) {
   const toml::node& node = table_->require(*this, key);
   if (!node.is_array_of_tables())
@@ -149,6 +155,15 @@ std::string Section::text(std::string_view key) {
   const toml::node& node = table_->require(*this, key);
   if (!node.is_string()) throw error(key, found_text(node) + "; expected text in quotes");
   return node.as_string()->get();
+}
+
+std::vector<std::string> Section::texts(std::string_view key) {
+  const toml::node& node = table_->require(*this, key);
+  if (!node.is_array() || !node.is_homogeneous<std::string>())
+    throw error(key, found_text(node) + "; expected a list of texts in quotes");
+  std::vector<std::string> all;
+  for (const toml::node& item : *node.as_array()) all.push_back(printable(item.as_string()->get()));
+  return all;
 }
 
 std::filesystem::path Section::path(std::string_view key) {

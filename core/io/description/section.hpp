@@ -25,6 +25,8 @@ class Section {
 
   /// A table within this one. Throws an InputError for a key that is not among `known_keys`.
   Section section(std::string_view key, Words known_keys);
+  /// The same, but an absent one is empty.
+  Section optional_section(std::string_view key, Words known_keys);
   /// The same for a list of tables.
   std::vector<Section> sections(std::string_view key, Words known_keys);
   /// The file that values are taken from when they name none.
@@ -38,7 +40,13 @@ class Section {
   /// Throws an InputError for a key that nothing has read, so that none is ignored.
   void check_all_used() const;
 
+  /// Lets those of them that it has count as read.
+  void pass_over(Words keys) {
+    for (const std::string_view key : keys) used_.emplace(key);
+  }
+
   std::string text(std::string_view key);
+  std::vector<std::string> texts(std::string_view key);
   std::filesystem::path path(std::string_view key);
   bool flag(std::string_view key);  ///< False if absent.
   /// The index of the word among `words`.

@@ -33,6 +33,8 @@ class Samples {
   void narrow(Role role, std::size_t first, std::size_t count);
   [[nodiscard]] const Box& box() const { return box_; }
 
+  bool in_order = false;  ///< Its frames are known not to lie as in a scanner's ring.
+
  private:
   ArrayPtr array_;
   std::string name_;

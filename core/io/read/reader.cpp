@@ -30,19 +30,21 @@ constexpr auto known_formats = std::to_array<KnownFormat>({{"UFF", read_uff},
 
 class RecordedSource : public Source {
  public:
-  explicit RecordedSource(Recording recording) : recording_(std::move(recording)) {}
+  RecordedSource(Acquisition acquisition, Frames frames)
+      : acquisition_(std::move(acquisition)), frames_(std::move(frames)) {}
 
-  [[nodiscard]] const Acquisition& acquisition() const override { return recording_.acquisition; }
-  [[nodiscard]] std::size_t frame_count() const override { return recording_.frames.count; }
+  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
+  [[nodiscard]] std::size_t frame_count() const override { return frames_.count; }
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    recording_.frames.read(frame, destination.first(acquisition().raw.frame_bytes()));
+    frames_.read(frame, destination.first(acquisition().raw.frame_bytes()));
   }
   bool verify(std::chrono::milliseconds patience) override {
-    return !recording_.frames.verify || recording_.frames.verify(patience);
+    return !frames_.verify || frames_.verify(patience);
   }
 
  private:
-  Recording recording_;
+  Acquisition acquisition_;
+  Frames frames_;
 };
 
 std::string_view kind_of_wave(const Transmit& transmit) {
@@ -169,7 +171,14 @@ std::unique_ptr<Source> make_source(Recording recording, std::string_view format
   acquisition.scheme += fmt::format(" ({})", format);
   validate(acquisition);
   for (const std::string& warning : unit_warnings(acquisition)) recording.note("{}", warning);
-  return std::make_unique<RecordedSource>(std::move(recording));
+  return std::make_unique<RecordedSource>(std::move(acquisition), std::move(recording.frames));
+}
+
+std::unique_ptr<Source> source_of(Acquisition acquisition, Frames frames) {
+  acquisition.raw = frames.layout;
+  acquisition.warnings.insert(acquisition.warnings.end(), frames.warnings.begin(), frames.warnings.end());
+  validate(acquisition);
+  return std::make_unique<RecordedSource>(std::move(acquisition), std::move(frames));
 }
 
 std::string known_format_names() {

@@ -85,6 +85,9 @@ struct Choice {
 /// Validates the recording, and names its scheme after its waves if it has no name yet.
 std::unique_ptr<Source> make_source(Recording recording, std::string_view format);
 
+/// For an acquisition that is complete but for where its samples lie. Validates it.
+std::unique_ptr<Source> source_of(Acquisition acquisition, Frames frames);
+
 std::string known_format_names();
 
 /// Reads the file with the first format that recognises it; null if none does. `medium` replaces the file's.

@@ -71,7 +71,7 @@ Frames verasonics_frames(const NodePtr& root, Samples samples, const Sequence& s
   Frames stored = array_frames(samples, TraceOrder::by_channel);
   if (stored.layout.complex)
     throw InputError("{} is complex; expected the real samples that the scanner stores", samples.name());
-  unwind_verasonics_ring(root, sequence.kind.buffer, stored);
+  if (!samples.in_order) unwind_verasonics_ring(root, sequence.kind.buffer, stored);
 
   check_frame_size({sequence.shots.size(), probe.size()}, sizeof(TraceStart));
   std::vector<std::vector<std::optional<std::size_t>>> columns;

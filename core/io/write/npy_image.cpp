@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "core/io/write/image_writer.hpp"
+#include "core/io/write/npy_header.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -16,14 +17,10 @@ class NpyImageWriter : public ImageWriter {
   NpyImageWriter(PendingFile& file, const ImageSeries& series) : file_(file) {
     file.require_space(series.bytes());
     const auto [nx, ny, nz] = series.shape.grid.counts;
-    const std::string description =
-        fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}, {}, {}), }}",
-                    series.complex() ? "<c8" : "<f4", series.frames,
-                    series.transmits ? fmt::format("{}, ", *series.transmits) : "", nz, ny, nx);
-    // Ten bytes come first, and the values start at 128.
-    constexpr char length = 118;
-    file.append(std::string{'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, length, 0});
-    file.append(fmt::format("{:<{}}\n", description, length - 1));
+    file.append(
+        npy_header(series.complex() ? "<c8" : "<f4",
+                   fmt::format("{}, {}{}, {}, {}", series.frames,
+                               series.transmits ? fmt::format("{}, ", *series.transmits) : "", nz, ny, nx)));
   }
 
   void write(std::size_t /*index*/, const Image& image) override {
