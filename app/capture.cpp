@@ -12,7 +12,9 @@
 namespace glbeam::app {
 
 ExitCode run_capture(const Options& options) {
-  if (options.outputs.empty() && !options.targets && !options.save_settings && !options.compare) {
+  const auto time_plots = options.in_time.requests();
+  if (options.outputs.empty() && time_plots.empty() && !options.times && !options.targets &&
+      !options.save_settings && !options.compare) {
     throw InputError("capture needs an output, such as -o image.png");
   }
   // A misspelt extension is refused before a large file is opened.
@@ -26,7 +28,9 @@ ExitCode run_capture(const Options& options) {
                          .settings = options.settings,
                          .outputs = options.outputs,
                          .targets = options.targets,
-                         .save_settings = options.save_settings};
+                         .save_settings = options.save_settings,
+                         .times = options.times,
+                         .time_plots = time_plots};
   std::optional<Comparison> comparison;
   if (options.compare) {
     comparison.emplace(*options.compare);

@@ -70,6 +70,8 @@ class OptionParser {
     source();
     outputs("Images, as " + io::extensions_of(io::image_formats()));
     path("--targets", options_.targets, "Write the brightest maxima, with their levels and widths, as CSV.");
+    path("--times", options_.times, "Write when each image was taken, as CSV.");
+    time_plots();
     save_settings();
     auto* compare =
         path("--compare", options_.compare, "Exit with 3 if the images differ from this .npy file.");
@@ -184,6 +186,26 @@ class OptionParser {
   CLI::Option* outputs(const std::string& what) {
     return value("-o,--output", "FILE", what + ". May repeat.",
                  [this](const std::string& file) { options_.outputs.emplace_back(file); });
+  }
+
+  void time_plots() {
+    TimeOptions& options = options_.in_time;
+    const auto files = [this](const char* name, std::vector<Path>& list, const std::string& what) {
+      value(name, "FILE", what + ", as .csv or .png. May repeat.", [&list](const std::string& file) {
+        list.emplace_back(file);
+      })->group("Over time");
+    };
+    const auto text = [this](const char* name, const char* syntax, std::optional<std::string>& given,
+                             const char* help) {
+      value(name, syntax, help, [&given](const std::string& typed) { given = typed; })->group("Over time");
+    };
+    files("--spectrum", options.spectrum, "Write the Doppler spectrum of --region");
+    files("--m-mode", options.m_mode, "Write the images along --line");
+    files("--time-course", options.time_course, "Write the images' mean in --region");
+    text("--region", "X,Y,Z,R (mm)", options.region, "The centre and the radius of a disc or ball.");
+    text("--line", "X,Y,Z,X,Y,Z (mm)", options.line, "Its two ends.");
+    text("--spectrum-angle", "NUMBER (deg)", options.angle, "Between the beam and the flow. Default: 0.");
+    text("--spectrum-frames", "N", options.frames, "In each transform. Default: 64.");
   }
 
   void json() { app_.add_flag("--json", options_.json, "Print JSON."); }

@@ -42,7 +42,8 @@ void Comparison::add(std::size_t index, const io::ImageSeries& series, const Ima
     rest.insert(rest.begin(), frame);
     return rest;
   };
-  const std::vector voxels{length(2), length(1), length(0)};
+  std::vector voxels{length(2), length(1), length(0)};
+  if (series.has_vectors()) voxels.push_back(3);
   const io::ArrayFormat format{with_axes(series.frames, transmits, voxels), io::Number::float32,
                                series.complex()};
   if (reference_->shape() != format.shape || reference_->format().complex != format.complex) {
@@ -51,8 +52,9 @@ void Comparison::add(std::size_t index, const io::ImageSeries& series, const Ima
     return;
   }
   std::vector<float> expected(image.values.size());
-  reference_->read({with_axes(index / transmits, index % transmits, {0, 0, 0}), with_axes(1, 1, voxels)},
-                   io::Number::float32, std::as_writable_bytes(std::span(expected)));
+  reference_->read(
+      {with_axes(index / transmits, index % transmits, io::Shape(voxels.size())), with_axes(1, 1, voxels)},
+      io::Number::float32, std::as_writable_bytes(std::span(expected)));
   const double difference_db = relative_difference_db(image.values, expected);
   if (difference_db > worst_db_) {
     worst_db_ = difference_db;

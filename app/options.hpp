@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "app/time_options.hpp"
 #include "core/pipeline/source_spec.hpp"
 #include "core/settings/settings.hpp"
 
@@ -27,6 +28,8 @@ struct Options {
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;
   std::optional<std::filesystem::path> save_settings;
+  std::optional<std::filesystem::path> times;
+  TimeOptions in_time;
   std::optional<std::filesystem::path> compare;
   double tolerance_db = -50;
   bool json = false;

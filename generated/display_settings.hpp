@@ -44,6 +44,8 @@ struct DisplaySettings {
   std::optional<int> width;
   std::optional<int> height;
   std::optional<bool> axes;
+  std::optional<int> target_count;
+  std::optional<double> target_threshold;
   std::optional<bool> crop_to_sector;
   bool operator==(const DisplaySettings&) const = default;
 };
@@ -100,6 +102,10 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(height_info, group.height);
   static constexpr SettingInfo axes_info{"axes", "Give a picture axes in mm and a colour bar. Default: only for a curve or velocity.", "", 1, 0, 0, 0, 0};
   visitor(axes_info, group.axes);
+  static constexpr SettingInfo target_count_info{"target_count", "Rows of the target table. Default: 50, and 10 in the window.", "", 1, 1, 1000000, 1, 500};
+  visitor(target_count_info, group.target_count);
+  static constexpr SettingInfo target_threshold_info{"target_threshold", "Leave out targets that lie further under the brightest. Default: none.", "dB", 1, 0, 800, 0, 60};
+  visitor(target_threshold_info, group.target_threshold);
   static constexpr SettingInfo crop_to_sector_info{"crop_to_sector", "Show only the sector that the probe scans. Default: for a convex or phased probe, unless x, y or basis is given.", "", 1, 0, 0, 0, 0};
   visitor(crop_to_sector_info, group.crop_to_sector);
 }

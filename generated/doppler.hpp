@@ -10,11 +10,22 @@ inline constexpr int doppler_lanes = 32;
 inline constexpr int doppler_parts = 8;
 inline constexpr int doppler_block = 8;
 
+enum class Blended { real, complex, phasor, angle };
+constexpr std::array<std::string_view, 4> enum_names(Blended) { return {"real", "complex", "phasor", "angle"}; }
+
 struct SplitSum {
   alignas(8) glm::vec2 high{};
   alignas(8) glm::vec2 low{};
   alignas(4) int exponent{};
   bool operator==(const SplitSum&) const = default;
+};
+
+struct Correlation {
+  alignas(8) glm::vec2 same{};
+  alignas(8) glm::vec2 ahead{};
+  alignas(8) glm::vec2 behind{};
+  alignas(8) glm::vec2 energy{};
+  bool operator==(const Correlation&) const = default;
 };
 
 struct StoreFramesShader {
@@ -154,6 +165,98 @@ struct DopplerSumsShader {
             },
             {int{doppler_lanes}, int{doppler_parts}, 1},
             std::size_t{0} + std::size_t{16} * (int{doppler_lanes} * int{doppler_parts})};
+  }
+};
+
+struct CorrelateShader {
+  bool magnitude_only{};
+  static constexpr int samples_binding = 0;
+  static constexpr int peaks_binding = 1;
+  static constexpr int vectors_binding = 2;
+  static constexpr int projections_binding = 3;
+  static constexpr int other_samples_binding = 4;
+  static constexpr int other_vectors_binding = 5;
+  static constexpr int other_projections_binding = 6;
+  static constexpr int results_binding = 7;
+  struct Uniforms {
+    glm::ivec3 page{};
+    glm::ivec3 ring{};
+    glm::ivec2 vector_counts{};
+    int first_output{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("page", page);
+      visitor("ring", ring);
+      visitor("vector_counts", vector_counts);
+      visitor("first_output", first_output);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/correlate.comp",
+            "correlate.header.glsl",
+            {
+                {"MAGNITUDE_ONLY", static_cast<int>(magnitude_only), ""},
+            },
+            {int{doppler_lanes}, int{doppler_parts}, 1},
+            std::size_t{0} + std::size_t{16} * (2 * int{doppler_lanes} * int{doppler_parts})};
+  }
+};
+
+struct CutBlockShader {
+  static constexpr int images_binding = 0;
+  static constexpr int blocks_binding = 1;
+  struct Uniforms {
+    glm::ivec3 counts{};
+    glm::ivec3 block_first{};
+    glm::ivec3 block_counts{};
+    glm::ivec2 strides{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("counts", counts);
+      visitor("block_first", block_first);
+      visitor("block_counts", block_counts);
+      visitor("strides", strides);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/cut_block.comp",
+            "cut_block.header.glsl",
+            {
+            },
+            {256, 1, 1},
+            std::size_t{0}};
+  }
+};
+
+struct BlendBlockShader {
+  Blended blended{};
+  static constexpr int block_binding = 0;
+  static constexpr int block_power_binding = 1;
+  static constexpr int shares_binding = 2;
+  static constexpr int whole_binding = 3;
+  struct Uniforms {
+    glm::ivec3 counts{};
+    glm::ivec3 block_first{};
+    glm::ivec3 block_counts{};
+    glm::ivec3 first_shares{};
+    float velocity_per_radian{};
+    template <class Visitor>
+    void visit([[maybe_unused]] Visitor&& visitor) const {
+      visitor("counts", counts);
+      visitor("block_first", block_first);
+      visitor("block_counts", block_counts);
+      visitor("first_shares", first_shares);
+      visitor("velocity_per_radian", velocity_per_radian);
+    }
+  };
+  [[nodiscard]] ShaderVariant variant() const {
+    return {"doppler/blend_block.comp",
+            "blend_block.header.glsl",
+            {
+                {"BLENDED", static_cast<int>(blended), name_of(blended)},
+            },
+            {256, 1, 1},
+            std::size_t{0}};
   }
 };
 

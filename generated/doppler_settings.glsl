@@ -3,6 +3,9 @@
 #define Mode_bmode 0
 #define Mode_power 1
 #define Mode_velocity 2
+#define Mode_vector 3
+#define Mode_xdoppler 4
 #define ClutterFilter_none 0
 #define ClutterFilter_polynomial 1
 #define ClutterFilter_svd 2
+#define ClutterFilter_butterworth 3

@@ -100,8 +100,8 @@ Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& so
   executor.run(measure.steps);
 
   const std::vector<Complex> gram = read_gram(executor);
-  const double eigen_seconds = median_wall_seconds([&] { singular_basis(gram, count, doppler.cutoff); });
-  write_vectors(executor, singular_basis(gram, count, doppler.cutoff).vectors);
+  const double eigen_seconds = median_wall_seconds([&] { singular_basis_for(doppler, gram, false); });
+  write_clutter(executor, singular_clutter(doppler, singular_basis_for(doppler, gram, false)));
   const double gram_seconds = median_gpu_seconds(bench, [&] { executor.run(measure.steps); });
   const double filter_seconds = median_gpu_seconds(bench, [&] { executor.run(filter.steps); });
 

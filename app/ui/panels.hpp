@@ -32,6 +32,7 @@ Panel source_panel();
 Panel export_panel();
 Panel measure_panel();
 Panel targets_panel();
+Panel time_panel();
 Panel channel_panel();
 Panel passes_panel();
 
@@ -51,6 +52,7 @@ inline std::vector<Panel> make_panels() {
       targets_panel(),      //
       channel_panel(),      //
       passes_panel(),       //
+      time_panel(),         //
   };
 }
 

@@ -107,6 +107,7 @@ void Plot::grid() const {
 void Plot::line(std::span<const glm::dvec2> points, ImU32 colour) const {
   // One polyline would thin out to nothing between sharp corners, which a trace is made of.
   for (std::size_t i = 1; i < points.size(); ++i) {
+    if (std::isnan(points[i - 1].y) || std::isnan(points[i].y)) continue;
     ImGui::GetWindowDrawList()->AddLine(im(screen(points[i - 1])), im(screen(points[i])), colour, stroke());
   }
 }

@@ -33,7 +33,7 @@ typedef struct {
   size_t count;        /* May be 0. */
   size_t first;        /* The first one's number since the last restart. It skips those that were dropped. */
   size_t z, y, x;      /* Voxels along each axis; for a sector, depth, elevation and azimuth. */
-  size_t parts;        /* 1, or 2 for a real and an imaginary part. */
+  size_t parts;        /* 1; 2 for a real and an imaginary part; or 3 for vx, vy and vz. */
 } glbeam_images;
 
 /* Connects to a running `glbeam serve`. `server` is its name; NULL for GLBEAM_SERVER, or else the default.

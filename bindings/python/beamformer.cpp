@@ -7,6 +7,7 @@
 #include "core/schemes/resolve.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/stages/autofocus/search.hpp"
+#include "core/stages/doppler/singular_values.hpp"
 
 namespace glbeam::python {
 
@@ -45,12 +46,13 @@ DeviceLimits Beamformer::limits_beside_pipeline(DeviceLimits limits) {
   return limits;
 }
 
-bool Beamformer::on_device(const DeviceWork& work, const Interrupted& interrupted) {
+bool Beamformer::on_device(int device, std::optional<std::size_t> gpu_memory, const DeviceWork& work,
+                           const Interrupted& interrupted) {
   std::atomic<bool> cancelled = false;
-  GlThread& thread = gl_thread_of(device_);
+  GlThread& thread = gl_thread_of(device);
   std::future<void> done = thread.post([&](gl::Programs& programs) {
     DeviceLimits limits = thread.device().limits;
-    limits.memory_bytes = gpu_memory_.value_or(limits.memory_bytes);
+    limits.memory_bytes = gpu_memory.value_or(limits.memory_bytes);
     // The process may end after a cancelled call, and must not while the driver works.
     if (!work(programs, limits, [&](double /*done*/) { return !cancelled; })) gl::Fence::insert().wait();
   });
@@ -77,6 +79,7 @@ std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source
     const Report report = pipeline_->report();
     outcome.notes = report.notes;
     outcome.notes.insert(outcome.notes.end(), report.warnings.begin(), report.warnings.end());
+    if (const auto* singular = report.find<SingularValues>()) outcome.singular_values = singular->series;
     outcome.resolved = pipeline_->resolved_settings();
     outcome.resolved.source = settings_.source;
     if (const auto* curve = report.find<FocusCurve>();
@@ -86,7 +89,8 @@ std::optional<Outcome> Beamformer::compute(const std::shared_ptr<Source>& source
     }
     return true;
   };
-  return on_device(with_pipeline, interrupted) ? std::optional(std::move(outcome)) : std::nullopt;
+  return on_device(device_, gpu_memory_, with_pipeline, interrupted) ? std::optional(std::move(outcome))
+                                                                     : std::nullopt;
 }
 
 }  // namespace glbeam::python

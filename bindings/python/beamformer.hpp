@@ -14,6 +14,7 @@ namespace glbeam::python {
 struct Outcome {
   std::vector<std::string> notes;
   Settings resolved;
+  std::vector<std::vector<double>> singular_values;
 };
 
 /// Settings and a grid, and the pipeline that computes with them on a device's GL thread. It needs no GPU
@@ -42,8 +43,12 @@ class Beamformer {
   /// The ensemble and autofocus depend on the frames, so only a run resolves them.
   void set_resolved(const Settings& resolved) { resolved_ = resolved; }
 
+  [[nodiscard]] int device() const { return device_; }
+  [[nodiscard]] std::optional<std::size_t> gpu_memory() const { return gpu_memory_; }
+
   /// While it waits for the work it asks `interrupted`, and gives false if that is true.
-  bool on_device(const DeviceWork& work, const Interrupted& interrupted);
+  static bool on_device(int device, std::optional<std::size_t> gpu_memory, const DeviceWork& work,
+                        const Interrupted& interrupted);
 
   /// The same with the pipeline, configured for `source`. `frames`, if given, replaces the setting.
   /// With `for_channels` it stops at the delayed channels.

@@ -43,7 +43,8 @@ struct BeamformerHandle {
     beamformer.reset();
   }
   std::unique_ptr<Beamformer> beamformer;
-  std::vector<std::string> warnings;  ///< About its settings file.
+  std::vector<std::string> warnings;                 ///< About its settings file.
+  std::vector<std::vector<double>> singular_values;  ///< Of the latest call's ensembles.
 };
 
 inline std::array<double, 3> xyz_of(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
@@ -57,7 +58,10 @@ nb::ndarray<nb::numpy, Value> to_numpy(std::vector<Value> values) {
 }
 
 /// `Beamformer::on_device`, while other Python threads run. Throws what a signal's handler raises.
-void on_device(BeamformerHandle& self, const Beamformer::DeviceWork& work);
+void on_device(int device, std::optional<std::size_t> gpu_memory, const Beamformer::DeviceWork& work);
+inline void on_device(BeamformerHandle& self, const Beamformer::DeviceWork& work) {
+  on_device(self.beamformer->device(), self.beamformer->gpu_memory(), work);
+}
 
 /// The same for `Beamformer::compute`. Gives the notes and warnings.
 std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& source,
@@ -68,5 +72,6 @@ void bind_settings(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_beamformer(nb::module_& module);
 void bind_results(nb::module_& module);
+void bind_flow(nb::module_& module);
 
 }  // namespace glbeam::python

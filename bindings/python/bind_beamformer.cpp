@@ -97,11 +97,11 @@ std::vector<std::pair<std::size_t, std::size_t>> image_frames(const BeamformerHa
 
 }  // namespace
 
-void on_device(BeamformerHandle& self, const Beamformer::DeviceWork& work) {
+void on_device(int device, std::optional<std::size_t> gpu_memory, const Beamformer::DeviceWork& work) {
   bool finished = false;
   {
     const WithoutGil release;
-    finished = self.beamformer->on_device(work, is_interrupted);
+    finished = Beamformer::on_device(device, gpu_memory, work, is_interrupted);
   }
   if (!finished) throw nb::python_error();
 }
@@ -115,7 +115,9 @@ std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& sou
     outcome = self.beamformer->compute(source.source, frames, work, is_interrupted, for_channels);
   }
   if (!outcome) throw nb::python_error();
-  if (!for_channels) self.beamformer->set_resolved(outcome->resolved);
+  if (for_channels) return outcome->notes;
+  self.beamformer->set_resolved(outcome->resolved);
+  self.singular_values = std::move(outcome->singular_values);
   return outcome->notes;
 }
 
@@ -152,7 +154,19 @@ void bind_beamformer(nb::module_& module) {
                files.push_back(stage.definition->file);
              return files;
            })
+      .def_ro("singular_values", &BeamformerHandle::singular_values)
       .def("image_frames", image_frames)
+      .def("times",
+           [](const BeamformerHandle& self, const SourceHandle& source, bool is_recording) {
+             Settings settings = self.beamformer->settings();
+             if (!is_recording) settings.source.frames.reset();
+             const std::optional<double> rate = frame_rate_of(source.source->acquisition(), settings);
+             if (!rate)
+               throw InputError(
+                   "times need the frame rate, which the recording does not state; set frame_rate");
+             const FrameSelection selection = select_frames(settings, source.source->frame_count());
+             return to_numpy(ImageTimes::of(selection, selection.image_count(), rate).values());
+           })
       .def("is_complex",
            [](const BeamformerHandle& self) { return gives_complex_images(self.beamformer->settings()); })
       .def("counts", [](const BeamformerHandle& self) { return self.beamformer->grid().counts; })

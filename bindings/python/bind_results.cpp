@@ -29,7 +29,9 @@ ImageShape shape_of(const Beamformer& beamformer, bool complex) {
   const Grid& grid = beamformer.grid();
   const Settings& settings = beamformer.settings();
   if (complex) return {grid};
-  if (settings.doppler.mode == Mode::power) return {grid, Quantity::power, "power"};
+  if (settings.doppler.mode == Mode::vector) return {grid, Quantity::vector, "vector"};
+  if (settings.doppler.mode == Mode::power || settings.doppler.mode == Mode::xdoppler)
+    return {grid, Quantity::power, "power"};
   if (settings.doppler.mode == Mode::velocity) return {grid, Quantity::velocity, "velocity"};
   ImageShape shape = is_coherence(beamformer.recipe().beamformer)
                          ? ImageShape{grid, Quantity::coherence, "coherence"}
@@ -63,16 +65,18 @@ Notes with_images(BeamformerHandle& self, const Images& images, bool rendered, c
       const auto hand_over = [&](std::size_t count, const Pipeline::ImageSink& sink) {
         return pipeline.compute_series(count, sink, progress);
       };
-      return work(pipeline.executor().programs(), pipeline.executor().limits(),
+      return pipeline.prepare(progress) &&
+             work(pipeline.executor().programs(), pipeline.executor().limits(),
                   {pipeline.shape(), pipeline.image_count(), hand_over,
-                   [&] { return pipeline.resolved_settings(); }, pipeline.transmit_count()});
+                   [&] { return pipeline.resolved_settings(); }, pipeline.transmit_count(), std::nullopt,
+                   pipeline.times(pipeline.image_count())});
     });
   }
   const auto& values = std::get<ImageValues>(images);
   const ImageShape shape = shape_of(*self.beamformer, values.shape(2) == 2);
   if (values.size() != values.shape(0) * shape.floats())
     throw std::logic_error("the array does not fit the grid");
-  if (rendered && shape.quantity == Quantity::velocity) {
+  if (rendered && (shape.quantity == Quantity::velocity || shape.quantity == Quantity::vector)) {
     throw InputError(
         "velocity is drawn and measured with its B-mode and power, which an array lacks; give the recording");
   }
@@ -141,10 +145,11 @@ nb::tuple draw_picture(BeamformerHandle& self, const Images& image, const Keywor
 }
 
 /// A row for each: x, y, z, the level and three widths.
-nb::tuple find_targets(BeamformerHandle& self, const Images& image, int count) {
+nb::tuple find_targets(BeamformerHandle& self, const Images& image, int count, double threshold_db) {
   std::vector<std::array<double, 7>> rows;
   const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
-    for (const auto& [at, level_db, widths] : renderer.targets(count)) {
+    for (const auto& [at, level_db, widths] :
+         render::within_threshold(renderer.targets(count), threshold_db)) {
       rows.push_back({at.x, at.y, at.z, level_db, widths[0].value_or(NAN), widths[1].value_or(NAN),
                       widths[2].value_or(NAN)});
     }

@@ -113,14 +113,15 @@ Settings read_settings(const std::filesystem::path& file, const std::vector<std:
   return settings;
 }
 
-std::string settings_toml(const Settings& settings) {
+std::string settings_toml(const Settings& settings, bool in_ascii) {
   std::string text =
       fmt::format("# Use with: glbeam SOURCE --settings FILE\nversion = {}\n", settings_version);
   if (!settings.stages.empty()) {
     toml::array files;
     for (const UserStage& stage : settings.stages) files.push_back(stage.definition->file.string());
     std::ostringstream list;
-    list << files;
+    list << toml::toml_formatter(files,
+                                 in_ascii ? toml::format_flags::none : toml::toml_formatter::default_flags);
     text += fmt::format("stages = {}  # Each runs only if it is also given with --stage.\n", list.str());
   }
   // It comes last, since a table takes all keys that follow it.

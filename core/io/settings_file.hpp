@@ -22,7 +22,7 @@ Settings initial_settings(const std::optional<std::filesystem::path>& file,
                           const std::vector<std::filesystem::path>& named);
 
 /// Every setting, as it is given: resolve the automatic ones first.
-std::string settings_toml(const Settings& settings);
+std::string settings_toml(const Settings& settings, bool in_ascii = false);
 
 /// The file appears whole or not at all.
 void write_settings(const std::filesystem::path& file, const Settings& settings);

@@ -158,7 +158,7 @@ ImagesHeader Stream::read(std::span<std::byte> out) {
                             static_cast<std::uint64_t>(z),
                             static_cast<std::uint64_t>(y),
                             static_cast<std::uint64_t>(x),
-                            shape_.voxel_bytes() / sizeof(float)};
+                            shape_.parts()};
   for (; !unread_.empty(); unread_.pop_front(), out = out.subspan(shape_.bytes())) {
     if (const Unread& image = unread_.front(); image.values.empty()) {
       history_.copy(image.place, out);

@@ -9,9 +9,10 @@
 
 namespace glbeam {
 
-/// What a voxel holds, which decides how it is drawn: `echo` is a complex float, the others one float. An
-/// `amplitude` may have a sign. A `coherence` lies between -1 and 1, and only its positive part is drawn.
-enum class Quantity { echo, power, velocity, amplitude, coherence };
+/// What a voxel holds, which decides how it is drawn: `echo` is a complex float, `vector` a velocity along x,
+/// y and z, and the others one float. An `amplitude` may have a sign. A `coherence` lies between -1 and 1,
+/// and only its positive part is drawn.
+enum class Quantity { echo, power, velocity, amplitude, coherence, vector };
 
 struct ImageShape {
   Grid grid;
@@ -19,7 +20,10 @@ struct ImageShape {
   std::string name = "echo";  ///< Of the field.
 
   [[nodiscard]] std::size_t voxel_bytes() const { return bytes() / grid.voxels(); }
-  [[nodiscard]] std::size_t floats() const { return grid.voxels() * (quantity == Quantity::echo ? 2 : 1); }
+  [[nodiscard]] std::size_t parts() const {
+    return quantity == Quantity::vector ? 3 : quantity == Quantity::echo ? 2 : 1;
+  }
+  [[nodiscard]] std::size_t floats() const { return grid.voxels() * parts(); }
   [[nodiscard]] std::size_t bytes() const { return floats() * sizeof(float); }
   bool operator==(const ImageShape&) const = default;
 };

@@ -50,6 +50,13 @@ class CaptureOutputs {
       targets_ = &files_.emplace_back(*request.targets);
       targets_->append(render::targets_csv_header());
     }
+    if (request.times) files_.emplace_back(*request.times).append(series.times.csv());
+    for (const auto& [plot, names] : request.time_plots) {
+      for (const std::filesystem::path& name : names) {
+        check_time_plot_name(name);
+        plot_files_.push_back(&files_.emplace_back(name));
+      }
+    }
     if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
     // Saved settings have the levels of a picture, if there can be one.
     const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
@@ -61,7 +68,8 @@ class CaptureOutputs {
   /// How many images the outputs need.
   [[nodiscard]] std::size_t image_count() const {
     if (wants_values() || targets_ != nullptr) return data_count_;
-    return pictures_.empty() ? 1 : picture_count_;
+    if (!pictures_.empty()) return picture_count_;
+    return settings_ != nullptr ? 1 : 0;
   }
 
   void write(std::size_t index, const PipelineImage& image) {
@@ -77,7 +85,30 @@ class CaptureOutputs {
     // Once filled in, the levels stay, so a series shares them.
     display_ = renderer_->resolved(display_);
     if (draw) write_pictures(index);
-    if (targets_ != nullptr) targets_->append(render::targets_csv_rows(renderer_->targets(), index));
+    if (targets_ == nullptr) return;
+    const std::vector<render::Target> found =
+        renderer_->targets(display_.target_count.value_or(render::default_target_count));
+    targets_->append(
+        render::targets_csv_rows(render::within_threshold(found, display_.target_threshold), index));
+  }
+
+  /// False if cancelled.
+  bool write_time_plots(Pipeline& pipeline, Report& report, const Progress& progress) {
+    Settings settings = request_.settings;
+    if (searches(settings)) settings = settled(settings, pipeline.resolved_settings().beamform);
+    auto file = plot_files_.begin();
+    for (const auto& [asked, names] : request_.time_plots) {
+      const std::optional<TimePlot> plot =
+          measure_in_time(pipeline, request_.source, settings, asked, progress);
+      if (!plot) return false;
+      for (const auto end = file + std::ssize(names); file != end; ++file)
+        write_time_plot(**file, *plot, settings.display);
+      for (const std::string& note : plot->notes) {
+        if (std::ranges::count(report.notes, note) + std::ranges::count(report.warnings, note) == 0)
+          report.notes.push_back(note);
+      }
+    }
+    return true;
   }
 
   std::vector<std::filesystem::path> commit(Settings resolved) {
@@ -105,11 +136,18 @@ class CaptureOutputs {
 
   void write_pictures(std::size_t index) {
     const render::Picture picture = render::take_picture(*renderer_, display_);
+    std::map<std::string, std::string> texts;
+    if (const std::size_t frame = index / series_.transmits.value_or(1); picture_count_ > 1) {
+      texts["settings"] = series_.settings;
+      const ImageTimes& times = series_.times;
+      if (frame < times.frames.size()) texts["source_frame"] = fmt::format("{}", times.frames[frame]);
+      if (times.frame_rate) texts["time_s"] = fmt::format("{}", times.frames.at(frame) / *times.frame_rate);
+    }
     for (const PictureSeries& series : pictures_) {
       io::PendingFile& file = index == 0
                                   ? *series.first
                                   : files_.emplace_back(numbered_picture(series.name, index, picture_count_));
-      io::write_png(file, picture.width, picture.height, picture.rgba);
+      io::write_png(file, picture.width, picture.height, picture.rgba, texts);
       file.close();
     }
   }
@@ -123,13 +161,16 @@ class CaptureOutputs {
   std::list<io::PendingFile> files_;
   std::vector<std::unique_ptr<io::ImageWriter>> writers_;
   std::vector<PictureSeries> pictures_;
+  std::vector<io::PendingFile*> plot_files_;
   io::PendingFile* targets_ = nullptr;
   io::PendingFile* settings_ = nullptr;
   std::optional<render::Renderer> renderer_;
 };
 
-io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits) {
-  return {shape, images / transmits.value_or(1), transmits};
+io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits,
+                          ImageTimes times, const Settings& settings) {
+  return {shape, images / transmits.value_or(1), transmits, std::move(times),
+          io::settings_toml(settings, true)};
 }
 
 bool gives_numbers(const CaptureRequest& request) {
@@ -146,27 +187,33 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
-  // An automatic grid follows what is found of the medium.
-  if (searches(request.settings) && pipeline.recipe().refraction && !pipeline.prepare(progress)) return {};
+  // An automatic grid follows what is found of the medium, and the files start with the settings.
+  if (!pipeline.prepare(progress)) return {};
+  const std::size_t images = pipeline.written_count(request.demo);
   // Unless frames are chosen, only the first is drawn.
   const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
   CaptureOutputs outputs(
       pipeline.executor().programs(), pipeline.executor().limits(), request,
-      series_of(pipeline.shape(), pipeline.written_count(request.demo), pipeline.transmit_count()),
+      series_of(pipeline.shape(), images, pipeline.transmit_count(), pipeline.times(images),
+                pipeline.resolved_settings()),
       draws_several ? pipeline.written_count(true) : 1,
       cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
   // The warnings use the GPU, which may yet fail.
   CaptureResult result{.report = pipeline.report()};
-  result.written = outputs.commit(pipeline.resolved_settings());
+  const Settings resolved = pipeline.resolved_settings();
+  if (!outputs.write_time_plots(pipeline, result.report, progress)) return {};
+  result.written = outputs.commit(resolved);
   return result;
 }
 
 bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
                  const ImageSupply& images) {
-  CaptureOutputs outputs(programs, limits, request, series_of(images.shape, images.count, images.transmits),
-                         images.count, images.crop);
+  CaptureOutputs outputs(
+      programs, limits, request,
+      series_of(images.shape, images.count, images.transmits, images.times, images.settings()), images.count,
+      images.crop);
   if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
     return false;
   outputs.commit(images.settings());

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/io/write/image_writer.hpp"
-#include "core/pipeline/pipeline.hpp"
+#include "core/pipeline/time_plots.hpp"
 #include "core/settings/settings.hpp"
 
 namespace glbeam {
@@ -21,6 +21,9 @@ struct CaptureRequest {
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
+  std::optional<std::filesystem::path> times;          ///< Of the images, as CSV.
+  /// Each with its files. They need a source, and beamform it anew.
+  std::vector<std::pair<TimeRequest, std::vector<std::filesystem::path>>> time_plots;
   /// Sees each image that a data output gets, or would get.
   std::function<void(std::size_t index, const io::ImageSeries&, const Image&)> inspect;
 };
@@ -39,10 +42,11 @@ struct ImageSupply {
   std::size_t count = 0;
   /// Gives the sink the first so many, in order; false if cancelled.
   std::function<bool(std::size_t count, const Pipeline::ImageSink&)> hand_over;
-  /// Those that they were made with, once they have been handed over.
+  /// Those that they are made with.
   std::function<Settings()> settings;
   std::optional<std::size_t> transmits;  ///< How many in a row belong to one frame, with `per_transmit`.
   std::optional<Grid> crop;              ///< For pictures, from `cropping_sector`.
+  ImageTimes times;
 };
 
 /// Writes them all to the request's files, as `capture` would; false if cancelled. It needs no source.

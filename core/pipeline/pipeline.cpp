@@ -122,6 +122,12 @@ void Pipeline::forget_frames() {
   for (const auto& [name, stage] : stages_) stage->forget();
 }
 
+ImageTimes Pipeline::times(std::size_t images) const {
+  return ImageTimes::of(select_frames(job_.settings, job_.source->frame_count()),
+                        images / transmit_count().value_or(1),
+                        frame_rate_of(job_.source->acquisition(), job_.settings));
+}
+
 void Pipeline::release() {
   if (!stages_.empty()) beamformer().release();
 }

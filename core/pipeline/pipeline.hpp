@@ -2,6 +2,7 @@
 
 #include "core/graph/stage.hpp"
 #include "core/pipeline/pipeline_image.hpp"
+#include "core/settings/image_times.hpp"
 
 namespace glbeam {
 
@@ -43,6 +44,8 @@ class Pipeline {
     if (!job_.settings.beamform.per_transmit) return std::nullopt;
     return job_.selection.images_per_group;
   }
+  /// Of the first so many images.
+  [[nodiscard]] ImageTimes times(std::size_t images) const;
   /// The source's frames that image `index` is made from.
   [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
 

@@ -15,6 +15,9 @@ void show_image(render::Renderer& renderer, const PipelineImage& image) {
   if (image.shape.quantity == Quantity::velocity) {
     renderer.set_flow(
         {image.shape.grid, image.field("echo").values, image.field("power").values, image.values});
+  } else if (image.shape.quantity == Quantity::vector) {
+    renderer.set_flow({image.shape.grid, image.field("echo").values, image.field("power").values,
+                       image.field("speed").values, image.values});
   } else {
     renderer.set_image(image.shape, image.values);
   }

@@ -7,9 +7,11 @@
 #include "core/stages/autofocus/surface_stage.hpp"
 #include "core/stages/average/stage.hpp"
 #include "core/stages/beamform/stage.hpp"
-#include "core/stages/doppler/stage.hpp"
+#include "core/stages/doppler/block_stage.hpp"
+#include "core/stages/doppler/xdoppler_stage.hpp"
 #include "core/stages/transmits/stage.hpp"
 #include "core/stages/user/image_stage.hpp"
+#include "core/stages/vector/stage.hpp"
 
 namespace glbeam {
 namespace {
@@ -23,6 +25,13 @@ ListedStage listed(std::string name, Arguments... arguments) {
 
 }  // namespace
 
+ListedStage doppler_stage(const DopplerSettings& settings) {
+  if (settings.mode == Mode::vector) return listed<VectorStage>("vector");
+  if (settings.mode == Mode::xdoppler) return listed<XDopplerStage>("xdoppler");
+  const bool has_blocks = settings.clutter_block && chosen_clutter_filter(settings) == ClutterFilter::svd;
+  return has_blocks ? listed<BlockDopplerStage>("doppler in blocks") : listed<DopplerStage>("doppler");
+}
+
 std::vector<ListedStage> list_stages(const Settings& settings) {
   std::vector list{listed<BeamformStage>("beamform")};
   if (settings.beamform.find_surface) list.push_back(listed<SurfaceStage>("surface"));
@@ -34,7 +43,7 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
   // Stages on the image come after a filter that gives frames, and before sums that need them.
   bool needs_doppler = uses_ensembles(settings);
   const auto add_doppler = [&] {
-    if (std::exchange(needs_doppler, false)) list.push_back(listed<DopplerStage>("doppler"));
+    if (std::exchange(needs_doppler, false)) list.push_back(doppler_stage(settings.doppler));
   };
   if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty())
     add_doppler();
@@ -70,6 +79,7 @@ Settings up_to_channels(Settings settings) {
 bool depends_on_grid(const Settings& settings) {
   const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
   return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||
+         settings.doppler.mode == Mode::vector ||
          averages_depths(settings.beamform.beamformer.value_or(Beamformer::das)) ||
          std::ranges::any_of(stages_on(StagePlace::channels, settings.stages), has_neighbours) ||
          std::ranges::any_of(stages_on(StagePlace::image, settings.stages), has_neighbours);

@@ -11,6 +11,9 @@ struct ListedStage {
   std::function<std::unique_ptr<Stage>(Executor&, Stage* input)> make;
 };
 
+/// The one that turns ensembles into images.
+ListedStage doppler_stage(const DopplerSettings& settings);
+
 /// In order. The first is a BeamformStage.
 std::vector<ListedStage> list_stages(const Settings& settings);
 

@@ -31,15 +31,19 @@ double lettering_size(const DisplaySettings& settings, glm::ivec2 picture_size) 
 
 }  // namespace
 
-Annotation::Annotation(const ImageShape& shape, const DisplaySettings& settings, glm::ivec2 picture_size)
-    : shape_(shape),
-      settings_(settings),
+Annotation::Annotation(const DisplaySettings& settings, glm::ivec2 picture_size, bool has_color_bar)
+    : settings_(settings),
       em_(lettering_size(settings, picture_size)),
-      stroke_(std::max(1, ems(1.0 / 18))) {
-  const Projection projection = projection_of(shape.grid, settings);
-  top_left_ = {ems(projection == Projection::camera ? 2.5 : 5), ems(1.4)};
-  bottom_right_ = {ems(projection == Projection::curve ? 1.8 : 7),
-                   ems(projection == Projection::camera ? 2.6 : 3.8)};
+      stroke_(std::max(1, ems(1.0 / 18))),
+      top_left_(ems(5), ems(1.4)),
+      bottom_right_(ems(has_color_bar ? 7 : 1.8), ems(3.8)) {}
+
+Annotation::Annotation(const ImageShape& shape, const DisplaySettings& settings, glm::ivec2 picture_size)
+    : Annotation(settings, picture_size, projection_of(shape.grid, settings) != Projection::curve) {
+  shape_ = shape;
+  if (projection_of(shape.grid, settings) != Projection::camera) return;
+  top_left_.x = ems(2.5);
+  bottom_right_.y = ems(2.6);
 }
 
 int Annotation::ems(double count) const { return static_cast<int>(std::lround(em_ * count)); }
@@ -74,9 +78,8 @@ void Annotation::draw_ruler(Canvas& canvas, const Ruler& ruler, glm::ivec2 corne
   canvas.text(ruler.title, title_at, {em_, title_color, anchor_facing(outwards), side != Side::bottom});
 }
 
-void Annotation::draw_color_bar(Canvas& canvas, glm::ivec2 view_size) const {
-  const ColorBar bar(settings_, shape_.quantity);
-  const bool floating = projection_of(shape_.grid, settings_) == Projection::camera;
+void Annotation::draw_color_bar(Canvas& canvas, const ColorBar& bar, glm::ivec2 view_size,
+                                bool floating) const {
   const glm::ivec2 size(ems(0.9), floating ? (view_size.y * 2 + 2) / 3 : view_size.y);
   const glm::ivec2 corner = top_left_ + glm::ivec2(view_size.x + ems(1.1), (view_size.y - size.y) / 2);
   draw_frame(canvas, corner, size);
@@ -127,28 +130,34 @@ void Annotation::draw_box_ruler(Canvas& canvas, glm::ivec2 view_size, int index)
   }
 }
 
+Canvas Annotation::around(const Canvas& view, const Ruler& horizontal, const Ruler& vertical,
+                          const std::optional<ColorBar>& bar) const {
+  const glm::ivec2 size = view.size();
+  Canvas canvas(size + margins(), background);
+  draw_frame(canvas, top_left_, size);
+  canvas.paste(view, top_left_);
+  draw_ruler(canvas, horizontal, top_left_, size, Side::bottom);
+  draw_ruler(canvas, vertical, top_left_, size, Side::left);
+  if (bar) draw_color_bar(canvas, *bar, size, false);
+  return canvas;
+}
+
 Canvas Annotation::around(const Canvas& view) const {
   const glm::ivec2 size = view.size();
   const Projection projection = projection_of(shape_.grid, settings_);
-  Canvas canvas(size + margins(), background);
-  if (projection != Projection::camera) draw_frame(canvas, top_left_, size);
-  canvas.paste(view, top_left_);
-
-  if (projection == Projection::curve) {
-    draw_ruler(canvas, Curve(shape_.grid, settings_, size).horizontal(), top_left_, size, Side::bottom);
-    draw_ruler(canvas, ColorBar(settings_, shape_.quantity).ruler, top_left_, size, Side::left);
-    return canvas;
-  }
+  const ColorBar bar(settings_, shape_.quantity);
+  if (projection == Projection::curve)
+    return around(view, Curve(shape_.grid, settings_, size).horizontal(), bar.ruler, std::nullopt);
   if (projection == Projection::slice) {
     const Slice slice(shape_.grid, settings_, size);
-    draw_ruler(canvas, slice.horizontal(), top_left_, size, Side::bottom);
-    draw_ruler(canvas, slice.vertical(), top_left_, size, Side::left);
-  } else {
-    for (int index = 0; index < 3; ++index) {
-      if (shape_.grid.counts[index] > 1) draw_box_ruler(canvas, size, index);
-    }
+    return around(view, slice.horizontal(), slice.vertical(), bar);
   }
-  draw_color_bar(canvas, size);
+  Canvas canvas(size + margins(), background);
+  canvas.paste(view, top_left_);
+  for (int index = 0; index < 3; ++index) {
+    if (shape_.grid.counts[index] > 1) draw_box_ruler(canvas, size, index);
+  }
+  draw_color_bar(canvas, bar, size, true);
   return canvas;
 }
 

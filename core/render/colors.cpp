@@ -94,6 +94,12 @@ const Palette& velocity_palette() {
   return colors;
 }
 
+const Palette& speed_palette() {
+  static const Palette colors =
+      path_palette({{0.62, 0.17, 260}, {0.72, 0.15, 200}, {0.82, 0.2, 145}, {0.95, 0.19, 105}});
+  return colors;
+}
+
 Colormap colormap_of(const DisplaySettings& settings, Quantity quantity) {
   return settings.colormap.value_or(quantity == Quantity::power ? Colormap::ember : Colormap::gray);
 }
@@ -104,10 +110,11 @@ Compression compression_of(const DisplaySettings& settings, Quantity quantity) {
 }
 
 ColorBar::ColorBar(const DisplaySettings& settings, Quantity quantity) {
-  if (quantity == Quantity::velocity) {
+  if (quantity == Quantity::velocity || quantity == Quantity::vector) {
     const double range = settings.velocity_range.value_or(default_velocity_range) * 1e3;
-    ruler = {"mm/s", range, -range};
-    std::reverse_copy(velocity_palette().begin(), velocity_palette().end(), colors.begin());
+    const bool has_sign = quantity == Quantity::velocity;
+    ruler = {"mm/s", range, has_sign ? -range : 0};
+    std::ranges::reverse_copy(has_sign ? velocity_palette() : speed_palette(), colors.begin());
     return;
   }
   if (compression_of(settings, quantity) == Compression::log) {

@@ -32,6 +32,9 @@ const Palette& palette(Colormap map);
 /// From fastest away from the probe (cyan, blue) through still to fastest towards it (red, yellow).
 const Palette& velocity_palette();
 
+/// Of arrows, from still to fastest. All stand out from grey.
+const Palette& speed_palette();
+
 /// In m/s, where there is no flow to choose one from.
 inline constexpr double default_velocity_range = 0.1;
 

@@ -9,7 +9,6 @@
 namespace glbeam::render {
 namespace {
 
-constexpr Color plot_color{8, 9, 12};
 constexpr Color graticule_color{36, 40, 49};
 constexpr Color curve_color{255, 200, 92};
 
@@ -38,6 +37,8 @@ std::vector<float> curve_heights(const Scene& scene, const DisplaySettings& sett
   return heights;
 }
 
+}  // namespace
+
 void draw_graticule(Canvas& canvas, const Ruler& horizontal, const Ruler& vertical) {
   const glm::ivec2 size = canvas.size();
   const double spacing = std::max(13.0, std::max(size.x, size.y) / 48.0);
@@ -50,8 +51,6 @@ void draw_graticule(Canvas& canvas, const Ruler& horizontal, const Ruler& vertic
       canvas.fill({0, static_cast<int>(tick.fraction * size.y)}, {size.x, 1}, graticule_color);
   }
 }
-
-}  // namespace
 
 Canvas plot_curve(const Scene& scene, const DisplaySettings& settings, const Curve& curve) {
   Canvas canvas(curve.size, plot_color);

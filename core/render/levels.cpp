@@ -61,7 +61,7 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
 
 DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
   settings.compression = compression_of(settings, scene.shape.quantity);
-  if (scene.is_flow()) resolve_flow(device, scene, settings);
+  if (scene.has_velocity()) resolve_flow(device, scene, settings);
   if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
   const Percentile found = find_percentile(
       device, scene.envelope, {white_per_million, gain_plane(scene.envelope.grid(), settings.depth_gain, 0)});

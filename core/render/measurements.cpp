@@ -57,6 +57,13 @@ std::optional<Contrast> contrast_between(std::vector<float> first, std::vector<f
       .voxels = {first.size(), second.size()}};
 }
 
+std::vector<Target> within_threshold(std::vector<Target> targets, std::optional<double> threshold_db) {
+  if (targets.empty() || !threshold_db) return targets;
+  const double floor = targets.front().level_db - *threshold_db;
+  std::erase_if(targets, [&](const Target& target) { return target.level_db < floor; });
+  return targets;
+}
+
 std::string targets_csv_header() {
   return "frame,rank,x_mm,y_mm,z_mm,level_db,width_x_mm,width_y_mm,width_z_mm\n";
 }

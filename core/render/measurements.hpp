@@ -3,12 +3,13 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "core/model/geometry.hpp"
+#include "core/model/time_plot.hpp"
 
 namespace glbeam::render {
 
@@ -19,15 +20,12 @@ inline constexpr double decibels_per_octave = 6.020599913279624;
 struct Reading {
   Vec3 position{0};
   double level_db = 0;             ///< Minus infinity where the image is 0.
-  std::optional<double> velocity;  ///< In a flow image.
+  std::optional<double> velocity;  ///< In a flow image; of vectors, their speed.
+  bool is_flowing = true;          ///< False where a picture masks that.
+  int point = 0;                   ///< Its number along a profile.
 };
 
-/// The voxels within a radius of a point: a ball in a volume, a disc in a plane.
-struct Region {
-  Vec3 centre{0};
-  double radius = 0;
-  bool operator==(const Region&) const = default;
-};
+using glbeam::Region;
 
 struct Contrast {
   double contrast_db = 0;  ///< The first region's mean power over the second's.
@@ -49,6 +47,14 @@ struct Target {
 };
 
 inline constexpr int default_target_count = 50;
+
+/// Without those that lie more than `threshold_db` under the first.
+std::vector<Target> within_threshold(std::vector<Target> targets, std::optional<double> threshold_db);
+
+/// Whether the root of a Doppler power lies above the level, if there is one.
+inline bool is_flowing(double amplitude, std::optional<double> flow_level) {
+  return !flow_level || 20 * std::log10(amplitude) > *flow_level;
+}
 
 /// The first line of a target table.
 std::string targets_csv_header();

@@ -54,24 +54,25 @@ Canvas rendered_view(Renderer& renderer, const DisplaySettings& settings, glm::i
   return canvas;
 }
 
-Picture finished(Canvas canvas) {
+}  // namespace
+
+Picture picture_of(Canvas canvas) {
   Picture picture{canvas.size().x, canvas.size().y, std::vector<std::uint8_t>(canvas.pixels().size_bytes())};
   std::memcpy(picture.rgba.data(), canvas.pixels().data(), picture.rgba.size());
   return picture;
 }
-
-}  // namespace
 
 Picture take_picture(Renderer& renderer, const DisplaySettings& settings) {
   const DisplaySettings resolved = renderer.resolved(settings);
   const ImageShape& shape = renderer.shape();
   const glm::dvec2 natural = natural_size(shape.grid, resolved);
   const glm::ivec2 plain_size = view_size(natural, resolved, {0, 0});
-  if (!resolved.axes.value_or(shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity)) {
-    return finished(rendered_view(renderer, resolved, plain_size));
+  if (!resolved.axes.value_or(shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity ||
+                              shape.quantity == Quantity::vector)) {
+    return picture_of(rendered_view(renderer, resolved, plain_size));
   }
   const Annotation annotation(shape, resolved, plain_size);
-  return finished(annotation.around(
+  return picture_of(annotation.around(
       rendered_view(renderer, resolved, view_size(natural, resolved, annotation.margins()))));
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/render/canvas.hpp"
 #include "core/render/renderer.hpp"
 
 namespace glbeam::render {
@@ -13,6 +14,8 @@ struct Picture {
   int height = 0;
   std::vector<std::uint8_t> rgba;
 };
+
+Picture picture_of(Canvas canvas);
 
 /// The finished picture of the renderer's image, with the settings' size and axes. Throws an InputError if
 /// that size leaves no room within the axes.

@@ -5,6 +5,8 @@
 #include <glm/common.hpp>
 #include <stdexcept>
 
+#include "core/model/error.hpp"
+#include "core/render/arrows.hpp"
 #include "core/render/curve_plot.hpp"
 #include "core/render/grid_frame.hpp"
 #include "core/render/levels.hpp"
@@ -39,6 +41,7 @@ struct Renderer::State {
     bricks_fit = false;
     scene.shape = {box, shape.quantity, shape.name};
     scene.sector.reset();
+    scene.vectors.reset();
     if (shape.grid.apex && shape.grid.dimensions() > 1) scene.sector = shape.grid;
     return scene.sector.value_or(box);
   }
@@ -60,7 +63,7 @@ Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
 Renderer::~Renderer() = default;
 
 void Renderer::set_image(const ImageShape& shape, gl::BufferView values) {
-  if (shape.quantity == Quantity::velocity)
+  if (shape.quantity == Quantity::velocity || shape.quantity == Quantity::vector)
     throw std::logic_error("velocity is drawn with its power and B-mode");
   const Grid grid = state_->start_image(shape);
   Scene& scene = state_->scene;
@@ -71,8 +74,11 @@ void Renderer::set_image(const ImageShape& shape, gl::BufferView values) {
 }
 
 void Renderer::set_flow(const FlowImages& images) {
-  const Grid grid = state_->start_image({images.grid, Quantity::velocity, "velocity"});
+  const Grid grid =
+      state_->start_image(images.vectors ? ImageShape{images.grid, Quantity::vector, "vector"}
+                                         : ImageShape{images.grid, Quantity::velocity, "velocity"});
   Scene& scene = state_->scene;
+  if (images.vectors) scene.vectors = std::make_shared<std::vector<float>>(images.vectors->read<float>());
   scene.envelope.set({grid, Quantity::echo}, images.echo);
   scene.power.set({grid, Quantity::power}, images.power);
   scene.velocity.set({grid, Quantity::velocity}, images.velocity);
@@ -88,8 +94,8 @@ void Renderer::crop(const std::optional<Grid>& sector) {
 Renderer Renderer::frozen() const {
   Renderer copy(*state_->device.programs, state_->device.limits);
   const Scene& scene = state_->scene;
-  copy.state_->scene = {scene.shape, scene.envelope.copy(), scene.power.copy(), scene.velocity.copy(),
-                        scene.sector};
+  copy.state_->scene = {scene.shape,           scene.envelope.copy(), scene.power.copy(),
+                        scene.velocity.copy(), scene.sector,          scene.vectors};
   copy.state_->has_image = state_->has_image;
   return copy;
 }
@@ -112,6 +118,8 @@ void Renderer::render(const DisplaySettings& settings, gl::Texture& picture,
   const glm::ivec2 size(picture.size());
   const Projection projection = projection_of(grid, shown);
   if (projection == Projection::curve) {
+    if (scene.vectors)
+      throw InputError("the arrows of the mode vector need a plane or a volume, and not a line");
     picture.write(std::as_bytes(plot_curve(scene, shown, Curve(grid, shown, size)).pixels()));
   } else if (projection == Projection::slice) {
     state_->painter.draw_slice(scene, shown, Slice(grid, shown, size), picture);
@@ -120,6 +128,12 @@ void Renderer::render(const DisplaySettings& settings, gl::Texture& picture,
   } else {
     state_->painter.draw_rays(scene, shown, Camera(grid, shown, size), state_->fitted_bricks(), picture);
   }
+  if (!scene.vectors) return;
+  // There are a few hundred, with smooth edges.
+  Canvas canvas(size, background);
+  picture.read(std::as_writable_bytes(canvas.pixels()));
+  draw_arrows(canvas, scene, shown, grid);
+  picture.write(std::as_bytes(canvas.pixels()));
 }
 
 void Renderer::skip_empty_space(bool on) { state_->skips_empty_space = on; }
@@ -130,27 +144,29 @@ std::optional<Reading> Renderer::reading(const Vec3& point) {
   return readings.front();
 }
 
-std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int points) {
+std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int points,
+                                       std::optional<double> flow_level) {
   const Scene& scene = state_->scene;
   const GridFrame frame(scene.box());
-  const std::optional<SectorFrame> sector(scene.sector);
   points = std::min(points, most_points);
   std::vector<Reading> readings;
   std::vector<glm::vec4> indices;
   for (int point = 0; point < points; ++point) {
     const Vec3 position = glm::mix(from, to, point / std::max(points - 1.0, 1.0));
-    if (!frame.contains(position)) continue;
-    const Vec3 foot = frame.world(frame.index(position));
-    if (sector && !sector->contains(foot)) continue;
-    readings.push_back({.position = foot});
-    indices.emplace_back(sector && scene.is_scanned() ? sector->index(foot) : frame.index(position), 0);
+    const std::optional<Vec3> index = scene.index_at(position);
+    if (!index) continue;
+    readings.push_back({.position = frame.world(frame.index(position)), .point = point});
+    indices.emplace_back(*index, 0);
   }
   const std::vector<float> amplitudes = scene.envelope.sample(indices);
-  const std::vector<float> velocities =
-      scene.is_flow() ? scene.velocity.sample(indices) : std::vector<float>();
-  for (std::size_t point = 0; point < readings.size(); ++point) {
+  for (std::size_t point = 0; point < readings.size(); ++point)
     readings[point].level_db = 20 * std::log10(double{amplitudes[point]});
-    if (scene.is_flow()) readings[point].velocity = velocities[point];
+  if (!scene.has_velocity()) return readings;
+  const std::vector<float> velocities = scene.velocity.sample(indices);
+  const std::vector<float> flow = scene.power.sample(indices);
+  for (std::size_t point = 0; point < readings.size(); ++point) {
+    readings[point].velocity = velocities[point];
+    readings[point].is_flowing = is_flowing(flow[point], flow_level);
   }
   return readings;
 }

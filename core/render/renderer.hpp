@@ -20,6 +20,8 @@ struct FlowImages {
   gl::BufferView echo;
   gl::BufferView power;
   gl::BufferView velocity;
+  /// If given, `velocity` is their speed, and they are drawn as arrows in place of colours.
+  std::optional<gl::BufferView> vectors;
 };
 
 /// Draws and measures one image, on the thread of the GL context. It keeps its own copy of the envelope, so
@@ -66,7 +68,8 @@ class Renderer {
   /// Interpolated. Nothing outside the grid; a point off a plane or line is moved onto it.
   [[nodiscard]] std::optional<Reading> reading(const Vec3& point);
   /// At evenly spaced points from one end to the other, less those outside the grid.
-  [[nodiscard]] std::vector<Reading> profile(const Vec3& from, const Vec3& to, int points);
+  [[nodiscard]] std::vector<Reading> profile(const Vec3& from, const Vec3& to, int points,
+                                             std::optional<double> flow_level = {});
   /// Nothing if a region holds no voxel.
   [[nodiscard]] std::optional<Contrast> contrast(const Region& first, const Region& second);
   /// The brightest local maxima, brightest first.

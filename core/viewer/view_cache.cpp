@@ -202,7 +202,9 @@ void ViewCache::draw(std::size_t view) {
     const std::shared_ptr<gl::Texture> texture = free_texture(slot);
     const ImageShape& shape = stored->renderer.shape();
     (detailed ? *slot.detail_renderer : stored->renderer).render(display, *texture, shape.grid);
-    if (new_image || detailed != picture.detail.has_value()) picture = {};
+    const bool measures_anew = display.flow_level != picture.display.flow_level ||
+                               display.target_threshold != picture.display.target_threshold;
+    if (new_image || measures_anew || detailed != picture.detail.has_value()) picture = {};
     picture.texture = texture;
     picture.display = display;
     picture.shape = shape;
@@ -239,7 +241,8 @@ void ViewCache::measure(Slot& slot, StoredImage& stored, const MeasurementReques
     if (measurements.line) {
       const auto& [from, to] = *measurements.line;
       const bool in_sight = &shown != &whole && plane_holds(shown, from) && plane_holds(shown, to);
-      picture.profile = (in_sight ? shown : whole).profile(from, to, profile_points);
+      picture.profile =
+          (in_sight ? shown : whole).profile(from, to, profile_points, picture.display.flow_level);
     }
   }
   if (measurements.regions != done.regions) {
@@ -249,7 +252,7 @@ void ViewCache::measure(Slot& slot, StoredImage& stored, const MeasurementReques
   }
   if (measurements.targets != done.targets) {
     picture.targets =
-        measurements.targets > 0 ? whole.targets(measurements.targets) : std::vector<render::Target>{};
+        render::within_threshold(whole.targets(measurements.targets), picture.display.target_threshold);
   }
 }
 

@@ -2,7 +2,7 @@
 // below. Tiers follow one another in one buffer. A node is the upper 16 bits of two floats: the least amplitude,
 // rounded down, in its low half and the greatest, rounded up, in its high half. That keeps a float's whole range.
 #include "generated/envelope.glsl"
-#include "render/numbering.glsl"
+#include "numbering.glsl"
 
 ivec3 tier_size(int tier) { return ((counts - 1) >> (BRICK_SHIFT + tier)) + 1; }
 

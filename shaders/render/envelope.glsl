@@ -1,7 +1,7 @@
 // Reads an envelope texture by voxel. Needs STORAGE and the uniform `counts`.
 // A folded texture holds the voxels in memory order, in rows and layers of ENVELOPE_FOLD.
 #include "generated/envelope.glsl"
-#include "render/numbering.glsl"
+#include "numbering.glsl"
 
 float voxel_value(sampler3D image, ivec3 voxel) {
 #if STORAGE == EnvelopeLayout_folded

@@ -9,13 +9,15 @@ void draw_display(Workspace& workspace) {
   const ViewPicture* picture = workspace.active_picture();
   SettingsForm form(workspace);
   form.rows({"dynamic_range", "white_level", "gain", "colormap"});
-  if (picture != nullptr && picture->shape.quantity == Quantity::velocity)
+  if (picture != nullptr &&
+      (picture->shape.quantity == Quantity::velocity || picture->shape.quantity == Quantity::vector))
     form.rows({"velocity_range", "flow_level"});
   if (!fold("Depth gain, gamma and compression")) return;
   // The panels for the view and for export have these.
-  form.skip({"velocity_range", "flow_level", "view", "opacity", "slice", "slice_x", "slice_y", "slice_z",
-             "slice_turn", "slice_tilt", "camera_azimuth", "camera_elevation", "zoom", "pan_right",
-             "pan_down", "width", "height", "axes"});
+  form.skip({"velocity_range", "flow_level",       "view",    "opacity",      "slice",
+             "slice_x",        "slice_y",          "slice_z", "slice_turn",   "slice_tilt",
+             "camera_azimuth", "camera_elevation", "zoom",    "pan_right",    "pan_down",
+             "width",          "height",           "axes",    "target_count", "target_threshold"});
   form.remaining_rows(DisplaySettings::title);
   ImGui::Checkbox("This view has its own levels", &workspace.active_view().own_levels);
   tooltip("Otherwise levels and colours are the same in all views.");

@@ -56,12 +56,14 @@ void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& p
   }
 }
 
-/// Distance from the line's start in mm, and level in dB or velocity in mm/s.
+/// Distance from the line's start in mm, and level in dB or velocity in mm/s; NaN where that is masked.
 std::vector<glm::dvec2> profile_of(const ViewPicture& picture) {
   std::vector<glm::dvec2> points;
   for (const render::Reading& reading : picture.profile) {
     points.emplace_back(glm::distance(picture.request.measurements.line->front(), reading.position) * 1e3,
-                        reading.velocity ? *reading.velocity * 1e3 : reading.level_db);
+                        !reading.is_flowing ? NAN
+                        : reading.velocity  ? *reading.velocity * 1e3
+                                            : reading.level_db);
   }
   return points;
 }
@@ -73,9 +75,9 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   for (const ViewPicture* picture : pictures) {
     for (const render::Reading& reading : picture->profile) peak = std::max(peak, reading.level_db);
   }
-  const bool velocity = first.shape.quantity == Quantity::velocity;
+  const bool velocity = first.profile.front().velocity.has_value();
   const render::Ruler levels =
-      velocity ? render::ColorBar(first.display, Quantity::velocity).ruler
+      velocity ? render::ColorBar(first.display, first.shape.quantity).ruler
                : render::Ruler{"level (dB)", peak + 3, peak - first.display.dynamic_range};
   const auto& [from, to] = *first.request.measurements.line;
   Plot plot("profile", from_im(ImGui::GetContentRegionAvail()), {"mm", 0, glm::distance(from, to) * 1e3},
@@ -83,9 +85,7 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   plot.grid();
   if (!velocity) plot.level(peak - 6, colours::dim);
   for (const ViewPicture* picture : pictures) {
-    if (picture->shape.quantity != first.shape.quantity &&
-        (velocity || picture->shape.quantity == Quantity::velocity))
-      continue;
+    if (picture->profile.empty() || picture->profile.front().velocity.has_value() != velocity) continue;
     plot.line(profile_of(*picture), image_colour(*picture));
     if (pictures.size() > 1) plot.legend(image_name(*picture), image_colour(*picture));
   }
@@ -119,8 +119,9 @@ void copy_measurements(Workspace& workspace) {
     if (picture->profile.empty()) continue;
     table += fmt::format("along_mm\t{}_{}\n", name,
                          picture->profile.front().velocity ? "velocity_mm_per_s" : "level_db");
-    for (const glm::dvec2 point : profile_of(*picture))
-      table += fmt::format("{:.4f}\t{:.2f}\n", point.x, point.y);
+    for (const glm::dvec2 point : profile_of(*picture)) {
+      if (!std::isnan(point.y)) table += fmt::format("{:.4f}\t{:.2f}\n", point.x, point.y);
+    }
   }
   if (table.empty()) return workspace.show_error("Nothing has been measured");
   ImGui::SetClipboardText(table.c_str());

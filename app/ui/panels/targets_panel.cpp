@@ -2,6 +2,7 @@
 
 #include "app/ui/export.hpp"
 #include "app/ui/panels.hpp"
+#include "app/ui/settings_form.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/io/write/pending_file.hpp"
@@ -9,6 +10,8 @@
 
 namespace glbeam::ui {
 namespace {
+
+constexpr int most_shown_targets = 2000;
 
 void number_cell(const std::string& digits) {
   ImGui::TableNextColumn();
@@ -52,13 +55,12 @@ void save_targets(Workspace& workspace, const ViewPicture& picture) {
                         });
 }
 
-void draw_targets_panel(Workspace& workspace, double& count) {
+void draw_targets_panel(Workspace& workspace) {
   const ViewPicture* picture = workspace.active_picture();
-  ImGui::BeginChild("controls", {em(12.5F), 0});
-  form_label("How many");
-  number_box("##count", count, "", 1, 500, -FLT_MIN);
-  count = std::round(count);
-  workspace.targets_wanted = static_cast<int>(count);
+  ImGui::BeginChild("controls", {em(20), 0});
+  SettingsForm(workspace).rows({"target_count", "target_threshold"});
+  workspace.targets_wanted =
+      std::min(workspace.active_view().display.target_count.value_or(10), most_shown_targets);
   if (ImGui::Button("Save as CSV…") && picture != nullptr)
     workspace.attempt([&] { save_targets(workspace, *picture); });
   paragraph("The brightest local maxima, with their widths at −6 dB in mm.", colours::dim);
@@ -71,10 +73,7 @@ void draw_targets_panel(Workspace& workspace, double& count) {
 }  // namespace
 
 Panel targets_panel() {
-  return {.title = "Targets",
-          .place = Panel::Place::drawer,
-          .draw = [count = 10.0](Workspace& workspace) mutable { draw_targets_panel(workspace, count); },
-          .key = "T"};
+  return {.title = "Targets", .place = Panel::Place::drawer, .draw = draw_targets_panel, .key = "T"};
 }
 
 }  // namespace glbeam::ui

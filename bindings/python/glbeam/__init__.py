@@ -3,6 +3,7 @@
 from . import _native, live
 from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
+from ._flow import Filtered, TimePlot, filter_clutter
 from ._native import InputError
 from ._recording import Recording, demo, load
 from ._results import Contrast, Picture, Target
@@ -11,12 +12,15 @@ from ._view import view
 __all__ = [
     "Beamformer",
     "Contrast",
+    "Filtered",
     "InputError",
     "Picture",
     "Recording",
     "Target",
+    "TimePlot",
     "demo",
     "devices",
+    "filter_clutter",
     "from_arrays",
     "live",
     "load",

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _results
-from ._arguments import FileName, as_array, byte_count, file_name, file_names, whole_number
+from ._arguments import FileName, as_array, byte_count, file_name, file_names, number, whole_number
+from ._flow import TimePlot, point
 from ._messages import warn
 from ._native import InputError
 from ._points import Axes, as_volume, checked_points, points_of, uneven_axes
 from ._recording import Recording, as_frames, require_recording
-from ._results import Contrast, Picture, Region, Target
+from ._results import Contrast, Picture, Region, Target, checked_region
 from ._settings import keywords_from, to_text
 
 if TYPE_CHECKING:
@@ -102,6 +103,8 @@ class Beamformer:
         )
         self.dtype: np.dtype[Any] = np.dtype(np.complex64 if self._native.is_complex() else np.float32)
         self._frame_shape = (len(self.events), *self.shape) if self.settings["per_transmit"] else self.shape
+        self._has_vectors = self.settings["mode"] == "vector"
+        self._frame_shape += (3,) * self._has_vectors
 
     def __getstate__(self) -> tuple[Any, ...]:
         # The arguments of `_open`. A settings file travels as its values, and a stage as its file's name.
@@ -173,7 +176,7 @@ class Beamformer:
     def __call__(self, samples: Recording | ArrayLike) -> NDArray[Any]:
         """One frame gives an image of shape (z, y, x); several, or a recording, give (frame, z, y, x).
 
-        With `per_transmit`, an axis for the transmits comes before z.
+        With `per_transmit`, an axis for the transmits comes before z. Vectors have (vx, vy, vz) along a last.
         """
         if isinstance(samples, Recording):
             return self._run(samples._source)
@@ -195,7 +198,7 @@ class Beamformer:
             raise InputError(
                 f"channels takes one frame, of shape {self._recording.shape[1:]}, not {array.shape}"
             )
-        apart = self._frame_shape != self.shape if per_transmit is None else per_transmit
+        apart = self.settings["per_transmit"] if per_transmit is None else per_transmit
         events = self.events if apart else [-1]
         values = np.empty((len(events), *self.shape, len(self.receivers)), np.complex64)
         source = self._recording._with_frames(as_frames(array))
@@ -254,13 +257,54 @@ class Beamformer:
         """
         return _results.draw(self, image, display)
 
-    def targets(self, image: Recording | ArrayLike, count: int = 50) -> list[Target]:
-        """The brightest local maxima of an image, brightest first, with their widths at -6 dB."""
-        return _results.targets(self, image, count)
+    def targets(
+        self, image: Recording | ArrayLike, count: int = 50, threshold: float | None = None
+    ) -> list[Target]:
+        """The brightest local maxima of an image, brightest first, with their widths at -6 dB.
+
+        Those that lie more than `threshold` dB under the first are left out.
+        """
+        return _results.targets(self, image, count, threshold)
 
     def contrast(self, image: Recording | ArrayLike, first: Region, second: Region) -> Contrast:
         """The contrast and gCNR between two discs of an image, or balls of a volume: ((x, y, z), radius)."""
         return _results.contrast(self, image, first, second)
+
+    @property
+    def singular_values(self) -> NDArray[np.float64] | None:
+        """Of the latest call, with shape (ensemble, component). None but for the SVD of whole images."""
+        values = self._native.singular_values
+        return np.array(values) if values else None
+
+    def times(self, samples: Recording | ArrayLike) -> NDArray[np.float64]:
+        """When each of their images was taken, in seconds from the first frame; an ensemble's middle."""
+        return self._native.times(*self._frames_of(samples))
+
+    def spectrum(
+        self, samples: Recording | ArrayLike, gate: Region, angle: float = 0, frames: int = 64
+    ) -> TimePlot:
+        """Spectral Doppler in a gate, ((x, y, z), radius), from transforms of so many frames.
+
+        Velocity is positive towards the probe, and divided by the cosine of `angle`, between beam and flow.
+        """
+        sizes = *checked_region("gate", gate), number("angle", angle), whole_number("frames", frames)
+        return TimePlot(_native.spectrum(self._native, *self._frames_of(samples), *sizes))
+
+    def m_mode(self, samples: Recording | ArrayLike, start: ArrayLike, end: ArrayLike) -> TimePlot:
+        """Each image along a line between two points: its level in dB, or its velocity where blood flows."""
+        ends = point("start", start), point("end", end)
+        return TimePlot(_native.m_mode(self._native, *self._frames_of(samples), *ends))
+
+    def time_course(self, samples: Recording | ArrayLike, region: Region) -> TimePlot:
+        """Each image's mean in a region, ((x, y, z), radius). That of velocity is weighted by power."""
+        ball = checked_region("region", region)
+        return TimePlot(_native.time_course(self._native, *self._frames_of(samples), *ball))
+
+    def _frames_of(self, samples: Recording | ArrayLike) -> tuple[_native.Source, bool]:
+        """Their source, and whether the setting `frames` applies to it."""
+        if isinstance(samples, Recording):
+            return samples._source, True
+        return self._recording._with_frames(as_frames(self._recording._arranged(samples))), False
 
     def _run(self, source: _native.Source, frames: tuple[int, int] | None = None) -> NDArray[Any]:
         values, notes = self._native.run(source, frames)
@@ -269,7 +313,10 @@ class Beamformer:
 
     def _check_images(self, array: NDArray[Any]) -> None:
         """One image, or what one frame or several give."""
-        fits = array.shape == self.shape or self._frame_shape in (array.shape, array.shape[1:])
+        fits = (array.shape == self.shape and not self._has_vectors) or self._frame_shape in (
+            array.shape,
+            array.shape[1:],
+        )
         if not fits or array.size == 0 or array.dtype.kind not in "iufc":
             raise InputError(
                 f"an image must be numbers of the beamformer's shape {self._frame_shape}, "

@@ -81,7 +81,8 @@ def _series(beamformer: "Beamformer", images: Recording | ArrayLike) -> _native.
     beamformer._check_images(array)
     is_complex = array.dtype.kind == "c"
     values = np.ascontiguousarray(array, np.complex64 if is_complex else np.float32)
-    return values.view(np.float32).reshape(-1, math.prod(beamformer.shape), 1 + is_complex)
+    parts = 3 if beamformer._has_vectors else 1 + is_complex
+    return values.view(np.float32).reshape(-1, math.prod(beamformer.shape), parts)
 
 
 def _single(beamformer: "Beamformer", image: Recording | ArrayLike) -> _native.Source | NDArray[np.float32]:
@@ -91,7 +92,8 @@ def _single(beamformer: "Beamformer", image: Recording | ArrayLike) -> _native.S
     return series
 
 
-def _region(name: str, region: Region) -> tuple[list[float], float]:
+def checked_region(name: str, region: Region) -> tuple[list[float], float]:
+    """Its centre and its radius."""
     if isinstance(region, tuple | list) and len(region) == 2:
         centre, radius = real_array(f"{name}'s centre", region[0]), number(f"{name}'s radius", region[1])
         if centre.shape == (3,) and np.isfinite(centre).all() and radius > 0:
@@ -130,10 +132,13 @@ def draw(beamformer: "Beamformer", image: Recording | ArrayLike, display: dict[s
     return Picture(pixels.reshape(height, -1, 4), settings)
 
 
-def targets(beamformer: "Beamformer", image: Recording | ArrayLike, count: int) -> list[Target]:
+def targets(
+    beamformer: "Beamformer", image: Recording | ArrayLike, count: int, threshold: float | None
+) -> list[Target]:
     """See `Beamformer.targets`."""
     most = whole_number("count", count, 1)
-    rows, notes = _native.targets(beamformer._native, _single(beamformer, image), most)
+    under = math.inf if threshold is None else abs(number("threshold", threshold))
+    rows, notes = _native.targets(beamformer._native, _single(beamformer, image), most, under)
     warn(notes)
     return [Target((x, y, z), level, (wide, high, deep)) for x, y, z, level, wide, high, deep in rows]
 
@@ -142,7 +147,7 @@ def contrast(
     beamformer: "Beamformer", image: Recording | ArrayLike, first: Region, second: Region
 ) -> Contrast:
     """See `Beamformer.contrast`."""
-    regions = _region("first", first), _region("second", second)
+    regions = checked_region("first", first), checked_region("second", second)
     level, gcnr, voxels, notes = _native.contrast(beamformer._native, _single(beamformer, image), *regions)
     warn(notes)
     return Contrast(level, gcnr, (voxels[0], voxels[1]))

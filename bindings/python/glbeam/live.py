@@ -172,9 +172,8 @@ class Link:
         pointer = ctypes.POINTER(Images)()
         self._handle.call("read", ctypes.byref(pointer))
         given = pointer.contents
-        images = np.empty(
-            (given.count, given.z, given.y, given.x), np.complex64 if given.parts == 2 else np.float32
-        )
+        shape = given.count, given.z, given.y, given.x, *(3,) * (given.parts == 3)
+        images = np.empty(shape, np.complex64 if given.parts == 2 else np.float32)
         ctypes.memmove(images.ctypes.data, given.values, given.bytes)
         self.first_image = given.first
         return images

@@ -11,10 +11,8 @@ namespace {
 
 template <class Format>
 const Format& format_by_extension(std::span<const Format> formats, const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
   for (const Format& format : formats) {
-    if (format.extension == extension) return format;
+    if (format.extension == lower_extension(file)) return format;
   }
   throw InputError("cannot write {}: its name must end in one of {}", file.string(), extensions_of(formats));
 }
@@ -28,6 +26,12 @@ void write_bp_channel_data(PendingFile& file, const ChannelData& data) {
 }
 
 }  // namespace
+
+std::string lower_extension(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
 
 std::span<const ImageFormat> image_formats() {
   static constexpr std::array<ImageFormat, 5> formats{{

@@ -31,6 +31,8 @@ struct ChannelFormat {
 std::span<const ImageFormat> image_formats();
 std::span<const ChannelFormat> channel_formats();
 
+std::string lower_extension(const std::filesystem::path& file);
+
 // By extension, in any case. They throw an InputError that lists the known ones.
 const ImageFormat& image_format_of(const std::filesystem::path& file);
 const ChannelFormat& channel_format_of(const std::filesystem::path& file);

@@ -6,6 +6,7 @@
 
 #include "core/io/write/pending_file.hpp"
 #include "core/model/image.hpp"
+#include "core/settings/image_times.hpp"
 
 namespace glbeam::io {
 
@@ -14,7 +15,10 @@ struct ImageSeries {
   std::size_t frames = 1;
   /// Gives each frame so many images, and the file an axis for them.
   std::optional<std::size_t> transmits;
+  ImageTimes times;      ///< Empty if they are unknown.
+  std::string settings;  ///< That made it, as a settings file in ASCII. May be empty.
 
+  [[nodiscard]] bool has_vectors() const { return shape.quantity == Quantity::vector; }
   [[nodiscard]] bool complex() const { return shape.quantity == Quantity::echo; }
   [[nodiscard]] std::size_t bytes() const { return frames * transmits.value_or(1) * shape.bytes(); }
 };
@@ -58,8 +62,8 @@ std::vector<float> depth_first(const Grid& grid, const Value& value) {
   return values;
 }
 
-/// Writes frames depth first into a file that is already laid out, with the real parts of all frames at one
-/// offset and any imaginary parts at another.
+/// Writes frames depth first into a file that is already laid out, with the first part of all frames at one
+/// offset, and each further part at another.
 std::unique_ptr<ImageWriter> depth_first_writer(PendingFile& file, std::vector<std::size_t> part_offsets);
 
 }  // namespace glbeam::io

@@ -62,10 +62,14 @@ std::string mat_text(const std::string& name, std::string_view text) {
          element;
 }
 
-std::string mat_description(const ImageShape& shape) {
+std::string mat_description(const ImageSeries& series) {
+  const ImageShape& shape = series.shape;
   std::string bytes =
       fmt::format("{:<124}", "MATLAB 5.0 MAT-file, written by glbeam") + std::string{0, 1, 'I', 'M'};
   bytes += mat_row("format_version", {1}) + mat_text("quantity", shape.name);
+  if (!series.times.frames.empty()) bytes += mat_row("source_frame", series.times.frames);
+  if (series.times.frame_rate) bytes += mat_row("time", series.times.values());
+  if (!series.settings.empty()) bytes += mat_text("settings", series.settings);
   const auto row = [](const Vec3& vector) { return std::vector{vector.x, vector.y, vector.z}; };
   if (const auto axes = sector_axes(shape.grid)) {
     return bytes + mat_row("apex", row(shape.grid.apex.value_or(Vec3(0)))) +
@@ -102,10 +106,11 @@ std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeri
   const auto [nx, ny, nz] = series.shape.grid.counts;
   std::vector size{nz, nx, ny, static_cast<int>(series.frames)};
   if (series.transmits) size.insert(size.end() - 1, static_cast<int>(*series.transmits));
+  if (series.has_vectors()) size.push_back(3);
   const std::string head =
-      mat_description(series.shape) +
-      mat_variable_head("data", mat_single_class | (series.complex() ? mat_complex_bit : 0), size,
-                        parts * element_bytes);
+      mat_description(series) + mat_variable_head("data",
+                                                  mat_single_class | (series.complex() ? mat_complex_bit : 0),
+                                                  size, parts * element_bytes);
   file.append(head);
   std::vector<std::size_t> part_offsets;
   for (int part = 0; part < parts; ++part) {
@@ -114,6 +119,8 @@ std::unique_ptr<ImageWriter> mat_image_writer(PendingFile& file, const ImageSeri
     file.write_at(part_offsets.back() + part_bytes,
                   std::vector<std::byte>(mat_padded(part_bytes) - part_bytes));
   }
+  for (std::size_t axis = 1; series.has_vectors() && axis < 3; ++axis)
+    part_offsets.push_back(part_offsets[0] + axis * part_bytes / 3);
   return depth_first_writer(file, part_offsets);
 }
 

@@ -1,5 +1,5 @@
-// NumPy's format, version 1.0: shape (frame, z, y, x) or (frame, transmit, z, y, x) in C order, which is how
-// images lie in memory.
+// NumPy's format, version 1.0: shape (frame, z, y, x) or (frame, transmit, z, y, x), and then a vector's
+// parts, in C order, which is how images lie in memory.
 #include <fmt/core.h>
 
 #include <bit>
@@ -17,10 +17,10 @@ class NpyImageWriter : public ImageWriter {
   NpyImageWriter(PendingFile& file, const ImageSeries& series) : file_(file) {
     file.require_space(series.bytes());
     const auto [nx, ny, nz] = series.shape.grid.counts;
-    file.append(
-        npy_header(series.complex() ? "<c8" : "<f4",
-                   fmt::format("{}, {}{}, {}, {}", series.frames,
-                               series.transmits ? fmt::format("{}, ", *series.transmits) : "", nz, ny, nx)));
+    file.append(npy_header(series.complex() ? "<c8" : "<f4",
+                           fmt::format("{}, {}{}, {}, {}{}", series.frames,
+                                       series.transmits ? fmt::format("{}, ", *series.transmits) : "", nz, ny,
+                                       nx, series.has_vectors() ? ", 3" : "")));
   }
 
   void write(std::size_t /*index*/, const Image& image) override {

@@ -1,6 +1,6 @@
 // NRRD in mm, the unit that 3D Slicer assumes. Viewers have no complex voxels, so an echo is stored as its
 // envelope.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -44,33 +44,47 @@ std::array<Vec3, 3> nrrd_steps(const Grid& grid) {
   return steps;
 }
 
+std::string nrrd_keys(const ImageSeries& series) {
+  std::string keys;
+  if (!series.times.frames.empty())
+    keys += fmt::format("source_frame:={}\n", fmt::join(series.times.frames, " "));
+  if (series.times.frame_rate) keys += fmt::format("time_s:={}\n", fmt::join(series.times.values(), " "));
+  if (series.settings.empty()) return keys;
+  keys += "settings:=";
+  for (const char letter : series.settings)
+    keys += letter == '\n' ? "\\n" : letter == '\\' ? "\\\\" : std::string(1, letter);
+  return keys + "\n";
+}
+
 std::string nrrd_header(const ImageSeries& series) {
   const Grid& grid = series.shape.grid;
   const auto steps = nrrd_steps(grid);
   const bool several = series.frames > 1;
+  const bool vectors = series.has_vectors();
   return fmt::format(
       "NRRD0004\n"
       "type: float\n"
       "dimension: {}\n"
       "space: left-posterior-superior\n"
-      "sizes: {} {} {}{}\n"
-      "space directions: {} {} {}{}\n"
-      "kinds: domain domain domain{}\n"
+      "sizes: {}{} {} {}{}\n"
+      "space directions: {}{} {} {}{}\n"
+      "kinds: {}domain domain domain{}\n"
       "endian: little\n"
       "encoding: raw\n"
       "space units: \"mm\" \"mm\" \"mm\"\n"
       "space origin: {}\n"
-      "content: {}\n\n",
-      several ? 4 : 3, grid.counts[0], grid.counts[1], grid.counts[2],
-      several ? fmt::format(" {}", series.frames) : "", nrrd_vector(steps[0]), nrrd_vector(steps[1]),
-      nrrd_vector(steps[2]), several ? " none" : "", several ? " list" : "", nrrd_vector(grid.origin),
-      series.complex() ? "envelope" : series.shape.name);
+      "content: {}\n{}\n",
+      3 + several + vectors, vectors ? "3 " : "", grid.counts[0], grid.counts[1], grid.counts[2],
+      several ? fmt::format(" {}", series.frames) : "", vectors ? "none " : "", nrrd_vector(steps[0]),
+      nrrd_vector(steps[1]), nrrd_vector(steps[2]), several ? " none" : "", vectors ? "3-vector " : "",
+      several ? " list" : "", nrrd_vector(grid.origin), series.complex() ? "envelope" : series.shape.name,
+      nrrd_keys(series));
 }
 
 class NrrdImageWriter : public ImageWriter {
  public:
   NrrdImageWriter(PendingFile& file, const ImageSeries& series) : file_(file) {
-    file.require_space(series.frames * series.shape.grid.voxels() * sizeof(float));
+    file.require_space(series.bytes() / (series.complex() ? 2 : 1));
     file.append(nrrd_header(series));
   }
 

@@ -32,10 +32,23 @@ UffOutput::UffOutput(PendingFile& file, std::size_t waves, std::size_t array_byt
   check(static_cast<bool>(file_));
 
   // USTB indexes the version as a cell, which is what MATLAB makes of a string of variable length.
-  const hdf5::Handle text(H5Tcopy(H5T_C_S1));
-  H5Tset_size(text.id(), H5T_VARIABLE);
-  const char* version = "v1.2.0";
-  set_attribute(file_, "version", text.id(), uff_space({1}), static_cast<const void*>(&version));
+  add_attribute("version", "v1.2.0");
+}
+
+void UffOutput::add_attribute(const char* name, const std::string& text) {
+  if (text.empty()) return;
+  const hdf5::Handle type(H5Tcopy(H5T_C_S1));
+  H5Tset_size(type.id(), H5T_VARIABLE);
+  const char* letters = text.c_str();
+  set_attribute(file_, name, type.id(), uff_space({1}), static_cast<const void*>(&letters));
+}
+
+// One of a fixed length could not pass 64 kB.
+void UffOutput::add_attribute(const char* name, const std::vector<double>& values) {
+  if (values.empty()) return;
+  const hdf5::Handle type(H5Tvlen_create(H5T_NATIVE_DOUBLE));
+  const hvl_t list{values.size(), const_cast<double*>(values.data())};
+  set_attribute(file_, name, type.id(), uff_space({1}), &list);
 }
 
 void UffOutput::add_object(const std::string& path, const std::string& type, std::size_t count) {

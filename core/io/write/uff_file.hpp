@@ -31,6 +31,10 @@ class UffOutput {
   std::vector<std::size_t> reserve(const std::string& path, const std::vector<hsize_t>& shape,
                                    bool complex = false);
 
+  /// Attributes of the file, of any length. Those that are empty are left out.
+  void add_attribute(const char* name, const std::vector<double>& values);
+  void add_attribute(const char* name, const std::string& text);
+
   void close();
 
  private:

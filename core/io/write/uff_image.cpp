@@ -1,6 +1,7 @@
 // uff.beamformed_data, laid out as USTB writes it from MATLAB: (pixel, channel, wave, frame) there.
 #include "core/io/write/image_writer.hpp"
 #include "core/io/write/uff_file.hpp"
+#include "core/model/error.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -34,7 +35,12 @@ void add_uff_scan(UffOutput& uff, const std::string& path, const Grid& grid) {
 
 std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeries& series) {
   const Grid& grid = series.shape.grid;
-  UffOutput uff(file, 0, series.bytes() + 3 * grid.voxels() * sizeof(float));
+  if (series.has_vectors())
+    throw InputError("cannot write {}: UFF has no axis for a vector's parts; write .npy, .mat or .nrrd",
+                     file.target().string());
+  UffOutput uff(
+      file, 0,
+      series.bytes() + 3 * grid.voxels() * sizeof(float) + series.settings.size() + 16 * series.frames);
   uff.add_object("/beamformed_data", "uff.beamformed_data");
   add_uff_scan(uff, "/beamformed_data/scan", grid);
   std::array<std::size_t, 3> coordinate_offsets{};
@@ -45,6 +51,10 @@ std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeri
   const auto part_offsets =
       uff.reserve("/beamformed_data/data", {series.frames, series.transmits.value_or(1), 1, grid.voxels()},
                   series.complex());
+  // Not as objects, which USTB would take for its own.
+  uff.add_attribute("source_frame", series.times.frames);
+  if (series.times.frame_rate) uff.add_attribute("time_s", series.times.values());
+  uff.add_attribute("settings", series.settings);
   uff.close();
 
   for (int index = 0; index < 3; ++index) {

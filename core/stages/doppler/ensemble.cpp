@@ -39,13 +39,16 @@ std::optional<std::vector<Page>> Ensemble::load(std::size_t slab, std::size_t fi
   request.region = plan_.slabs[slab];
   request.first = first + plan_.frames - fresh;
   request.count = fresh;
-  const auto store = [&](const Batch& batch) {
-    PageSteps stores(plan_, executor_.limits());
-    const int row = (first_row + static_cast<int>(batch.first - first)) % plan_.rows;
-    for (const Page& page : pages_of(plan_, slab, row)) stores.store(page, batch);
-    return executor_.run(stores.steps);
-  };
-  if (!input_.run(request, store, progress)) return std::nullopt;
+  for (int layer = 0; layer < plan_.layers; ++layer) {
+    const auto store = [&](const Batch& batch) {
+      PageSteps stores(plan_, executor_.limits());
+      const int row = (first_row + static_cast<int>(batch.first - first)) % plan_.rows;
+      for (const Page& page : pages_of(plan_, slab, row)) stores.store(page, batch, layer);
+      return executor_.run(stores.steps);
+    };
+    if (!layers_.empty()) request.trial = &layers_.at(layer);
+    if (!input_.run(request, store, part_of(progress, layer, plan_.layers))) return std::nullopt;
+  }
   latest_ = {slab, first, first_row};
   if (spares_before) earlier_ = before;
   return pages_of(plan_, slab, first_row);

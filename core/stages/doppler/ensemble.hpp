@@ -23,6 +23,11 @@ class Ensemble {
   /// Runs the steps that `add` plans for each page. False if cancelled.
   bool run_on_pages(std::size_t first, const std::function<void(PageSteps&, const Page&)>& add,
                     const Progress& progress);
+  /// One recipe for each of the plan's layers, in place of the job's.
+  void set_layers(std::vector<Recipe> layers) {
+    layers_ = std::move(layers);
+    forget();
+  }
   void forget() { latest_ = earlier_ = std::nullopt; }
 
  private:
@@ -36,6 +41,7 @@ class Ensemble {
   Stage& input_;
   EnsemblePlan plan_;
   BufferSet buffers_;
+  std::vector<Recipe> layers_;
   std::optional<Held> latest_;
   std::optional<Held> earlier_;  ///< While the ring has room for both.
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/graph/stage.hpp"
+#include "core/stages/doppler/clutter.hpp"
 #include "core/stages/doppler/plan.hpp"
 #include "generated/doppler.hpp"
 
@@ -9,13 +10,13 @@ namespace glbeam {
 
 inline const BufferRange page_peaks{"page peaks"};
 inline const BufferRange gram_matrix{"Gram matrix"};
-/// Each has a value for every frame, and there are no more of them than frames.
-inline const BufferRange clutter_vectors{"clutter basis"};
-/// A row of `page_voxels` for each of those.
+/// A row of `page_voxels` for each vector of a filter.
 inline const BufferRange page_projections{"projections"};
 inline const BufferRange ensemble_echo{"ensemble echo"};
 inline const BufferRange power_image{"power"};
 inline const BufferRange velocity_image{"velocity"};
+
+BufferRange gram_of(int filter);
 
 std::vector<BufferSpec> ensemble_buffers(const EnsemblePlan& plan);
 
@@ -25,7 +26,16 @@ struct Page {
   int voxels = 0;
   std::size_t first_voxel = 0;  ///< Of the whole grid.
   int first_row = 0;
-  BufferRange samples;
+
+  [[nodiscard]] BufferRange samples(int layer = 0) const;
+};
+
+/// One layer of a page, less its clutter.
+struct Operand {
+  int layer = 0;
+  int filter = 0;   ///< As `write_clutter` counts them.
+  int vectors = 0;  ///< How many that has.
+  int slot = 0;     ///< Which of two buffers holds its projections.
 };
 
 std::vector<Page> pages_of(const EnsemblePlan& plan, std::size_t slab, int first_row);
@@ -36,11 +46,17 @@ class PageSteps {
   PageSteps(const EnsemblePlan& plan, const DeviceLimits& limits) : plan_(plan), limits_(limits) {}
 
   /// The batch's images are of the page's slab, and go to the rows from its first on.
-  void store(const Page& page, const Batch& batch);
-  void add_to_gram(const Page& page);
-  /// An invocation takes `block` of them.
-  void project(const Page& page, int vectors, int block = doppler_block);
-  /// Removes the vectors, which must be orthonormal, and fills in power, velocity and the first frame's echo.
+  void store(const Page& page, const Batch& batch, int layer = 0);
+  void add_to_gram(const Page& page) { add_layer_to_gram(page, 0); }
+  /// That of the filter with the layer's number.
+  void add_layer_to_gram(const Page& page, int layer);
+  /// On the filter's duals. An invocation takes `block` of them.
+  void project(const Page& page, const Operand& operand, int block = doppler_block);
+  /// Of two that have been projected: a Correlation for each voxel or, if `magnitude_only`, the size of its
+  /// `same`.
+  void correlate(const Page& page, const Operand& a, const Operand& b, const BufferRange& results,
+                 bool magnitude_only = false);
+  /// Removes the first filter's vectors, and fills in power, velocity and the first frame's echo.
   void sum(const Page& page, int vectors, double velocity_per_radian);
   /// The same with a user's stage, whose output goes to `output`.
   void run_stage(const Page& page, int vectors, const UserStage& stage, const Job& job, const Field& output,
@@ -58,9 +74,14 @@ class PageSteps {
   const DeviceLimits& limits_;
 };
 
-void write_vectors(const Executor& executor, const std::vector<Complex>& vectors);
+void write_clutter(const Executor& executor, const Clutter& clutter, int filter = 0);
+/// For `project` alone.
+void write_duals(const Executor& executor, const std::vector<Complex>& duals);
 
 /// Its lower triangle, row by row in a square. Waits for the GPU.
-std::vector<Complex> read_gram(const Executor& executor);
+std::vector<Complex> read_gram(const Executor& executor, int filter = 0);
+
+/// If the power of the stored frames is no float. Waits for the GPU.
+void warn_of_power_range(const Executor& executor, Report& report);
 
 }  // namespace glbeam

@@ -13,9 +13,10 @@ constexpr std::size_t complex_bytes = sizeof(glm::vec2);
 constexpr std::size_t most_page_bytes = 32 << 20;
 constexpr std::size_t least_run_voxels = 256;
 
-/// The echo, power and velocity images, the filter's vectors and the Gram matrix.
-std::size_t ensemble_result_bytes(const Grid& grid, std::size_t frames, std::size_t gram_bytes) {
-  return (grid.voxels() * 2 + frames * frames) * complex_bytes + gram_bytes;
+/// The echo, power and velocity images, and each filter's vectors, duals and Gram matrix.
+std::size_t ensemble_result_bytes(const Grid& grid, std::size_t frames, std::size_t gram_bytes,
+                                  std::size_t filters) {
+  return grid.voxels() * 2 * complex_bytes + filters * (2 * frames * frames * complex_bytes + gram_bytes);
 }
 
 /// The scratch buffer is about as large as a page, so a page is a small part of the memory.
@@ -35,29 +36,32 @@ int EnsemblePlan::pages(const VoxelBox& slab) const {
   return static_cast<int>(divide_up<std::size_t>(slab.voxels(), page_voxels));
 }
 
-std::size_t EnsemblePlan::page_bytes() const { return complex_bytes * rows * page_voxels; }
+std::size_t EnsemblePlan::page_bytes() const { return complex_bytes * layers * rows * page_voxels; }
 
 std::size_t EnsemblePlan::scratch_bytes() const {
-  return complex_bytes * frames * std::max(page_voxels, divide_up(page_voxels, run_voxels) * frames);
+  return complex_bytes * filters() * frames *
+         std::max(page_voxels, divide_up(page_voxels, run_voxels) * frames);
 }
 
 std::size_t EnsemblePlan::bytes() const {
-  return ensemble_result_bytes(grid, frames, gram_bytes) + scratch_bytes() +
+  return ensemble_result_bytes(grid, frames, gram_bytes, filters()) + scratch_bytes() +
          pages(slabs.front()) * page_bytes();
 }
 
 EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::size_t least_input_bytes,
-                           int frames, int ahead) {
+                           int frames, int ahead, int layers, std::size_t other_bytes) {
   const std::size_t gram_bytes =
       (limits.emulated_doubles ? sizeof(SplitSum) : sizeof(Complex)) * frames * frames;
-  const std::size_t fixed = least_input_bytes + ensemble_result_bytes(grid, frames, gram_bytes);
+  const std::size_t fixed =
+      least_input_bytes + other_bytes + ensemble_result_bytes(grid, frames, gram_bytes, layers > 1 ? 2 : 1);
   const std::size_t spare = limits.memory_bytes - std::min(fixed, limits.memory_bytes);
   EnsemblePlan plan{.grid = grid,
                     .frames = frames,
                     .rows = frames,
-                    .page_voxels = chosen_page_voxels(grid, limits, frames, spare),
+                    .page_voxels = chosen_page_voxels(grid, limits, frames, spare / layers),
                     .run_voxels = round_up(std::max<int>(frames, least_run_voxels), gram_stage),
-                    .gram_bytes = gram_bytes};
+                    .gram_bytes = gram_bytes,
+                    .layers = layers};
   if (plan.scratch_bytes() + plan.page_bytes() > spare) {
     throw InputError("an ensemble of {} frames needs at least {} MiB of GPU memory, and the limit is {} MiB",
                      frames,
@@ -71,7 +75,7 @@ EnsemblePlan plan_ensemble(const Grid& grid, const DeviceLimits& limits, std::si
   const std::size_t slab_pages = std::max<std::size_t>(for_pages / 4 * 3 / plan.page_bytes(), 1);
   plan.slabs = cut_into_slabs(grid, all_pages <= for_pages ? grid.voxels() : slab_pages * plan.page_voxels);
   if (all_pages / frames * (frames + ahead) <= for_pages / 4 * 3) plan.rows += ahead;
-  plan.input_bytes = limits.memory_bytes - plan.bytes();
+  plan.input_bytes = limits.memory_bytes - other_bytes - plan.bytes();
   return plan;
 }
 

@@ -16,7 +16,16 @@ struct DopplerRecipe {
   ClutterFilter filter = ClutterFilter::none;
   int cutoff = 0;                  ///< How many components are removed.
   double velocity_per_radian = 0;  ///< Of phase from one frame to the next; 0 unless the mode is velocity.
+  bool auto_cutoff = false;        ///< In place of `cutoff`.
+  std::optional<int> upper_cutoff;
+  double high_pass = 0;  ///< The Butterworth filter's corner, in cycles a frame.
+  int order = 0;
+  double frame_rate = 0;  ///< 0 unless it has an effect.
 
+  /// How many vectors its filter may subtract.
+  [[nodiscard]] int most_vectors() const {
+    return auto_cutoff || upper_cutoff || filter == ClutterFilter::butterworth ? frames : cutoff;
+  }
   bool operator==(const DopplerRecipe&) const = default;
 };
 

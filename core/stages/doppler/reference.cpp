@@ -87,22 +87,57 @@ std::vector<SingularPair> singular_pairs(const Frames& frames) {
   return pairs;
 }
 
+/// By the Fourier transform of the series, less the line through its ends, and mirrored into one period.
+Frames high_passed(const DopplerRecipe& recipe, const Frames& frames) {
+  const int last = recipe.frames - 1;
+  Frames passed(frames.size(), Series(frames.front().size()));
+  for (int bin = 1 - last; bin < last; ++bin) {
+    if (bin == 0) continue;
+    Series part(frames.front().size());
+    for (int n = 1 - last; n < last; ++n) {
+      const Complex factor = std::polar(n < 0 ? -1.0 : 1.0, -pi * bin * n / last);
+      const double along = static_cast<double>(std::abs(n)) / last;
+      add_multiple(part, factor, frames[std::abs(n)]);
+      add_multiple(part, factor * (along - 1), frames.front());
+      add_multiple(part, factor * -along, frames.back());
+    }
+    const double gain = 1 / (1 + std::pow(std::tan(pi * recipe.high_pass) / std::tan(pi * bin / (2 * last)),
+                                          2 * recipe.order));
+    for (int n = 0; n <= last; ++n)
+      add_multiple(passed[n], std::polar(gain / (2 * last), pi * bin * n / last), part);
+  }
+  return passed;
+}
+
 }  // namespace
 
-Frames filter_clutter(const DopplerRecipe& recipe, Frames frames) {
+Frames filter_clutter(const DopplerRecipe& recipe, Frames frames, const Frames* like) {
+  if (recipe.filter == ClutterFilter::none) return frames;
+  if (recipe.filter == ClutterFilter::butterworth) return high_passed(recipe, frames);
   std::vector<Series> clutter;
-  if (recipe.filter == ClutterFilter::polynomial)
-    clutter = orthonormal_polynomials(frames.size(), recipe.cutoff);
-  if (recipe.filter == ClutterFilter::svd) {
-    for (const SingularPair& pair : singular_pairs(frames)) clutter.push_back(pair.vector);
-    clutter.resize(recipe.cutoff);
+  if (recipe.filter == ClutterFilter::polynomial) {
+    clutter = orthonormal_polynomials(frames.size(), recipe.upper_cutoff ? recipe.frames : recipe.cutoff);
+  } else {
+    for (const SingularPair& pair : singular_pairs(like != nullptr ? *like : frames))
+      clutter.push_back(pair.vector);
   }
+  clutter.erase(clutter.begin() + recipe.cutoff,
+                recipe.upper_cutoff ? clutter.begin() + *recipe.upper_cutoff : clutter.end());
   for (const Series& component : clutter) {
     Series image(frames.front().size());
     for (std::size_t n = 0; n < frames.size(); ++n) add_multiple(image, std::conj(component[n]), frames[n]);
     for (std::size_t n = 0; n < frames.size(); ++n) add_multiple(frames[n], -component[n], image);
   }
   return frames;
+}
+
+std::vector<Complex> correlation(const Frames& a, const Frames& b, std::size_t lag) {
+  std::vector<Complex> means(a.front().size());
+  for (std::size_t n = 0; n + lag < a.size(); ++n) {
+    for (std::size_t voxel = 0; voxel < means.size(); ++voxel)
+      means[voxel] += a[n + lag][voxel] * std::conj(b[n][voxel]) / static_cast<double>(a.size());
+  }
+  return means;
 }
 
 std::vector<double> singular_values(const Frames& frames) {

@@ -10,8 +10,12 @@ namespace glbeam::reference {
 /// Beamformed values, indexed [frame][voxel].
 using Frames = std::vector<std::vector<Complex>>;
 
-/// `frames` less their clutter.
-Frames filter_clutter(const DopplerRecipe& recipe, Frames frames);
+/// `frames` less their clutter. The singular vectors are those of `like`, if given. The cut-off must be
+/// stated.
+Frames filter_clutter(const DopplerRecipe& recipe, Frames frames, const Frames* like = nullptr);
+
+/// For each voxel, the sum of a[n + lag] conj(b[n]) over the number of frames.
+std::vector<Complex> correlation(const Frames& a, const Frames& b, std::size_t lag);
 
 /// Falling.
 std::vector<double> singular_values(const Frames& frames);

@@ -21,10 +21,10 @@ void check_ensemble_stages(const std::vector<UserStage>& stages, const DopplerRe
   if (recipe.mode != Mode::bmode)
     throw InputError("the stage {} takes the place of {}; set mode to bmode", name, name_of(recipe.mode));
   // The filter's own loop counts too, and the stage may go over the frames a few times.
-  if (std::size_t{4} * recipe.frames * (recipe.cutoff + 2) > limits.loop_iterations) {
+  if (std::size_t{4} * recipe.frames * (recipe.most_vectors() + 2) > limits.loop_iterations) {
     throw InputError(
         "on this device the stage {} cannot have {} frames with a clutter cut-off of {}; take fewer", name,
-        recipe.frames, recipe.cutoff);
+        recipe.frames, recipe.most_vectors());
   }
 }
 
@@ -40,11 +40,9 @@ bool DopplerStage::configure(const Job& job) {
   for (const UserStage& stage : stages) check_grid(stage, job.recipe.grid);
   const bool changed =
       recipe != recipe_ || stages != user_stage_ || job.settings.doppler != job_.settings.doppler;
-  if (recipe.frames != recipe_.frames) {
-    forget();
-    polynomials_ = {};
-  }
+  if (recipe.frames != recipe_.frames) forget();
   if (changed) {
+    clutter_.reset();
     downloaded_ = {};
     user_faults_.forget();
   }
@@ -95,6 +93,7 @@ bool DopplerStage::run(const Request& request, const Sink& sink, const Progress&
     singular_first_frame_.reset();
   }
   const std::size_t per_ensemble = job_.selection.images_per_group;
+  reported_ = {};
   for (std::size_t done = 0; done < request.count; ++done) {
     const std::size_t index = request.first + done;
     Wanted wanted{.first_frame = index / per_ensemble * job_.selection.step,
@@ -110,30 +109,34 @@ bool DopplerStage::run(const Request& request, const Sink& sink, const Progress&
 
 bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
   Progress rest = progress;
-  if (recipe_.filter != ClutterFilter::svd) {
-    if (polynomials_.size() < recipe_.cutoff) polynomials_ = polynomial_basis(recipe_.frames, recipe_.cutoff);
-  } else if (singular_first_frame_ != wanted.first_frame || singular_.size() < recipe_.cutoff) {
+  const bool is_svd = recipe_.filter == ClutterFilter::svd;
+  if (is_svd && (singular_first_frame_ != wanted.first_frame || !suffices(singular_, recipe_))) {
     const double share = ensemble_->plan().slabs.size() > 1 ? 0.5 : 0.9;
     if (!find_singular_basis(wanted, part_of(progress, 0, 1 / share))) return false;
     rest = part_of(progress, share / (1 - share), 1 / (1 - share));
   }
+  if (!clutter_) clutter_ = is_svd ? singular_clutter(recipe_, singular_) : fixed_clutter(recipe_);
+  if (is_svd && (wanted.frame == 0 || reported_.cutoffs.empty()))
+    reported_.add(singular_.singular_values, lower_cutoff(recipe_, singular_));
   if (recipe_.mode == Mode::bmode && user_stage_.empty()) return filter_frame(wanted, rest);
 
-  write_vectors(executor_, basis().leading(recipe_.cutoff));
+  write_clutter(executor_, *clutter_);
   const auto reduce = [&](PageSteps& steps, const Page& page) {
-    if (user_stage_.empty()) return steps.sum(page, recipe_.cutoff, recipe_.velocity_per_radian);
-    steps.run_stage(page, recipe_.cutoff, user_stage_.front(), job_, fields().front(), user_faults_.marks());
+    if (user_stage_.empty()) return steps.sum(page, clutter_->size(), recipe_.velocity_per_radian);
+    steps.run_stage(page, clutter_->size(), user_stage_.front(), job_, fields().front(),
+                    user_faults_.marks());
   };
   return ensemble_->run_on_pages(wanted.first_frame, reduce, rest);
 }
 
 bool DopplerStage::find_singular_basis(const Wanted& wanted, const Progress& progress) {
   singular_first_frame_.reset();
+  clutter_.reset();
   executor_.run({Clear{gram_matrix}});
   if (!ensemble_->run_on_pages(wanted.first_frame, &PageSteps::add_to_gram, progress)) return false;
 
-  auto solving = std::async(std::launch::async, singular_basis, read_gram(executor_), recipe_.frames,
-                            wanted.cutoff_may_change ? recipe_.frames : recipe_.cutoff);
+  auto solving = std::async(std::launch::async, singular_basis_for, recipe_, read_gram(executor_),
+                            wanted.cutoff_may_change);
   if (wanted.next_first_frame && ensemble_->plan().rows > recipe_.frames &&
       !ensemble_->load(0, *wanted.next_first_frame, held_at(progress, 1))) {
     return false;
@@ -152,10 +155,10 @@ bool DopplerStage::filter_frame(const Wanted& wanted, const Progress& progress) 
     executor_.view(ensemble_echo).write(downloaded_.images[wanted.frame - downloaded_.frame]);
     return true;
   }
-  write_vectors(executor_, basis().filters(recipe_.cutoff, static_cast<int>(wanted.frame), 1));
+  write_duals(executor_, clutter_->filters(static_cast<int>(wanted.frame), 1));
   const auto filter = [&](PageSteps& planned, const Page& page) {
     const std::size_t bytes = page.voxels * sizeof(glm::vec2);
-    planned.project(page, 1, 1);
+    planned.project(page, {.vectors = 1}, 1);
     planned.steps.emplace_back(Copy{page_projections.part(0, bytes),
                                     ensemble_echo.part(page.first_voxel * sizeof(glm::vec2), bytes)});
   };
@@ -171,15 +174,14 @@ bool DopplerStage::download_frames(const Wanted& wanted, const Progress& progres
       std::clamp<std::size_t>(most_downloaded_bytes / image_bytes, 1, plan.frames - wanted.frame);
   downloaded_ = {};
   Downloaded frames{wanted.first_frame, wanted.frame, {count, std::vector<std::byte>(image_bytes)}};
-  write_vectors(executor_,
-                basis().filters(recipe_.cutoff, static_cast<int>(wanted.frame), static_cast<int>(count)));
+  write_duals(executor_, clutter_->filters(static_cast<int>(wanted.frame), static_cast<int>(count)));
 
   const auto work = [&](const std::vector<Page>& pages, const Progress& part) {
     constexpr std::size_t voxel_bytes = sizeof(glm::vec2);
     for (const Page& page : pages) {
       if (part && !part(static_cast<double>(page.index) / static_cast<double>(pages.size()))) return false;
       PageSteps planned(plan, executor_.limits());
-      planned.project(page, static_cast<int>(count));
+      planned.project(page, {.vectors = static_cast<int>(count)});
       executor_.run(planned.steps);
       for (std::size_t index = 0; index < count; ++index) {
         executor_
@@ -198,15 +200,9 @@ bool DopplerStage::download_frames(const Wanted& wanted, const Progress& progres
 void DopplerStage::report(Report& report) {
   if (!ensemble_) return;
   if (!user_stage_.empty()) user_faults_.report(user_stage_.front(), report);
-  if (recipe_.filter == ClutterFilter::svd)
-    report.details.emplace_back(SingularValues{singular_.singular_values});
+  reported_.report(recipe_, report);
   if (recipe_.mode == Mode::bmode) return;
-  // Blood may lie 80 dB under the peak, and its square must still be a float.
-  const float peak = std::ranges::max(executor_.view(page_peaks).read<float>());
-  if (peak > 1e19F || (peak > 0 && peak < 1e-15F)) {
-    report.warnings.emplace_back(
-        "the power of these echoes is beyond the range of float32; scale the samples towards 1");
-  }
+  warn_of_power_range(executor_, report);
 }
 
 }  // namespace glbeam

@@ -1,16 +1,10 @@
 #pragma once
 
-#include "core/stages/doppler/clutter_basis.hpp"
 #include "core/stages/doppler/ensemble.hpp"
-#include "core/stages/doppler/recipe.hpp"
+#include "core/stages/doppler/singular_values.hpp"
 #include "core/stages/user/faults.hpp"
 
 namespace glbeam {
-
-/// Of the latest image's ensemble, falling.
-struct SingularValues {
-  std::vector<double> values;
-};
 
 /// Removes the clutter from each ensemble, and gives its frames, its power, its velocity or what a user's
 /// stage makes of it. It keeps the singular vectors, so another cut-off, filter or mode beamforms nothing. It
@@ -30,6 +24,8 @@ class DopplerStage : public Stage {
   bool run(const Request& request, const Sink& sink, const Progress& progress) override;
   void report(Report& report) override;
 
+  [[nodiscard]] std::vector<Field> fields() const;
+
  private:
   /// One image.
   struct Wanted {
@@ -46,10 +42,6 @@ class DopplerStage : public Stage {
     std::vector<std::vector<std::byte>> images;
   };
 
-  [[nodiscard]] std::vector<Field> fields() const;
-  [[nodiscard]] const ClutterBasis& basis() const {
-    return recipe_.filter == ClutterFilter::svd ? singular_ : polynomials_;
-  }
   EnsemblePlan ensemble_plan(const Request& request);
   bool compute(const Wanted& wanted, const Progress& progress);
   bool find_singular_basis(const Wanted& wanted, const Progress& progress);
@@ -62,7 +54,8 @@ class DopplerStage : public Stage {
   StageFaults user_faults_{executor_, "faults of the ensemble's stage"};
   std::optional<std::size_t> least_input_bytes_;
   std::unique_ptr<Ensemble> ensemble_;
-  ClutterBasis polynomials_;
+  std::optional<Clutter> clutter_;  ///< Of the recipe and, for the SVD, of `singular_`.
+  SingularValues reported_;
   ClutterBasis singular_;
   std::optional<std::size_t> singular_first_frame_;
   Downloaded downloaded_;
