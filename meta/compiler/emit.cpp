@@ -44,6 +44,7 @@ Files compile(const Files& sources) {
       emit_glsl(module, symbols, output);
     }
   }
+  emit_matlab_settings(modules, output);
   return output;
 }
 

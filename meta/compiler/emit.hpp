@@ -23,4 +23,7 @@ void emit_glsl(const Module& module, const Symbols& symbols, Files& output);
 void emit_c(const Module& module, Files& output);
 void emit_matlab(const Module& module, Files& output);
 
+/// The table of all modules' settings, for the MATLAB package.
+void emit_matlab_settings(const std::vector<Module>& modules, Files& output);
+
 }  // namespace glbeam::meta
