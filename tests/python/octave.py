@@ -14,10 +14,9 @@ import scipy.io
 from test_read_verasonics import plain
 
 COMMAND = ["timeout", "-k", "5", "300", "octave-cli", "--quiet", "--norc", "--no-history"]
-# SciPy gives whole numbers an integer class, and MATLAB's users would have doubles.
 START = """
 warning('off', 'Octave:shadowed-function'); warning('off', 'backtrace'); crash_dumps_octave_core(false);
-addpath(getenv('PACKAGE'), getenv('HELPERS')); load('given.mat'); out = struct();
+addpath(getenv('PACKAGE'), getenv('HELPERS')); load('given.mat'); out.unused = 0;
 """
 
 
@@ -47,12 +46,14 @@ class Octave:
         )
         assert result.returncode == 0, result.stderr
         told = [line[9:] for line in result.stderr.splitlines() if line.startswith("warning: ")]
-        self.warnings = [line for line in told if not line.startswith(("frames go through files", "mkoctfile"))]
+        self.warnings = [
+            line for line in told if not line.startswith(("frames go through files", "mkoctfile"))
+        ]
         self.fell_back = len(self.warnings) < len(told)
         assert not (self.compiler and self.fell_back), result.stderr
         assert not any(Path(self.environment["TMPDIR"]).iterdir())
         out = scipy.io.loadmat(self.folder / "out.mat")["out"][0, 0]
-        return {name: out[name] for name in out.dtype.names or ()}
+        return {name: out[name] for name in out.dtype.names[1:]}
 
     @contextmanager
     def session(self, script="", **given):

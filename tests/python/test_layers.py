@@ -29,6 +29,7 @@ MAY_USE = {
     "bindings/python": CORE,
     # MATLAB brings its own HDF5 and C++ runtime, so the client knows nothing but the protocol.
     "bindings/client": {"core/live/protocol", "core/os/sockets.hpp", "generated"},
+    "bindings/matlab": {"bindings/link/glbeam.h"},
     "bindings/link": {"bindings/client/system.hpp", "core/live/protocol", "core/os/helper_process.hpp"},
 }
 

@@ -12,6 +12,7 @@ from octave import assert_same
 from test_read_verasonics import ALL, SHOTS, save_v7, workspace
 
 pytest_plugins = ["octave"]
+pytestmark = pytest.mark.unsanitized
 
 GRID = "grid = struct('x', linspace(-2e-3, 2e-3, 17), 'z', linspace(8e-3, 15e-3, 57));"
 OPTIONS = ["--x=-2:2:17", "--z=8:15:57"]
@@ -25,7 +26,9 @@ TIMING = {"sampling_frequency": e.FS, "center_frequency": e.FC, "sound_speed": e
 
 def frames(count=4):
     """Analytic (frame, event, channel, sample), of targets that sink."""
-    return np.array([e.analytic(WAVES, ELEMENTS, e.clock(), e.TARGETS + [0, 0, 2e-5 * k]) for k in range(count)])
+    return np.array(
+        [e.analytic(WAVES, ELEMENTS, e.clock(), np.add(e.TARGETS, [0, 0, 2e-5 * k])) for k in range(count)]
+    )
 
 
 def in_matlab(samples):
@@ -44,7 +47,9 @@ def images(cli, tmp_path):
 @pytest.fixture
 def scan(tmp_path):
     """A MUST file of 3 events and 4 frames."""
-    scipy.io.savemat(tmp_path / "scan.mat", {"RF": in_matlab(frames().real), "param": PARAM | {"TXdelay": DELAYS}})
+    scipy.io.savemat(
+        tmp_path / "scan.mat", {"RF": in_matlab(frames().real), "param": PARAM | {"TXdelay": DELAYS}}
+    )
     return tmp_path / "scan.mat"
 
 
@@ -64,7 +69,7 @@ def test_a_verasonics_buffer_of_as_many_frames_as_events(either, images, tmp_pat
         GRID
         + """
         r = glbeam.fromVerasonics(Trans, TX, TW, Receive, Event, Resource);
-        out.facts = [r.samples, r.channels, r.events, r.frames, r.sampling_frequency, r.sound_speed];
+        out.facts = [r.shape, r.sampling_frequency, r.sound_speed];
         b = glbeam.Beamformer(r, grid);
         out.buffer = b.beamform(RcvData{1});
         out.second = b.beamform(RcvData{1}(:, :, 2));
@@ -86,7 +91,9 @@ def test_a_verasonics_buffer_of_as_many_frames_as_events(either, images, tmp_pat
     for name in "second", "events":
         assert_same(out[name], expected[1:2])
     assert_same(out["own"], expected[[1, 2, 0]])
-    assert either.warnings == ["RF has 9 events, of which this acquisition uses 3; frames go along the fourth axis"]
+    assert either.warnings == [
+        "RF has 9 events, of which this acquisition uses 3; frames go along the fourth axis"
+    ]
     assert either.fell_back != either.compiler
     assert_same(out["given"], expected)
 
@@ -106,7 +113,9 @@ def test_acquisitions_count_from_1(octave, images, tmp_path):
     )
     assert_same(out["image"], images(save_v7(tmp_path / "two.mat", saved), "--acquisition=1", *OPTIONS))
     (note,) = octave.warnings
-    assert re.match(r"this is acquisition 2 of 2; pick with 'acquisition': 1 is buffer 1, .*; 2 is buffer 2, 1 x", note)
+    assert re.match(
+        r"this is acquisition 2 of 2; pick with 'acquisition': 1 is buffer 1, .*; 2 is buffer 2, 1 x", note
+    )
 
 
 def test_must_parameters_take_rf_or_iq_of_any_length(either, images, scan, tmp_path):
@@ -141,7 +150,7 @@ def test_options_are_in_si_units_and_count_from_1(either, root, scan):
     layers = [{"sound_speed": 1480, "bottom": 4e-3, "tilt": 0.05}, {"sound_speed": 1600}]
     sector = {"azimuth": (-0.2, 0.3, 11), "distance": (8e-3, 15e-3, 29), "apex_z": -1e-3}
     cases = {
-        "grid, 'dead_channels', [1 30], 'transmit_list', [1 3], 'per_transmit', true, 'time_offset', 2e-7": AXES
+        "grid, 'dead_channels', [1 30], 'transmit_list', [1 3], 'per_transmit', 1, 'time_offset', 2e-7": AXES
         | {"dead_channels": [0, 29], "transmit_list": [0, 2], "per_transmit": True, "time_offset": 2e-7},
         "grid, 'y', [0 1e-3], 'trace_weights', weights, 'average', 2, 'center_frequency', 4.5e6": AXES
         | {"y": (0, 1e-3, 2), "trace_weights": weights, "average": 2, "center_frequency": 4.5e6},
@@ -202,7 +211,12 @@ def test_from_arrays_is_pythons(octave):
     planes = {"type": "plane", "angles": np.radians([-8, 0, 8]), "time_zero": "first-firing"}
     weighted = {"weights": np.hanning(34)[1:-1] * np.ones((3, 1)), "normals": np.tile([0.2, 0, 1], (32, 1))}
     cases = [
-        (rf[:1], points | weighted | {"start_time": np.array([0, 1e-7, 2e-7]), "pulse_delay": 1e-7, "bandwidth": 3e6}),
+        (
+            rf[:1],
+            points
+            | weighted
+            | {"start_time": np.array([0, 1e-7, 2e-7]), "pulse_delay": 1e-7, "bandwidth": 3e6},
+        ),
         (iq[None], {"probe": linear, "transmit": planes, "demodulation_frequency": 4e6}),
         (rf[:, 1:2], {"probe": linear, "transmit": planes | {"angles": 0.0}}),
         (walking, points | {"receive_elements": heard}),
@@ -267,12 +281,15 @@ def test_the_measured_disc_turns(octave, sample):
     assert out["fit"][0, 0] == pytest.approx(-61.6, rel=0.05)
 
 
-def test_a_demo_through_a_map_is_saved_in_the_programs_formats(octave, cli, tmp_path):
+def test_a_map_a_demo_and_the_programs_formats(octave, scan, tmp_path):
     speeds = np.array([[1500.0, 1520, 1560], [1540, 1600, 1580]])
     out = octave(
         GRID
         + """
-        r = glbeam.demo('plane-wave', 'transmits', 3);
+        r = glbeam.demo('forces', 'transmits', 4);
+        b = glbeam.Beamformer(r, grid, 'frames', 2);
+        out.demo = b.beamform(r);
+        r = glbeam.load('scan.mat');
         map = struct('sound_speed', speeds, 'x', [-5e-3 0 5e-3], 'z', [0 20e-3]);
         b = glbeam.Beamformer(r, grid, 'frames', 2:3, 'medium', map);
         b.save(r, {'a.npy', 'a.png'}, 'width', 99, 'targets', 'a.csv', 'settings', 'a.toml');
@@ -281,9 +298,10 @@ def test_a_demo_through_a_map_is_saved_in_the_programs_formats(octave, cli, tmp_
         """,
         speeds=speeds,
     )
-    demo = glbeam.demo("plane-wave", transmits=3)
+    demo, recording = glbeam.demo("forces", transmits=4), glbeam.load(scan)
+    assert_same(out["demo"], glbeam.Beamformer(demo, **AXES)(demo[1:2]))
     medium = {"sound_speed": speeds, "x": [-5e-3, 5e-3], "z": [0, 20e-3]}
-    assert_same(out["images"], glbeam.Beamformer(demo, medium=medium, **AXES)(demo[1:3]))
+    assert_same(out["images"], glbeam.Beamformer(recording, medium=medium, **AXES)(recording[1:3]))
     assert_same(out["images"], np.load(tmp_path / "a.npy"))
     assert "width = 99" in (tmp_path / "a.toml").read_text()
     assert all((tmp_path / name).stat().st_size for name in ("a_0000.png", "a_0001.png", "a.csv"))
@@ -311,11 +329,15 @@ REFUSALS = {
     "glbeam.Beamformer(r, 'transmit_list', find([0 0]))": "transmit_list is empty",
     "glbeam.Beamformer(r, 'trace_weights', ones(32, 3))": r"must be \(event, channel\)",
     "glbeam.Beamformer(r, 'frames', [1 3])": "frames must be successive",
-    "b.beamform(RF(:, :, 1:2, 1))": r"^RF has size \[520 32 2\], .* 520 samples x 32 channels x 3 events: [^/]*$",
+    "b.beamform(RF(:, :, 1:2, 1))": r"\[520 32 2\], .* x 32 channels x 3 events: it has 2 event",
     "b.beamform(RF(1:500, :, :, :))": "it gives 500 x 32 x 3",
+    "b.beamform(RF(:, 1:31, :, :))": "^RF has size [^/]*(/TXdelay)[^/]*$",
     "b.beamform(1i * RF)": "RF must be real",
     "b.beamform({RF})": "RF must be numbers",
     "b.beamform(glbeam.fromMust(param))": "no samples of its own",
+    "glbeam.Beamformer(r, 'frames', 4:6).beamform(r)": "^frames 4:6 are not among .* 1:4$",
+    "glbeam.Beamformer(r, 'mode', 'power').beamform(RF(:, :, :, 1))": "need at least 2 frames",
+    "arrays(RF, 'delays', param.TXdelay(1, :))": "with one transmit",
     "b.save(r, 'a.gif')": "gif",
     "glbeam.Viewer(r, 'device', 1)": "device cannot be chosen",
     "glbeam.fromMust(rmfield(param, 'fs'))": "^param/fs is missing",
@@ -324,7 +346,7 @@ REFUSALS = {
     "arrays(RF, 'delays', param.TXdelay, 'sampling_frequency', 20)": "for MHz, give 20e6",
     "arrays(RF, 'delays', param.TXdelay(1:2, :))": "^delays .*3",
     "arrays(RF, 'transmit', struct('type', 'plane', 'angles', [-8 0 8]))": "angles is in radians",
-    "arrays(RF, 'transmit', struct('type', 'plane', 'angles', [-0.1 0 0.1]))": "^transmit.time_zero is missing",
+    "arrays(RF, 'transmit', struct('type', 'plane', 'angles', [-0.1 0 0.1]))": "^transmit.time_zero is",
     "arrays(1i * RF, 'delays', param.TXdelay)": "give demodulation_frequency",
 }
 
@@ -352,18 +374,20 @@ def test_the_manuals_examples_run(octave, cli, root, tmp_path):
     cli(*command.split(), cwd=tmp_path)
     examples = re.findall(r"```matlab\n(.*?)```", page, re.DOTALL)
     octave("\n".join(examples[:3]))
-    assert scipy.io.loadmat(tmp_path / "series.mat")["data"].shape == (201, 101, 1, 3)
+    assert scipy.io.loadmat(tmp_path / "series.mat")["data"].shape == (201, 101, 1, 2)
     # The viewer's test runs the other two.
     assert len(examples) == 5
     assert examples[3] == (root / "examples/glbeamShow.m").read_text()
 
 
-HOSTILE = "it's \"é 声\" $(touch run) `touch run` %PATH% & %s \\n;"
+HOSTILE = 'it\'s "é 声" $(touch run) `touch run` %PATH% & %s;*'
 
 
 def test_an_installed_package_with_hostile_names(either, build, images, scan, tmp_path):
     prefix, temporary = tmp_path / f"prefix {HOSTILE}", tmp_path / f"temporary {HOSTILE}"
-    subprocess.run(["cmake", "--install", build, "--prefix", tmp_path / "plain"], check=True, capture_output=True)
+    subprocess.run(
+        ["cmake", "--install", build, "--prefix", tmp_path / "plain"], check=True, capture_output=True
+    )
     (tmp_path / "plain").rename(prefix)
     installed = sorted(prefix.rglob("*"))
     temporary.mkdir()

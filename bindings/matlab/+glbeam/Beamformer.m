@@ -16,8 +16,9 @@ classdef Beamformer < handle
     %   A struct, such as another beamformer's settings, stands for its fields and their values.
     %
     %   Example:
-    %     b = glbeam.Beamformer(glbeam.demo('plane-wave'), 'frames', 1, 'f_number', 1.5);
-    %     image = b.beamform(glbeam.demo('plane-wave'));
+    %     r = glbeam.demo('plane-wave');
+    %     b = glbeam.Beamformer(r, 'frames', 1, 'f_number', 1.5);
+    %     image = b.beamform(r);
     %     imagesc(b.x, b.z, 20 * log10(abs(image)))
     %
     %   See also glbeam.Beamformer/beamform, glbeam.Beamformer/save, glbeam.load, glbeam.Viewer.
@@ -118,11 +119,11 @@ classdef Beamformer < handle
             chosen = self.options;
             if isa(samples, 'glbeam.Recording')
                 owner = samples;
-                if owner.frames == 0
+                if owner.shape(4) == 0
                     glbeam.internal.refuse('the recording has no samples of its own; pass RF in its place');
-                elseif owner.events ~= self.recording.events && ~isempty(self.transmits)
+                elseif owner.shape(3) ~= self.recording.shape(3) && ~isempty(self.transmits)
                     glbeam.internal.refuse('with per_transmit, the recording must have %d events, not %d', ...
-                        self.recording.events, owner.events);
+                        self.recording.shape(3), owner.shape(3));
                 end
                 chosen = chosen.on(owner);
                 words = owner.source.words;
@@ -148,13 +149,22 @@ classdef Beamformer < handle
             working = self.takeLink();
             working.describe(layout);
             working.call('push', frames);
-            values = working.call('read');
+            try
+                values = working.call('read');
+            catch failure
+                if isempty(strfind(failure.message, 'is no ensemble')) %#ok<STREMP>
+                    rethrow(failure);
+                end
+                glbeam.internal.refuse('Doppler and clutter filters need at least 2 frames, and there is only 1');
+            end
             notes = glbeam.internal.fromUtf8(working.call('notes'));
             self.read(glbeam.internal.fromUtf8(working.call('get', uint8('settings'))));
             self.link = working;
             if isempty(values)
                 glbeam.internal.refuse('RF has too few frames to fill an ensemble or an average');
             end
+            % These calls are no stream.
+            notes = regexprep(notes, 'note: the settings file''s frames[^\n]*|, which await more', '');
             self.tell(glbeam.internal.textLines(notes), self.recording);
         end
 

@@ -7,10 +7,8 @@ classdef Recording < handle
 
     properties (SetAccess = private)
         scheme                  % The kind of waves, and the format.
-        samples                 % In a trace.
-        channels
-        events                  % In a frame.
-        frames                  % 0 if it has only the parameters.
+        shape                   % [samples, channels, events, frames]. Frames are 0 if it has only the parameters,
+                                % and samples NaN if any number will do.
         sampling_frequency
         center_frequency        % As stated or estimated.
         transmit_frequency
@@ -30,13 +28,14 @@ classdef Recording < handle
     methods
         function self = Recording(source, reword)
             if nargin == 0 || ~isa(source, 'glbeam.internal.Source')
-                glbeam.internal.refuse('a recording comes from glbeam.load, demo, fromVerasonics, fromMust or fromArrays');
+                glbeam.internal.refuse(['a recording comes from glbeam.load, demo, fromVerasonics, fromMust or ' ...
+                    'fromArrays']);
             end
             self.source = source;
             facts = source.facts;
-            for name = {'scheme', 'samples', 'channels', 'events', 'frames', 'code'}
-                self.(name{1}) = facts.(name{1});
-            end
+            self.scheme = facts.scheme;
+            self.shape = [facts.samples, facts.channels, facts.events, facts.frames];
+            self.code = facts.code;
             for name = {'sampling_frequency', 'center_frequency', 'transmit_frequency', 'bandwidth', 'frame_rate'}
                 self.(name{1}) = facts.([name{1} '_hz']);
             end

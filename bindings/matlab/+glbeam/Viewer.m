@@ -46,7 +46,8 @@ classdef Viewer < handle
                         rethrow(failure);
                     end
                     self.link = [];
-                    warning('glbeam:closed', 'the window is closed, so frames are no longer shown (%s)', failure.message);
+                    warning('glbeam:closed', 'the window is closed, so frames are no longer shown (%s)', ...
+                        failure.message);
                 end
             end
             if nargout > 0

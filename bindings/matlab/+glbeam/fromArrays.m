@@ -34,10 +34,10 @@ narginchk(1, Inf);
 [values, layout] = glbeam.internal.asSamples('samples', samples);
 [tables, oneEvent] = glbeam.internal.arrayTables(varargin, isreal(samples));
 listed = isfield(tables.data, 'trace_events');
-if listed || (oneEvent && ndims(samples) < 4)
+if listed || oneEvent
     if size(samples, 3) > 1 && ndims(samples) == 4
-        glbeam.internal.refuse('with trace_events, samples must be (sample, trace, frame), not %s', ...
-            mat2str(size(samples)));
+        glbeam.internal.refuse(['with one transmit or a list of traces, samples must be (sample, channel or ' ...
+            'trace, frame), not %s'], mat2str(size(samples)));
     end
     layout.axes(1) = [];
     layout.lengths(1) = [];

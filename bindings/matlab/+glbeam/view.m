@@ -6,7 +6,7 @@ function view(recording, varargin)
 %   See also glbeam.Viewer, glbeam.Beamformer.
 narginchk(1, Inf);
 options = glbeam.internal.Options(recording, varargin, true);
-if recording.frames == 0
+if recording.shape(4) == 0
     glbeam.internal.refuse('the recording has no samples of its own; give frames to a glbeam.Viewer');
 end
 glbeam.internal.resolve(recording.source, options);

@@ -29,6 +29,10 @@ classdef Layout
 
         function file = describe(self, folder, parameters, values)
             % Writes a description of VALUES, or of one silent frame, in place of the samples of a file.
+            if ~isempty(regexp(parameters, '[\x01-\x1f]', 'once')) || (~ispc && any(parameters == '\'))
+                error('glbeam:failed', ['%s: to take other frames, the path can have no backslash and no control ' ...
+                    'character'], parameters);
+            end
             samples = folder.file('given_rf.bin');
             if nargin > 3
                 glbeam.internal.writeFile(samples, values);
@@ -36,11 +40,10 @@ classdef Layout
                 self.type = 'int8';
                 glbeam.internal.writeFile(samples, int8(0), prod(self.lengths) - 1);
             end
-            quoted = glbeam.internal.replaceEach(parameters, ['[\\"' char([1:31 127]) ']'], ...
-                @(letter) sprintf('\\u%04x', double(letter)));
+            quoted = strrep(strrep(parameters, '\', '/'), '"', '\"');
             file = folder.file('frames.toml');
             glbeam.internal.writeFile(file, ['version = 1' newline 'parameters = "' quoted '"' newline ...
-                self.dataTable('given_rf.bin')]);
+                self.dataTable('given_rf.bin') 'frames_in_order = true' newline]);
         end
     end
 end

@@ -16,6 +16,8 @@ classdef Options
             if ~isa(recording, 'glbeam.Recording')
                 glbeam.internal.refuse(['the recording must come from glbeam.load, demo, fromVerasonics, ' ...
                     'fromMust or fromArrays, and not be a %s'], class(recording));
+            elseif isempty(recording.source)
+                glbeam.internal.refuse('a recording cannot be saved or sent to a worker; open it again here');
             end
             values = glbeam.internal.namedValues(pairs);
             if isfield(values, 'stages')
@@ -28,16 +30,16 @@ classdef Options
                 end
                 self.stated = glbeam.internal.parseSettings(glbeam.internal.readText(self.file{1}));
             end
-            self.deviceFlags = deviceFlags(values, forWindow);
+            self.deviceFlags = flagsOfDevice(values, forWindow);
             self.table = glbeam.internal.settingTable(self.stages);
             self = self.on(recording);
 
-            for name = setdiff(fieldnames(values), {'stages', 'settings', 'device', 'gpu_memory'})'
+            for name = reshape(setdiff(fieldnames(values), {'stages', 'settings', 'device', 'gpu_memory'}), 1, [])
                 setting = findSetting(self.table, name{1}, forWindow);
                 value = values.(name{1});
-                if strcmp(name{1}, 'trace_weights') && ~isvector(value) && size(value, 2) ~= recording.channels
+                if strcmp(name{1}, 'trace_weights') && ~isvector(value) && size(value, 2) ~= recording.shape(2)
                     glbeam.internal.refuse('trace_weights must be (event, channel) for %d channels, not %s', ...
-                        recording.channels, mat2str(size(value)));
+                        recording.shape(2), mat2str(size(value)));
                 end
                 self = self.with(name{1}, glbeam.internal.settingText(setting, value));
             end
@@ -103,13 +105,14 @@ elseif strcmp(setting.group, 'Display') && ~forWindow
 end
 end
 
-function flags = deviceFlags(values, forWindow)
+function flags = flagsOfDevice(values, forWindow)
 flags = {};
 if isfield(values, 'device')
     if forWindow
         glbeam.internal.refuse('device cannot be chosen for the window, which runs on the display''s GPU');
     end
-    flags{end + 1} = ['--device=' glbeam.internal.numbersText(glbeam.internal.fromZero('device', values.device), ',')];
+    device = glbeam.internal.fromZero('device', values.device);
+    flags{end + 1} = ['--device=' glbeam.internal.numbersText(device, ',')];
 end
 if isfield(values, 'gpu_memory')
     bytes = glbeam.internal.asNumbers('gpu_memory', values.gpu_memory);

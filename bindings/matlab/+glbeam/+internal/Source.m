@@ -5,7 +5,7 @@ classdef Source < handle
         words       % What names it on the command line.
         file = ''   % The one that has its parameters; a demo has none.
         opening     % The texts of the settings that it is opened with.
-        facts       % From inspect. Its frames are 0 if it has no samples, and its samples [] if any number will do.
+        facts       % From inspect. Its frames are 0 if it has no samples, and its samples NaN if any will do.
         messages    % Its notes and warnings.
     end
 
@@ -49,7 +49,7 @@ classdef Source < handle
         end
 
         function allowAnySamples(self)
-            self.facts.samples = [];
+            self.facts.samples = NaN;
             self.facts.complex = [];
         end
 
@@ -105,12 +105,13 @@ classdef Source < handle
                 if ~strcmp(failure.identifier, 'glbeam:badInput')
                     rethrow(failure);
                 end
-                cause = failure.message;
+                % The user knows the file, and never saw the silent frame.
+                cause = regexprep(strrep(failure.message, [self.file ': '], ''), 'RF is [\dx ]+ int8, which', 'it');
                 return
             end
             own = self.facts;
             cause = '';
-            if found.events ~= own.events || found.channels ~= own.channels || any(found.samples ~= own.samples)
+            if found.events ~= own.events || found.channels ~= own.channels || abs(found.samples - own.samples) > 0
                 cause = sprintf('it gives %d x %d x %d', found.samples, found.channels, found.events);
                 return
             end
@@ -129,7 +130,7 @@ end
 
 function text = samplesText(count)
 text = 'any';
-if ~isempty(count)
+if ~isnan(count)
     text = sprintf('%d', count);
 end
 end

@@ -71,7 +71,7 @@ end
 if isfield(given, 'bandwidth')
     timing.bandwidth = given.bandwidth;
 end
-for name = intersect(fieldnames(timing), [frequencies, {'chirp_start', 'chirp_end', 'bandwidth'}])'
+for name = reshape(intersect(fieldnames(timing), [frequencies, {'chirp_start', 'chirp_end', 'bandwidth'}]), 1, [])
     hertz = glbeam.internal.asNumbers(name{1}, timing.(name{1}));
     if ~isscalar(hertz)
         glbeam.internal.refuse('%s must be one number', name{1});
@@ -142,10 +142,10 @@ listed = unique(tables.data.trace_events(:)) + 1;
 if listed(end) > count
     glbeam.internal.refuse('trace_events must be rows of delays, from 1 to %d', count);
 end
-for name = intersect(fieldnames(tables.transmit), {'delays', 'apodization'})'
+for name = reshape(intersect(fieldnames(tables.transmit), {'delays', 'apodization'}), 1, [])
     tables.transmit.(name{1}) = tables.transmit.(name{1})(listed, :);
 end
-for name = intersect(fieldnames(tables.timing), {'start_time', 'pulse_delay'})'
+for name = reshape(intersect(fieldnames(tables.timing), {'start_time', 'pulse_delay'}), 1, [])
     times = tables.timing.(name{1});
     if numel(times) == count
         tables.timing.(name{1}) = times(listed);

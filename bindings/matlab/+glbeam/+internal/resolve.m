@@ -13,10 +13,10 @@ file = folder.file('settings.toml');
 [output, messages] = glbeam.internal.runProgram([{'info', '--json', ['--save-settings=' file]}, source.words, ...
     options.flags(), glbeam.internal.settingFlags(later, options.table), {'--frames=default'}]);
 texts = glbeam.internal.parseSettings(glbeam.internal.readText(file));
-for name = intersect(fieldnames(later), fieldnames(options.stated))'
+for name = reshape(intersect(fieldnames(later), fieldnames(options.stated)), 1, [])
     texts.(name{1}) = options.stated.(name{1});
 end
-if isempty(source.facts.samples)
+if isnan(source.facts.samples)
     for name = {'x', 'y', 'z', 'azimuth', 'elevation', 'distance'}
         if ~options.states(name{1})
             texts.(name{1}) = 'default';

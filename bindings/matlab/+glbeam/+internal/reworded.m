@@ -7,12 +7,16 @@ message = regexprep(message, [parent '[\\/]glbeam-[\w-]+[\\/]\w+\.\w+: (line \d+
 message = regexprep(message, '(?<![\\/])\w+_rf\.bin', 'RF');
 message = strrep(message, 'in Python''s stages', 'as ''stages''');
 
-% Acquisitions and faulty frames are numbered as the user would pass them. The rest say how they count.
-if ~isempty(regexp(message, '^(this is|there is no) acquisition \d+( of|;)', 'once'))
-    message = glbeam.internal.replaceEach(message, '(?<=acquisition )\d+|(?<=[:;] )\d+(?= is )', @next);
-elseif ~isempty(regexp(message, '^frames? \d[\d, -]*( and \d+ more)?:', 'once'))
+% Acquisitions and frames are numbered as the user would pass them. The rest say how they count.
+listing = regexp(message, '(this is|there is no) acquisition \d+( of|;)', 'once');
+if ~isempty(listing)
+    message = [message(1:listing - 1), ...
+        glbeam.internal.replaceEach(message(listing:end), '(?<=acquisition )\d+|(?<=[:;] )\d+(?= is )', @next)];
+elseif ~isempty(regexp(message, '^frames? \d[\d, -]*( and \d+ more)?: ', 'once'))
     [frames, rest] = strtok(message, ':');
     message = [glbeam.internal.replaceEach(frames, '\d+(?!\d| more)', @next), rest];
+elseif ~isempty(regexp(message, '^frames \d+:\d* are not among|left over after the last ensemble', 'once'))
+    message = glbeam.internal.replaceEach(message, '(?<= )\d+(?=:)', @next);
 elseif ~isempty(regexp(message, ['(^| )(frames?|event|channel|element|acquisition|layer|transmit|receiver|' ...
         'traces?|device|group) \d+(?!\d| of buffer| to column)|focus_layer is'], 'once'))
     message = [message ' (this message counts from 0, and MATLAB from 1)'];

@@ -1,7 +1,15 @@
 function restorer = setVariables(variables)
 % Sets environment variables, a row of name and value each, for as long as RESTORER exists.
-before = variables;
-before(:, 2) = cellfun(@getenv, variables(:, 1), 'UniformOutput', false);
-restorer = onCleanup(@() cellfun(@setenv, before(:, 1), before(:, 2)));
+before = cellfun(@getenv, variables(:, 1), 'UniformOutput', false);
+restorer = onCleanup(@() cellfun(@restore, variables(:, 1), before));
 cellfun(@setenv, variables(:, 1), variables(:, 2));
+end
+
+function restore(name, value)
+% MATLAB has unsetenv only from R2022b on.
+if isempty(value) && exist('unsetenv') %#ok<EXIST>
+    unsetenv(name);
+else
+    setenv(name, value);
+end
 end

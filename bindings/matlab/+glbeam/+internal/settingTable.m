@@ -5,6 +5,7 @@ function table = settingTable(stages)
 if nargin > 0 && ~isempty(stages)
     rows = [rows; stageRows(stages, rows(:, 1))];
 end
+rows(cellfun(@isempty, rows(:, 4)), 4) = {''};  % MATLAB has empty texts of several sizes.
 [~, unit] = ismember(rows(:, 4), units(:, 1));
 rows(:, 8) = units(unit, 2);
 % As in Python, a sector is in radians, and a picture's angles stay in degrees.
@@ -21,7 +22,7 @@ glbeam.internal.runProgram([{'info', '--demo=plane-wave', ['--save-settings=' fi
     cellfun(@(stage) ['--stage=' stage], stages, 'UniformOutput', false)]);
 [texts, units] = glbeam.internal.parseSettings(glbeam.internal.readText(file));
 rows = cell(0, 7);
-for name = setdiff(fieldnames(texts), known)'
+for name = reshape(setdiff(fieldnames(texts), known), 1, [])
     text = texts.(name{1});
     kind = 'word';
     if any(strcmp(text, {'true', 'false'}))

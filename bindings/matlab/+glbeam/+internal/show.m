@@ -5,7 +5,7 @@ for name = properties(object)'
     value = object.(name{1});
     if ischar(value)
         text = ['''' value ''''];
-    elseif numel(value) <= 1 && (isnumeric(value) || islogical(value))
+    elseif numel(value) <= 4 && (isnumeric(value) || islogical(value))
         text = strrep(mat2str(value, 6), 'zeros(0,0)', '[]');
     else
         text = sprintf('%dx%d %s', size(value, 1), size(value, 2), class(value));
