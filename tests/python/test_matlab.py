@@ -286,7 +286,7 @@ def test_a_map_a_demo_and_the_programs_formats(octave, scan, tmp_path):
     out = octave(
         GRID
         + """
-        r = glbeam.demo('forces', 'transmits', 4);
+        r = glbeam.demo('plane-wave', 'transmits', 4);
         b = glbeam.Beamformer(r, grid, 'frames', 2);
         out.demo = b.beamform(r);
         r = glbeam.load('scan.mat');
@@ -298,7 +298,7 @@ def test_a_map_a_demo_and_the_programs_formats(octave, scan, tmp_path):
         """,
         speeds=speeds,
     )
-    demo, recording = glbeam.demo("forces", transmits=4), glbeam.load(scan)
+    demo, recording = glbeam.demo("plane-wave", transmits=4), glbeam.load(scan)
     assert_same(out["demo"], glbeam.Beamformer(demo, **AXES)(demo[1:2]))
     medium = {"sound_speed": speeds, "x": [-5e-3, 5e-3], "z": [0, 20e-3]}
     assert_same(out["images"], glbeam.Beamformer(recording, medium=medium, **AXES)(recording[1:3]))
@@ -394,7 +394,7 @@ def test_an_installed_package_with_hostile_names(either, build, images, scan, tm
     (tmp_path / f"--{HOSTILE}.mat").write_bytes(scan.read_bytes())
     (tmp_path / f"{HOSTILE}.toml").write_text("f_number = 2\n")
     either.environment |= {
-        "PACKAGE": str(prefix / "share/glbeam/matlab"),
+        "PACKAGE": f"{prefix.name}/share/glbeam/matlab",
         "TMPDIR": str(temporary),
         "XDG_CACHE_HOME": str(tmp_path / f"cache {HOSTILE}"),
         "NAME": HOSTILE,
@@ -416,5 +416,6 @@ def test_an_installed_package_with_hostile_names(either, build, images, scan, tm
     assert out["named"].size == 1
     assert out["made"][0].startswith("glbeam:badInput param/fs")
     assert either.fell_back != either.compiler
+    assert either.warnings == []
     assert not list(tmp_path.rglob("run"))
     assert sorted(prefix.rglob("*")) == installed

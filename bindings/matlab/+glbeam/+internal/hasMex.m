@@ -62,9 +62,19 @@ end
 end
 
 function compileIn(folder)
-% mex runs a shell, so it is given no path.
-before = pwd;
-back = onCleanup(@() cd(before));
+% mex runs a shell, so it is given no path. In another folder, Octave drops relative entries from its search path.
+before = {pwd, path, warning()};
+back = onCleanup(@() goBack(before{:}));
+warning('off', 'all');
 cd(folder);
 evalc('mex(''glbeam_mex.c'', ''-L.'', ''-lglbeam'')');
+end
+
+function goBack(folder, searched, warnings)
+cd(folder);
+if ~strcmp(path, searched)
+    path(searched);
+end
+warning('on', 'all');
+warning(warnings);
 end
