@@ -145,7 +145,9 @@ void step_image(Workspace& workspace, int steps) {
 void choose_tool(Workspace& workspace, Tool tool) {
   workspace.tool = tool;
   workspace.show_help = false;
-  if (tool != Tool::navigate) workspace.preferences.drawer = measure_panel().title;
+  // That panel plots the marks too, so it stays.
+  std::string& drawer = workspace.preferences.drawer;
+  if (tool != Tool::navigate && drawer != time_panel().title) drawer = measure_panel().title;
 }
 
 void toggle_drawer(Workspace& workspace, const std::string& title) {

@@ -14,6 +14,8 @@ namespace {
 constexpr unsigned white_per_million = 999000;
 constexpr double white_under_peak_db = 6;
 constexpr unsigned velocity_per_million = 990000;
+// The looks of vectors have small apertures, whose power spreads further beyond a vessel.
+constexpr double vector_range_db = 12;
 
 double automatic_white_db(const Percentile& found, double offset_db = 0) {
   return round_to_parts(offset_db + std::max(20 * std::log10(double{found.value}),
@@ -43,8 +45,9 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
   if (!settings.flow_level || crosshair_is_open(scene, settings)) {
     const Percentile power = find_percentile(device, scene.power, {white_per_million});
     if (power.voxels == 0) return;
+    const double range_db = scene.vectors ? vector_range_db : flow_range_db;
     settings.flow_level =
-        settings.flow_level.value_or(round_to_parts(automatic_white_db(power) - flow_range_db, 10));
+        settings.flow_level.value_or(round_to_parts(automatic_white_db(power) - range_db, 10));
     resolve_crosshair(scene, power, settings);
   }
   if (settings.velocity_range) return;

@@ -9,10 +9,12 @@ void main() {
   int voxel = first + int(gl_GlobalInvocationID.x);
   if (voxel >= voxels) return;
   float strongest = 1e-37;
-  float total_power = 0.0;
+  // The geometric mean of the looks that reach the voxel, since each has grating and side lobes of its own.
+  vec2 log_power = vec2(0.0);
   for (int look = 0; look < looks; ++look) {
-    strongest = max(strongest, readings[voxel * looks + look].weight);
-    total_power += readings[voxel * looks + look].power;
+    LookReading reading = readings[voxel * looks + look];
+    strongest = max(strongest, reading.weight);
+    if (reading.power > 0.0) log_power += vec2(log2(reading.power), 1.0);
   }
 
   mat3 normal = mat3(0.0);
@@ -44,5 +46,5 @@ void main() {
   vec3 velocity = displacement * velocity_per_shift;
   for (int axis = 0; axis < 3; ++axis) vectors[3 * voxel + axis] = velocity[axis];
   speed[voxel] = length(velocity);
-  power[voxel] = total_power;
+  power[voxel] = log_power.y > 0.0 ? exp2(log_power.x / log_power.y) : 0.0;
 }

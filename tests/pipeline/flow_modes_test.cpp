@@ -1,6 +1,7 @@
 // The further clutter filters, XDoppler and vectors against their float64 references, however the work is
 // split.
 #include "core/schemes/resolve.hpp"
+#include "core/simulate/demo.hpp"
 #include "core/stages/beamform/plan.hpp"
 #include "core/stages/doppler/blocks.hpp"
 #include "core/stages/doppler/clutter.hpp"
@@ -115,7 +116,7 @@ TEST(FlowFilters, BlocksBlendEachOnesOwnFilter) {
   }
   for (const double share : shares) ASSERT_NEAR(share, 1, 1e-6);
 
-  for (const DeviceLimits& limits : {gpu().limits(), tight_limits(pipeline, 8 * flow_frames)}) {
+  for (const DeviceLimits& limits : {gpu().limits(), tight_limits(pipeline, 0)}) {
     settings.doppler = {.mode = Mode::power, .clutter_cutoff = 3, .clutter_block = 16};
     source->reads.clear();
     EXPECT_LT(difference_db(images_of(source, settings, limits).at(0).values, power), -60);

@@ -41,7 +41,12 @@ def test_least_squares_parts_two_wires(run):
     assert fitted < plain - 3
 
 
-@pytest.mark.parametrize(("page", "count"), [("research.md", 5), ("media.md", 1)])
+def test_the_functional_series_follows_its_stimulus(run):
+    below, above = run("functional_series.py", "activation.png")
+    assert (below, above) == pytest.approx((0, 56), abs=20)
+
+
+@pytest.mark.parametrize(("page", "count"), [("research.md", 5), ("media.md", 1), ("flow.md", 2)])
 def test_the_manuals_examples_run(root, tmp_path, page, count):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)
     assert len(examples) >= count

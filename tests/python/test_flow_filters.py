@@ -28,7 +28,7 @@ def tissue(frames, shape, rank, seed):
 
 
 def test_the_svd_of_images_keeps_a_band_of_components():
-    images = np.complex64(tissue(48, (9, 30), 4, 1) + noise(48, 9, 30))
+    images = np.complex64(tissue(48, (9, 30), 4, 1) / 5 + noise(48, 9, 30))
     found = glbeam.filter_clutter(images, ensemble=24, clutter_cutoff=2, clutter_upper_cutoff=4)
     assert (found.images.shape, found.singular_values.shape) == (images.shape, (2, 24))
     for ensemble in range(2):

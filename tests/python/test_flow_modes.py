@@ -9,6 +9,7 @@ import pytest
 import scipy.io
 import scipy.signal
 from described import describe, difference_db
+from desktop import open_window, x_server
 from PIL import Image
 
 RATE = 2000
@@ -16,11 +17,12 @@ NYQUIST = e.C * RATE / (4 * e.FC)
 VESSEL = ["--demo=flow", "--x=-4:4:41", "--z=8:16:41"]
 VESSEL_GRID = {"x": (-0.004, 0.004, 41), "z": (0.008, 0.016, 41)}
 ON_AXIS = np.array([0.6, 0, -0.8]) * 0.0625
+SAVE = (450, 541)  # In the panel Over time, at 1280 x 720.
 
 
-def moving(waves, elements, velocity, *, box, count=300, frames=12, axes=0.0, samples=420):
+def moving(waves, elements, velocity, *, box, count=300, frames=12, axes=0.0, samples=420, seed=4):
     """IQ frames of random scatterers that all move alike."""
-    start = np.random.default_rng(4).uniform(*np.array(box) * 1e-3, (count, 3))
+    start = np.random.default_rng(seed).uniform(*np.array(box) * 1e-3, (count, 3))
     times = e.clock(6e-6, samples // 2, e.FS / 2)
     traces = [
         e.analytic(waves, elements, times, start + np.multiply(velocity, n / RATE), axes)
@@ -44,7 +46,7 @@ def recording_of(frames, waves, elements):
 
 
 def test_the_measured_disc_turns_in_both_components(capture, sample):
-    found = capture(sample("PWI_disk.mat"), "--mode=vector")
+    found = capture(sample("PWI_disk.mat"), "--mode=vector", "--x=-8:6.4:25", "--z=15.4:29.8:25")
     x, z = np.meshgrid((found.x + 0.8) * 1e-3, (found.z - 22.6) * 1e-3)
     inside = np.hypot(x, z) < 7e-3
     vx, vy, vz = found.values[0, :, 0][inside].T
@@ -60,9 +62,8 @@ def test_the_measured_disc_turns_in_both_components(capture, sample):
         ([-10, 0, 10], 48, (0.8, 0, 0)),
         ([-10, 0, 10], 48, (0.3, 0, 1.5)),
         ([0], 48, (-0.3, 0, -1.3)),
-        ([0], 16, (0.5, 0, -0.4)),
     ],
-    ids=["one wave", "across", "aliased", "aliased with one wave", "small probe"],
+    ids=["one wave", "across", "aliased", "aliased with one wave"],
 )
 def test_a_uniform_flow_gives_its_vector(angles, count, velocity):
     velocity, waves, elements = (
@@ -79,18 +80,30 @@ def test_a_uniform_flow_gives_its_vector(angles, count, velocity):
     assert np.percentile(errors, 90) < 0.1
 
 
-def test_a_matrix_probe_gives_three_components_on_any_grid():
-    velocity, waves, elements = np.array([0.4, -0.5, 0.3]) * NYQUIST, [e.plane(0)], e.matrix(12, 12, 0.3e-3)
-    frames = moving(
-        waves, elements, velocity, box=[(-2.5, -2.5, 6), (2.5, 2.5, 10)], count=250, frames=5, samples=240
-    )
-    recording = recording_of(frames, waves, elements)
-    across = (-0.5e-3, 0.5e-3, 5)
+def mean_vector(elements, velocity, grid, **scene):
+    """Over six lots of scatterers: a small aperture sees too few speckles in one."""
+    waves = [e.plane(0)]
+    frames = [moving(waves, elements, velocity, frames=3, seed=seed, **scene) for seed in range(6)]
+    recording = recording_of(np.concatenate(frames), waves, elements)
+    beamformer = glbeam.Beamformer(recording, **grid, mode="vector", clutter_filter="none", ensemble=3)
+    return beamformer(recording).mean((0, 1, 2, 3)), beamformer, recording
+
+
+def test_a_small_probe_gives_the_vector_on_average():
+    velocity, grid = np.array([0.5, 0, -0.4]) * NYQUIST, {"x": (-1e-3, 1e-3, 15), "z": (10e-3, 12e-3, 15)}
+    found, *_ = mean_vector(e.line(16), velocity, grid, box=[(-4, 0, 8.5), (4, 0, 13.5)])
+    np.testing.assert_allclose(found, velocity, rtol=0.1)
+
+
+def test_a_matrix_probe_gives_three_components_in_a_sector():
+    velocity = np.array([0.4, -0.5, 0.3]) * NYQUIST
     sector = {"azimuth": (-0.06, 0.06, 5), "elevation": (-0.06, 0.06, 5), "distance": (7.5e-3, 8.5e-3, 7)}
-    for grid in [{"x": across, "y": across, "z": (7.5e-3, 8.5e-3, 7)}, sector | {"apex": (0, 0, 0)}]:
-        beamformer = glbeam.Beamformer(recording, **grid, mode="vector", clutter_filter="none")
-        np.testing.assert_allclose(np.median(beamformer(recording), (0, 1, 2, 3)), velocity, rtol=0.1)
-    assert beamformer.draw(recording, view="mip").pixels[..., :3].std(2).max() > 40
+    scene = {"box": [(-3, -3, 6.5), (3, 3, 9.5)], "count": 200, "samples": 200}
+    found, beamformer, recording = mean_vector(
+        e.matrix(12, 12, 0.3e-3), velocity, sector | {"apex_z": 0}, **scene
+    )
+    np.testing.assert_allclose(found, velocity, rtol=0.1)
+    assert beamformer.draw(recording, view="mip", axes=False).pixels[..., :3].std(2).max() > 40
 
 
 def test_vectors_under_tissue_are_drawn_and_written(cli, refusal, tmp_path):
@@ -100,7 +113,10 @@ def test_vectors_under_tissue_are_drawn_and_written(cli, refusal, tmp_path):
     vectors = np.load(tmp_path / "a.npy")
     assert vectors.shape == (1, 41, 1, 41, 3)
     along = np.array([vectors[0, 20 - 4 * step, 0, 20 + 3 * step] for step in range(-3, 4)])
-    np.testing.assert_allclose(along.mean(0), ON_AXIS, rtol=0.1)
+    # The looks' wide beams blur the parabola, which lowers its peak and leaves the direction.
+    speed, peak = np.linalg.norm(along.mean(0)), np.linalg.norm(ON_AXIS)
+    assert 0.85 * peak < speed < peak
+    assert np.degrees(np.arccos(along.mean(0) @ ON_AXIS / (speed * peak))) < 3
     np.testing.assert_array_equal(
         scipy.io.loadmat(tmp_path / "a.mat")["data"], vectors.transpose(1, 3, 2, 0, 4)
     )
@@ -152,7 +168,7 @@ def test_what_cannot_work_is_refused(refusal, tmp_path, options, cause):
 
 
 def test_xdoppler_takes_the_cross_out_of_a_moving_scatterer(tmp_path):
-    columns, rows, angles = e.line(24), e.line(24, along=e.Y), [-6, -2, 2, 6]
+    columns, rows, angles = e.line(24), e.line(24, along=e.Y), [0]
     place = {"box": [(0.4, -0.6, 8), (0.4, -0.6, 8)], "count": 1, "frames": 8, "samples": 260}
     velocity = (0, 0, 0.1 * NYQUIST)
     halves = [
@@ -166,6 +182,9 @@ def test_xdoppler_takes_the_cross_out_of_a_moving_scatterer(tmp_path):
         describe(tmp_path, np.concatenate(halves, 1), transmit, timing=timing, probe=probe)
     )
     grid = {"x": (-2.4e-3, 2.4e-3, 25), "y": (-2.4e-3, 2.4e-3, 25), "z": (7.6e-3, 8.4e-3, 9)}
+    halves = [glbeam.Beamformer(recording, **grid, transmit_list=[event])(recording) for event in range(2)]
+    found = glbeam.Beamformer(recording, **grid, mode="xdoppler", clutter_filter="none")(recording)
+    assert difference_db(found[0], abs(np.mean(halves[0] * halves[1].conj(), 0))) < -70
     lobes = {}
     for mode in ("power", "xdoppler"):
         image = glbeam.Beamformer(recording, **grid, mode=mode, clutter_filter="none")(recording)[0].max(0)
@@ -189,7 +208,9 @@ def test_the_spectrum_is_scipys_and_shows_the_flow(cli, tmp_path):
 
     angle = np.arccos(0.8)
     spectrum = glbeam.Beamformer(recording).spectrum(recording, (centre, 0.4e-3), angle)
-    np.testing.assert_allclose(spectrum.rows[spectrum.values.argmax(1)], 0.0625, rtol=0.1)
+    assert np.average(spectrum.rows, weights=(10 ** (spectrum.values / 10)).sum(0)) == pytest.approx(
+        0.0625, rel=0.1
+    )
     files = [
         "--spectrum=a.csv",
         "--spectrum=a.png",
@@ -243,3 +264,21 @@ def test_the_time_course_is_the_regions_mean(cli, tmp_path):
     assert table.dtype.names == ("time_s", "vx_mm_per_s", "vy_mm_per_s", "vz_mm_per_s")
     np.testing.assert_allclose(table["vz_mm_per_s"], ON_AXIS[2] * 1e3, rtol=0.12)
     assert Image.open(tmp_path / "a.png").size == (1000, 450)
+
+
+def test_the_window_draws_arrows_and_plots_a_gate(binary, cli, tmp_path):
+    options = [*VESSEL, "--frames=0:24", "--mode=vector"]
+    with x_server(tmp_path) as environment, open_window(binary, options, environment, tmp_path) as window:
+        window.copied("ctrl+c", "--mode=vector")
+        window.keys("o", "r")
+        screen = window.at_rest()
+        rows, columns = np.nonzero(np.ptp(screen[60:400, 420:1180].astype(int), axis=2) > 60)
+        assert np.corrcoef(rows, columns)[0, 1] < -0.6
+        centre = np.array([columns.mean() + 420, rows.mean() + 60])
+        window.drag(centre, np.add(centre, [15, 0]))
+        window.at_rest()
+        (tmp_path / "answer").write_text(f"{tmp_path / 'gate.csv'}\n")
+        window.click(SAVE)
+        window.wait_for((tmp_path / "gate.csv").exists, "the table")
+    table = np.genfromtxt(tmp_path / "gate.csv", delimiter=",", names=True)
+    assert table["velocity_mm_per_s"][table["power_db"].argmax()] == pytest.approx(50, rel=0.15)

@@ -174,6 +174,22 @@ def test_options_are_in_si_units_and_count_from_1(either, root, scan):
         assert_same(out[f"case{number}"], glbeam.Beamformer(recording, **keywords)(recording))
 
 
+def test_vectors_have_their_parts_along_a_last_axis(either, scan):
+    out = either(
+        GRID
+        + """
+        load('scan.mat');
+        b = glbeam.Beamformer(glbeam.load('scan.mat'), grid, 'mode', 'vector', 'frame_rate', 2000, ...
+            'clutter_filter', 'none', 'ensemble', 2);
+        out.vectors = b.beamform(RF);
+        """
+    )
+    recording, keywords = glbeam.load(scan), {"frame_rate": 2000, "clutter_filter": "none", "ensemble": 2}
+    expected = glbeam.Beamformer(recording, **AXES, mode="vector", **keywords)(recording)
+    assert expected.any()
+    np.testing.assert_array_equal(out["vectors"], expected.transpose(1, 3, 2, 0, 4))
+
+
 def test_calls_are_independent_and_a_settings_file_lies_under_the_options(either, images, scan, tmp_path):
     (tmp_path / "own.toml").write_text('average = 2\nf_number = 3\nprecision = "fast"\nframes = "0:2"\n')
     out = either(

@@ -7,7 +7,7 @@ classdef Beamformer < handle
     %     'x', 'y', 'z'    evenly spaced positions, or one
     %     'f_number'       depth over the width of the receive aperture
     %     'dead_channels'  a list of those to leave out
-    %     'mode'           'bmode', or 'power' or 'velocity' for Doppler
+    %     'mode'           'bmode', or 'power', 'velocity' or 'vector' for Doppler
     %     'settings'       a settings file, which the other options override
     %     'stages'         .meta files of your own stages, whose settings are options too
     %     'device'         an index into glbeam.devices()
@@ -61,13 +61,14 @@ classdef Beamformer < handle
             %
             %   IMAGES = B.beamform(R) beamforms a recording's own frames, or those that 'frames' selects.
             %
-            %   With 'per_transmit', the size is (z, x, y, transmit, frame).
+            %   With 'per_transmit', the size is (z, x, y, transmit, frame). With the mode 'vector', vx, vy and vz
+            %   lie along a fifth axis.
             narginchk(2, 2);
             if isa(samples, 'glbeam.Recording') || ~glbeam.internal.hasMex()
                 folder = glbeam.internal.Folder();
                 self.capture(samples, folder, {['--output=' folder.file('images.npy')]}, ...
                     folder.file('settings.toml'));
-                values = glbeam.internal.readImages(folder.file('images.npy'));
+                values = glbeam.internal.readImages(folder.file('images.npy'), strcmp(self.settings.mode, 'vector'));
             else
                 values = self.throughMemory(samples);
             end

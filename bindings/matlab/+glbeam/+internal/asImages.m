@@ -5,7 +5,9 @@ images = values(:, :, :, :, 1);
 if ~isempty(transmits)
     images = reshape(images, size(images, 1), size(images, 2), size(images, 3), transmits, []);
 end
-if size(values, 5) == 2
+if size(values, 5) == 3
+    images = values;  % Vectors, with their parts last.
+elseif size(values, 5) == 2
     images = complex(images, reshape(values(:, :, :, :, 2), size(images)));
 end
 end
