@@ -12,7 +12,7 @@
 namespace glbeam::app {
 
 ExitCode run_capture(const Options& options) {
-  if (options.outputs.empty() && !options.targets && !options.save_settings && !options.compare) {
+  if (options.outputs.empty() && !options.targets && !options.tracks && !options.save_settings && !options.compare) {
     throw InputError("capture needs an output, such as -o image.png");
   }
   // A misspelt extension is refused before a large file is opened.
@@ -26,7 +26,8 @@ ExitCode run_capture(const Options& options) {
                          .settings = options.settings,
                          .outputs = options.outputs,
                          .targets = options.targets,
-                         .save_settings = options.save_settings};
+                         .save_settings = options.save_settings,
+ .tracks = options.tracks};
   std::optional<Comparison> comparison;
   if (options.compare) {
     comparison.emplace(*options.compare);

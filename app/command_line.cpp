@@ -70,6 +70,7 @@ class OptionParser {
     source();
     outputs("Images, as " + io::extensions_of(io::image_formats()));
     path("--targets", options_.targets, "Write the brightest maxima, with their levels and widths, as CSV.");
+    path("--tracks", options_.tracks, "Write every point of --mode ulm, with its track, as CSV.");
     save_settings();
     auto* compare =
         path("--compare", options_.compare, "Exit with 3 if the images differ from this .npy file.");

@@ -26,6 +26,7 @@ struct Options {
 
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;
+  std::optional<std::filesystem::path> tracks;
   std::optional<std::filesystem::path> save_settings;
   std::optional<std::filesystem::path> compare;
   double tolerance_db = -50;

@@ -63,6 +63,7 @@ std::vector<Workload> factorized_workloads();
 std::vector<Workload> front_end_workloads();
 std::vector<Workload> live_workloads();
 std::vector<Workload> doppler_workloads();
+std::vector<Workload> ulm_workloads();
 std::vector<Workload> volume_workloads();
 
 /// In the order in which they are run and listed.

@@ -11,6 +11,7 @@ std::vector<Workload> all_workloads() {
            medium_workloads(),
            factorized_workloads(),
            doppler_workloads(),
+           ulm_workloads(),
            volume_workloads(),
            live_workloads(),
        }) {

@@ -24,6 +24,7 @@ Panel live_panel();
 Panel stages_panel();
 Panel beamforming_panel();
 Panel doppler_panel();
+Panel localization_panel();
 Panel autofocus_panel();
 Panel medium_panel();
 Panel display_panel();
@@ -41,6 +42,7 @@ inline std::vector<Panel> make_panels() {
       stages_panel(),       //
       beamforming_panel(),  //
       doppler_panel(),      //
+      localization_panel(),  //
       autofocus_panel(),    //
       medium_panel(),       //
       display_panel(),      //

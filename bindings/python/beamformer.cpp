@@ -7,6 +7,7 @@
 #include "core/schemes/resolve.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/stages/autofocus/search.hpp"
+#include "core/stages/ulm/recipe.hpp"
 
 namespace glbeam::python {
 
@@ -16,11 +17,14 @@ Beamformer::Beamformer(const Acquisition& acquisition, const Settings& settings,
       settings_(for_numbers(settings)),
       resolved_(settings_),
       recipe_(resolve(acquisition, settings_.beamform, grid)),
+      image_grid_(recipe_.grid),
       device_(device),
       gpu_memory_(gpu_memory) {
   if (grid && asks_for_sector(settings.beamform))
     throw InputError("points and uneven axes cannot go with a sector");
   resolved_.beamform = resolved_settings(acquisition, settings_.beamform);
+  resolved_.ulm = settings_.ulm = resolved_ulm_settings(acquisition, settings_, recipe_);
+  if (settings.doppler.mode == Mode::ulm) image_grid_ = resolve_ulm(acquisition, settings_, recipe_).shape.grid;
   // The grid stays, whatever is beamformed later. Stated axes would turn the automatic crop off.
   if (cropping_sector(acquisition, settings.beamform, settings.display))
     settings_.display.crop_to_sector = true;

@@ -35,6 +35,8 @@ class Beamformer {
   [[nodiscard]] const Acquisition& acquisition() const { return acquisition_; }
   [[nodiscard]] const Recipe& recipe() const { return recipe_; }
   [[nodiscard]] const Grid& grid() const { return recipe_.grid; }
+  /// That of its images, which is finer for localization.
+  [[nodiscard]] const Grid& image_grid() const { return image_grid_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   /// What makes another beamformer like this one, with what searches have found.
   [[nodiscard]] Settings stated() const;
@@ -58,6 +60,7 @@ class Beamformer {
   Settings settings_;
   Settings resolved_;
   Recipe recipe_;
+  Grid image_grid_;
   int device_;
   std::optional<std::size_t> gpu_memory_;
   std::unique_ptr<Pipeline> pipeline_;  ///< Used only on the GL thread.

@@ -67,6 +67,7 @@ std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& sou
 void bind_settings(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_beamformer(nb::module_& module);
+void bind_localization(nb::module_& module);
 void bind_results(nb::module_& module);
 
 }  // namespace glbeam::python

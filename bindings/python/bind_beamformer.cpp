@@ -36,6 +36,8 @@ nb::ndarray<nb::numpy, double> flat_xyz(const std::vector<Vec3>& positions) {
 std::vector<std::string> read_channels(BeamformerHandle& self, const SourceHandle& source, bool weighted,
                                        const std::vector<int>& events,
                                        const Dense<std::complex<float>, 2>& values) {
+  if (self.beamformer->settings().doppler.mode == Mode::ulm)
+    throw InputError("channels cannot go with ulm, whose images have another grid");
   const auto read = [&](Pipeline& pipeline, const Progress& progress) {
     for (std::size_t row = 0; row < events.size(); ++row) {
       Pipeline::ChannelChoice choice{0, self.beamformer->grid(), weighted};
@@ -155,9 +157,9 @@ void bind_beamformer(nb::module_& module) {
       .def("image_frames", image_frames)
       .def("is_complex",
            [](const BeamformerHandle& self) { return gives_complex_images(self.beamformer->settings()); })
-      .def("counts", [](const BeamformerHandle& self) { return self.beamformer->grid().counts; })
+      .def("counts", [](const BeamformerHandle& self) { return self.beamformer->image_grid().counts; })
       .def("positions",
-           [](const BeamformerHandle& self) { return flat_xyz(self.beamformer->grid().positions()); })
+           [](const BeamformerHandle& self) { return flat_xyz(self.beamformer->image_grid().positions()); })
       .def("events",
            [](const BeamformerHandle& self) { return used_events(self.beamformer->recipe().groups); })
       .def("channels", read_channels, "source"_a, "weighted"_a, "events"_a, "values"_a.noconvert())

@@ -12,6 +12,7 @@
 #include "core/render/picture.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/schemes/trace_selection.hpp"
+#include "core/stages/ulm/recipe.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -26,11 +27,12 @@ using Notes = std::vector<std::string>;
 
 /// Real values are what the beamformer gives if those are real, and otherwise the amplitudes of its echoes.
 ImageShape shape_of(const Beamformer& beamformer, bool complex) {
-  const Grid& grid = beamformer.grid();
+  const Grid& grid = beamformer.image_grid();
   const Settings& settings = beamformer.settings();
   if (complex) return {grid};
   if (settings.doppler.mode == Mode::power) return {grid, Quantity::power, "power"};
   if (settings.doppler.mode == Mode::velocity) return {grid, Quantity::velocity, "velocity"};
+  if (settings.doppler.mode == Mode::ulm) return resolve_ulm(beamformer.acquisition(), settings, beamformer.recipe()).shape;
   ImageShape shape = is_coherence(beamformer.recipe().beamformer)
                          ? ImageShape{grid, Quantity::coherence, "coherence"}
                          : ImageShape{grid, Quantity::amplitude, "amplitude"};

@@ -48,5 +48,6 @@ NB_MODULE(_native, module) {
   bind_sources(module);
   bind_beamformer(module);
   bind_results(module);
+  bind_localization(module);
   module.def("devices", device_names, ReleasesGil());
 }

@@ -46,6 +46,9 @@ struct Request {
   std::optional<int> stream;
   const Recipe* trial = nullptr;  ///< In place of the job's.
   Summing summing = Summing::as_set;
+  /// For an image that gathers all groups of frames: the groups that can be read so far. It keeps those that it
+  /// has, and goes without any that came before these.
+  std::optional<Span> groups;
 };
 
 /// One named result on the GPU, laid out as an Image is.

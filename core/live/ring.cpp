@@ -31,11 +31,15 @@ Clip::Samples Ring::copy_of(std::span<const std::byte> samples) {
 
 std::shared_ptr<Clip> Ring::add(const std::shared_ptr<const Setup>& setup, int stream,
                                 std::span<const std::byte> samples) {
+  const auto last = std::ranges::find(entries_.rbegin(), entries_.rend(), stream, &Entry::stream);
+  RunPlace place = last != entries_.rend() && last->setup->means_the_same(*setup)
+                       ? RunPlace{last->place.run, last->place.frames_before + 1}
+                       : RunPlace{++runs_};
   while (!entries_.empty() && (entries_.size() >= max_ensemble || bytes_ + samples.size() > most_bytes_)) {
     bytes_ -= entries_.front().samples->size;
     entries_.pop_front();
   }
-  entries_.push_back({setup, stream, copy_of(samples)});
+  entries_.push_back({setup, stream, copy_of(samples), place});
   bytes_ += samples.size();
 
   std::vector<Clip::Samples> frames;
@@ -43,9 +47,10 @@ std::shared_ptr<Clip> Ring::add(const std::shared_ptr<const Setup>& setup, int s
     if (entry->stream != stream) continue;
     if (!entry->setup->means_the_same(*setup)) break;
     frames.push_back(entry->samples);
+    place = entry->place;
   }
   std::ranges::reverse(frames);
-  return std::make_shared<Clip>(setup, std::move(frames));
+  return std::make_shared<Clip>(setup, std::move(frames), place);
 }
 
 }  // namespace glbeam::live

@@ -16,13 +16,22 @@ struct RawBytes {
   [[nodiscard]] std::span<std::byte> span() const { return {data.get(), size}; }
 };
 
+/// A run is the frames of one stream for as long as they mean the same.
+struct RunPlace {
+  std::size_t run = 0;
+  std::size_t frames_before = 0;
+};
+
 /// Some raw frames as they were at one moment. Any thread may read it.
 class Clip : public Source {
  public:
   using Samples = std::shared_ptr<const RawBytes>;
 
-  Clip(std::shared_ptr<const Setup> setup, std::vector<Samples> frames)
-      : setup_(std::move(setup)), frames_(std::move(frames)) {}
+  Clip(std::shared_ptr<const Setup> setup, std::vector<Samples> frames, RunPlace place = {})
+      : setup_(std::move(setup)), frames_(std::move(frames)), place_(place) {}
+
+  /// Of its first frame.
+  [[nodiscard]] const RunPlace& place() const { return place_; }
 
   /// The newest frame's.
   [[nodiscard]] const std::shared_ptr<const Setup>& setup() const { return setup_; }
@@ -37,6 +46,7 @@ class Clip : public Source {
  private:
   std::shared_ptr<const Setup> setup_;
   std::vector<Samples> frames_;
+  RunPlace place_;
 };
 
 /// The latest raw frames, in host memory.
@@ -54,6 +64,7 @@ class Ring {
     std::shared_ptr<const Setup> setup;
     int stream = 0;
     Clip::Samples samples;
+    RunPlace place;
   };
   /// Memory that no clip holds any more. Filling new pages takes several times as long as filling these.
   struct Spares {
@@ -65,6 +76,7 @@ class Ring {
 
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
+  std::size_t runs_ = 0;
   std::deque<Entry> entries_;
   std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
 };

@@ -161,6 +161,8 @@ void Server::process(Stream& stream, const Frame& push) {
     const Surroundings& around = options_.surroundings;
     options_.on_frame({.number = number,
                        .source = clip,
+.run = clip->place().run,
+.frames_before = clip->place().frames_before,
                        .settings = {.precision = budget_.precision,
                                     .path = around.path,
                                     .element_delays = around.element_delays},

@@ -119,9 +119,12 @@ void Server::process(const Frame& frame) {
     if (options_.log) options_.log("note: " + note);
   }
   if (options_.on_frame) {
+    const std::shared_ptr<Clip> frames = clip.get();
     options_.on_frame({.number = processed->number,
                        .tag = static_cast<PlaneTag>(frame.tag),
-                       .source = clip.get(),
+                       .source = frames,
+.run = frames->place().run,
+.frames_before = frames->place().frames_before,
                        .settings = frame.setup->settings.beamform,
                        .shape = processed->shape,
                        .algorithm = processed->algorithm,

@@ -117,17 +117,16 @@ void Stream::drop_old_images() {
 
 bool Stream::compute(Newest& newest, const Progress& progress) try {
   const FrameSelection selection = pipeline_.selection();
-  const std::size_t groups = frames_->end() < selection.frames_per_image
-                                 ? 0
-                                 : (frames_->end() - selection.frames_per_image) / selection.step + 1;
+  const std::size_t groups = selection.groups_within(frames_->end());
   const std::size_t first = groups_done_ * selection.images_per_group;
-  const std::size_t count = (groups - groups_done_) * selection.images_per_group;
+  std::size_t count = (groups - groups_done_) * selection.images_per_group;
+  if (selection.gathered) count = std::min<std::size_t>(count, 1);  // The map so far.
   if (count > 0 && !pipeline_.prepare(progress)) return false;  // A search may change the grid.
   newest.shape = shape_ = pipeline_.shape();
   if (count > 0) drop_old_images();
   // One image stays on the GPU, so that a client which never reads does not wait for it.
   if (count == 1) {
-    const std::optional<PipelineImage> image = pipeline_.compute(first, progress);
+    const std::optional<PipelineImage> image = selection.gathered ? pipeline_.compute(0, progress, run_, Span{groups_done_, groups}) : pipeline_.compute(first, progress);
     if (!image) return false;
     unread_.push_back({.place = history_.next_place()});
     newest.image = history_.add(*image, true, client_);

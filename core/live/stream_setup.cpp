@@ -10,6 +10,7 @@
 #include "core/schemes/resolve.hpp"
 #include "core/stages/beamform/plan.hpp"
 #include "core/stages/doppler/recipe.hpp"
+#include "core/stages/ulm/recipe.hpp"
 #include "core/stages/factorized/choice.hpp"
 
 namespace glbeam::live {
@@ -129,6 +130,7 @@ std::shared_ptr<const Setup> StreamChecker::check(std::string_view texts, const 
   const Recipe recipe = resolve(setup.acquisition, setup.settings.beamform);
   const FrameSelection selection = select_frames(setup.settings, endless_frames);
   if (uses_ensembles(setup.settings)) resolve_doppler(setup.acquisition, setup.settings, recipe, selection);
+  if (selection.gathered) resolve_ulm(setup.acquisition, setup.settings, recipe);
   if (setup.settings.beamform.algorithm == Algorithm::factorized)
     SumChooser().choose(recipe, Algorithm::factorized, budget.limits);
   setup.gpu_bytes = make_plan({recipe, budget.limits}).graph.bytes();

@@ -11,7 +11,8 @@ namespace glbeam {
 
 /// What a voxel holds, which decides how it is drawn: `echo` is a complex float, the others one float. An
 /// `amplitude` may have a sign. A `coherence` lies between -1 and 1, and only its positive part is drawn.
-enum class Quantity { echo, power, velocity, amplitude, coherence };
+/// A `density` counts tracks, and a `speed` is in m/s.
+enum class Quantity { echo, power, velocity, amplitude, coherence, density, speed };
 
 struct ImageShape {
   Grid grid;

@@ -12,6 +12,7 @@
 #include "core/render/picture.hpp"
 #include "core/render/sector_frame.hpp"
 #include "core/schemes/sector.hpp"
+#include "core/stages/ulm/stage.hpp"
 
 namespace glbeam {
 namespace {
@@ -50,6 +51,7 @@ class CaptureOutputs {
       targets_ = &files_.emplace_back(*request.targets);
       targets_->append(render::targets_csv_header());
     }
+    if (request.tracks) tracks_ = &files_.emplace_back(*request.tracks);
     if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
     // Saved settings have the levels of a picture, if there can be one.
     const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
@@ -79,6 +81,8 @@ class CaptureOutputs {
     if (draw) write_pictures(index);
     if (targets_ != nullptr) targets_->append(render::targets_csv_rows(renderer_->targets(), index));
   }
+
+  void write_tracks(const std::vector<TrackPoint>& points) { tracks_->append(tracks_csv(points)); }
 
   std::vector<std::filesystem::path> commit(Settings resolved) {
     if (settings_ != nullptr) {
@@ -124,6 +128,7 @@ class CaptureOutputs {
   std::vector<std::unique_ptr<io::ImageWriter>> writers_;
   std::vector<PictureSeries> pictures_;
   io::PendingFile* targets_ = nullptr;
+  io::PendingFile* tracks_ = nullptr;
   io::PendingFile* settings_ = nullptr;
   std::optional<render::Renderer> renderer_;
 };
@@ -142,6 +147,8 @@ bool gives_numbers(const CaptureRequest& request) {
 }  // namespace
 
 CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const Progress& progress) {
+  if (request.tracks && request.settings.doppler.mode != Mode::ulm)
+    throw InputError("only localization gives tracks; set mode to ulm");
   pipeline.configure(request.source,
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
@@ -157,6 +164,7 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
       cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
+  if (request.tracks) outputs.write_tracks(pipeline.localizer().points());
   // The warnings use the GPU, which may yet fail.
   CaptureResult result{.report = pipeline.report()};
   result.written = outputs.commit(pipeline.resolved_settings());

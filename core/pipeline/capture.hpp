@@ -21,6 +21,7 @@ struct CaptureRequest {
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
+  std::optional<std::filesystem::path> tracks;         ///< Every point of a localization, as CSV.
   /// Sees each image that a data output gets, or would get.
   std::function<void(std::size_t index, const io::ImageSeries&, const Image&)> inspect;
 };

@@ -5,6 +5,7 @@
 #include "core/schemes/trace_selection.hpp"
 #include "core/stages/channels/read.hpp"
 #include "core/stages/doppler/recipe.hpp"
+#include "core/stages/ulm/stage.hpp"
 #include "core/stages/user/code.hpp"
 
 namespace glbeam {
@@ -50,6 +51,8 @@ Request Pipeline::request(std::size_t first, std::size_t count) const {
 
 BeamformStage& Pipeline::beamformer() const { return dynamic_cast<BeamformStage&>(*stages_.front().second); }
 
+UlmStage& Pipeline::localizer() const { return dynamic_cast<UlmStage&>(last()); }
+
 Algorithm Pipeline::algorithm() const {
   return beamformer().factorization() != nullptr ? Algorithm::factorized : Algorithm::direct;
 }
@@ -72,13 +75,14 @@ PipelineImage Pipeline::image_of(const Batch& batch, int index) const {
 }
 
 std::optional<PipelineImage> Pipeline::compute(std::size_t index, const Progress& progress,
-                                               std::optional<int> stream) {
+                                               std::optional<int> stream, std::optional<Span> groups) {
   if (index >= image_count())
     throw InputError("there is no image {}: the frames give {}", index, image_count());
   if (!prepare(progress)) return std::nullopt;
   Request one = request(index, 1);
   one.interactive = true;
   one.stream = stream;
+  one.groups = groups;
   std::optional<PipelineImage> image;
   const auto keep = [&](const Batch& batch) {
     image = image_of(batch, 0);
@@ -129,11 +133,14 @@ void Pipeline::release() {
 Settings Pipeline::resolved_settings() const {
   Settings resolved = glbeam::resolved_settings(job_.source->acquisition(), job_.settings, job_.selection);
   resolved.beamform.algorithm = algorithm();
+  resolved.ulm = resolved_ulm_settings(job_.source->acquisition(), job_.settings, job_.recipe);
   return settled(resolved, resolved.beamform);
 }
 
 Report Pipeline::report() {
   Report report{.notes = doppler_notes(job_.settings, job_.selection)};
+  if (!job_.selection.gathered && job_.settings.ulm != UlmSettings{})
+    report.notes.emplace_back("the settings of localization have an effect only in the mode ulm");
   for (const auto& [name, stage] : stages_) stage->report(report);
   return report;
 }

@@ -6,6 +6,7 @@
 namespace glbeam {
 
 class BeamformStage;
+class UlmStage;
 
 /// From a source and the settings to images, on the calling thread, whose GL context must be current.
 /// The window, `capture`, the live server and Python all compute through this.
@@ -24,6 +25,8 @@ class Pipeline {
   [[nodiscard]] ImageShape shape() const { return last().shape(); }
   [[nodiscard]] Executor& executor() { return executor_; }
   [[nodiscard]] BeamformStage& beamformer() const;
+  /// Only in the mode ulm.
+  [[nodiscard]] UlmStage& localizer() const;
   /// Direct or factorized.
   [[nodiscard]] Algorithm algorithm() const;
   /// With the automatic choices written in, and what searches have found.
@@ -36,7 +39,7 @@ class Pipeline {
   [[nodiscard]] std::size_t image_count() const { return job_.selection.image_count(); }
   /// How many of them a data output holds: of a demo, only the first frame's or ensemble's unless asked.
   [[nodiscard]] std::size_t written_count(bool demo) const {
-    return demo && !job_.settings.source.frames ? job_.selection.images_per_group : image_count();
+    return demo && !job_.settings.source.frames && !job_.selection.gathered ? job_.selection.images_per_group : image_count();
   }
   /// With `per_transmit`, how many images in a row belong to one frame.
   [[nodiscard]] std::optional<std::size_t> transmit_count() const {
@@ -47,10 +50,10 @@ class Pipeline {
   [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
 
   /// One image, valid until the next call; nothing if `progress` cancelled it. Plain B-mode does not wait for
-  /// the GPU. What a stage has kept is not computed again, unless `forget_frames` was called. `stream` is as
-  /// in a Request.
+  /// the GPU. What a stage has kept is not computed again, unless `forget_frames` was called. `stream` and
+  /// `groups` are as in a Request.
   std::optional<PipelineImage> compute(std::size_t index, const Progress& progress = {},
-                                       std::optional<int> stream = {});
+                                       std::optional<int> stream = {}, std::optional<Span> groups = {});
 
   /// `count` images from `first` in order, in batches where that is faster. Then it has the source verified,
   /// so the images are good only once it returns true; false if cancelled.

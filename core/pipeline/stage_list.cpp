@@ -9,6 +9,7 @@
 #include "core/stages/beamform/stage.hpp"
 #include "core/stages/doppler/stage.hpp"
 #include "core/stages/transmits/stage.hpp"
+#include "core/stages/ulm/stage.hpp"
 #include "core/stages/user/image_stage.hpp"
 
 namespace glbeam {
@@ -36,7 +37,8 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
   const auto add_doppler = [&] {
     if (std::exchange(needs_doppler, false)) list.push_back(listed<DopplerStage>("doppler"));
   };
-  if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty())
+  const bool localizes = settings.doppler.mode == Mode::ulm;
+  if (localizes || (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty()))
     add_doppler();
   for (std::size_t index = 0; index < settings.stages.size(); ++index) {
     const StagePlace place = settings.stages[index].definition->place;
@@ -44,6 +46,7 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
     if (place == StagePlace::ensemble) add_doppler();
   }
   add_doppler();
+  if (localizes) list.push_back(listed<UlmStage>("ulm"));
   return list;
 }
 
@@ -63,13 +66,14 @@ Settings up_to_channels(Settings settings) {
   settings.beamform.per_transmit = false;
   settings.beamform.average = 1;
   settings.doppler = {};
+  settings.ulm = {};
   settings.stages = stages_on(StagePlace::traces, settings.stages);
   return settings;
 }
 
 bool depends_on_grid(const Settings& settings) {
   const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
-  return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||
+  return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd || settings.doppler.mode == Mode::ulm ||
          averages_depths(settings.beamform.beamformer.value_or(Beamformer::das)) ||
          std::ranges::any_of(stages_on(StagePlace::channels, settings.stages), has_neighbours) ||
          std::ranges::any_of(stages_on(StagePlace::image, settings.stages), has_neighbours);

@@ -95,10 +95,15 @@ const Palette& velocity_palette() {
 }
 
 Colormap colormap_of(const DisplaySettings& settings, Quantity quantity) {
-  return settings.colormap.value_or(quantity == Quantity::power ? Colormap::ember : Colormap::gray);
+  if (quantity == Quantity::speed) return settings.colormap.value_or(Colormap::ocean);
+  const bool is_blood = quantity == Quantity::power || quantity == Quantity::density;
+  return settings.colormap.value_or(is_blood ? Colormap::ember : Colormap::gray);
 }
 
 Compression compression_of(const DisplaySettings& settings, Quantity quantity) {
+  // In dB, a speed's colours could not be read.
+  if (quantity == Quantity::speed) return Compression::linear;
+  if (quantity == Quantity::density) return settings.compression.value_or(Compression::linear);
   return settings.compression.value_or(quantity == Quantity::coherence ? Compression::linear
                                                                        : Compression::log);
 }
@@ -114,6 +119,11 @@ ColorBar::ColorBar(const DisplaySettings& settings, Quantity quantity) {
     ruler = {"dB", 0, -settings.dynamic_range};
   } else if (quantity == Quantity::coherence) {
     ruler = {"coherence", std::pow(10.0, (settings.white_level.value_or(0) - settings.gain) / 20), 0};
+  } else if (quantity == Quantity::density) {
+    ruler = {"tracks", std::pow(10.0, (settings.white_level.value_or(0) - settings.gain) / 20), 0};
+  } else if (quantity == Quantity::speed) {
+    const double range = settings.velocity_range.value_or(default_velocity_range) * 1e3;
+    ruler = {"mm/s", range * std::pow(10.0, -settings.gain / 20), 0};
   } else {
     ruler = {"amplitude", 1, 0};
   }

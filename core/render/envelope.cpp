@@ -18,6 +18,7 @@ glm::ivec3 folded_size(std::size_t voxels) {
 EnvelopeSource envelope_source(Quantity quantity) {
   if (quantity == Quantity::echo) return EnvelopeSource::echo;
   if (quantity == Quantity::amplitude) return EnvelopeSource::amplitude;
+  if (quantity == Quantity::density || quantity == Quantity::speed) return EnvelopeSource::amplitude;
   if (quantity == Quantity::coherence) return EnvelopeSource::coherence;
   return quantity == Quantity::power ? EnvelopeSource::power : EnvelopeSource::velocity;
 }

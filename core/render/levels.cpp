@@ -57,11 +57,23 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
     settings.velocity_range = automatic_velocity_range(std::clamp(double{speed.value}, 1e-5, 99.0));
 }
 
+/// A map of speed is drawn as an amplitude, which is white at the end of the velocity range.
+void resolve_speed(const Device& device, const Scene& scene, DisplaySettings& settings) {
+  if (!settings.velocity_range) {
+    const Percentile speed = find_percentile(device, scene.envelope, {velocity_per_million});
+    if (speed.voxels == 0) return;
+    settings.velocity_range = automatic_velocity_range(std::clamp(double{speed.value}, 1e-5, 99.0));
+  }
+  settings.white_level = 20 * std::log10(*settings.velocity_range);
+  settings.depth_gain = 0;
+}
+
 }  // namespace
 
 DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
   settings.compression = compression_of(settings, scene.shape.quantity);
   if (scene.is_flow()) resolve_flow(device, scene, settings);
+  if (scene.shape.quantity == Quantity::speed) resolve_speed(device, scene, settings);
   if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
   const Percentile found = find_percentile(
       device, scene.envelope, {white_per_million, gain_plane(scene.envelope.grid(), settings.depth_gain, 0)});

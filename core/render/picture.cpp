@@ -67,7 +67,7 @@ Picture take_picture(Renderer& renderer, const DisplaySettings& settings) {
   const ImageShape& shape = renderer.shape();
   const glm::dvec2 natural = natural_size(shape.grid, resolved);
   const glm::ivec2 plain_size = view_size(natural, resolved, {0, 0});
-  if (!resolved.axes.value_or(shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity)) {
+  if (!resolved.axes.value_or(shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity || shape.quantity == Quantity::speed)) {
     return finished(rendered_view(renderer, resolved, plain_size));
   }
   const Annotation annotation(shape, resolved, plain_size);

@@ -150,6 +150,7 @@ std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int poi
       scene.is_flow() ? scene.velocity.sample(indices) : std::vector<float>();
   for (std::size_t point = 0; point < readings.size(); ++point) {
     readings[point].level_db = 20 * std::log10(double{amplitudes[point]});
+    if (scene.shape.quantity == Quantity::speed) readings[point].velocity = amplitudes[point];
     if (scene.is_flow()) readings[point].velocity = velocities[point];
   }
   return readings;

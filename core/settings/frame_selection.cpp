@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/arithmetic.hpp"
 #include "core/model/error.hpp"
 #include "core/settings/value_text.hpp"
 
@@ -25,10 +26,15 @@ FrameSelection select_ensembles(const Settings& settings, std::size_t first, std
     throw InputError("{} at least 2 frames, and there is only 1",
                      has_stage ? "a stage on an ensemble needs" : "Doppler and clutter filters need");
   }
-  const std::size_t frames = doppler.ensemble.value_or(std::min(count, longest_default_ensemble));
+  const bool gathered = doppler.mode == Mode::ulm;
+  if (gathered && has_stage) throw InputError("a stage on an ensemble cannot go with ulm, which needs frames");
+  // A map is of the whole selection, so hardly a frame should be left over.
+  const std::size_t frames = doppler.ensemble.value_or(
+      gathered ? count / divide_up(count, longest_default_ensemble) : std::min(count, longest_default_ensemble));
   if (frames > count)
     throw InputError("an ensemble of {} frames is longer than the {} there are", frames, count);
   const std::size_t step = doppler.ensemble_step.value_or(frames);
+  if (gathered) return {first, count, frames, step, frames, true};
   return {first, count, frames, step, doppler.mode == Mode::bmode && !has_stage ? frames : 1};
 }
 

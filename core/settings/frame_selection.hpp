@@ -14,15 +14,22 @@ struct FrameSelection {
   std::size_t frames_per_image = 1;
   std::size_t step = 1;              ///< From the first frame of one group to that of the next.
   std::size_t images_per_group = 1;  ///< A clutter filter on B-mode gives every frame of an ensemble.
+  bool gathered = false;             ///< Localization then makes one image of all of those.
 
   [[nodiscard]] std::size_t group_count() const { return (frame_count + step - frames_per_image) / step; }
-  [[nodiscard]] std::size_t image_count() const { return group_count() * images_per_group; }
+  [[nodiscard]] std::size_t image_count() const { return gathered ? 1 : group_count() * images_per_group; }
   [[nodiscard]] Span frames_of(std::size_t image) const {
+    if (gathered) return {first_frame, first_frame + frame_count - left_over()};
     const std::size_t first = first_frame + image / images_per_group * step;
     return {first, first + frames_per_image};
   }
+  /// How many groups lie within the first so many of its frames.
+  [[nodiscard]] std::size_t groups_within(std::size_t frames) const {
+    return frames < frames_per_image ? 0 : (frames - frames_per_image) / step + 1;
+  }
   /// How many frames come after the last group.
   [[nodiscard]] std::size_t left_over() const { return (frame_count - frames_per_image) % step; }
+  bool operator==(const FrameSelection&) const = default;
 };
 
 ClutterFilter chosen_clutter_filter(const DopplerSettings& settings);

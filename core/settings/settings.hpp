@@ -5,6 +5,7 @@
 #include "generated/display_settings.hpp"
 #include "generated/doppler_settings.hpp"
 #include "generated/source_settings.hpp"
+#include "generated/ulm_settings.hpp"
 
 namespace glbeam {
 
@@ -14,6 +15,7 @@ struct Settings {
   BeamformSettings beamform;
   DisplaySettings display;
   DopplerSettings doppler;
+  UlmSettings ulm;
   bool autofocus = false;         ///< Users set it with "auto" for the sound speed.
   std::vector<UserStage> stages;  ///< In the order that they were given.
 
@@ -55,6 +57,7 @@ void visit_groups(AnySettings& settings, Visitor&& visitor) {
   visitor(settings.source);
   visitor(settings.beamform);
   visitor(settings.doppler);
+  visitor(settings.ulm);
   visitor(settings.display);
 }
 

@@ -7,6 +7,7 @@
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
 #include "core/model/memory_source.hpp"
+#include "core/simulate/bubbles_demo.hpp"
 #include "core/simulate/flow_demo.hpp"
 #include "core/simulate/scanner.hpp"
 #include "core/simulate/scene.hpp"
@@ -94,7 +95,9 @@ const std::vector<DemoEntry>& demo_entries() {
        immersion_scene},
       {{"fat", "tissue under a wavy layer of fat; compare --medium none", every_count(1, 64)}, fat_scene},
       {.info = {"flow", "a vessel in moving tissue, for --mode power or velocity", every_count(1, 15)},
-       .open = open_flow_demo}};
+       .open = open_flow_demo},
+      {.info = {"bubbles", "microbubbles in pairs of close vessels, for --mode ulm", every_count(1, 15)},
+       .open = open_bubbles_demo}};
   return entries;
 }
 

@@ -15,6 +15,8 @@ struct LiveFrames {
   std::size_t number = 0;  ///< Counts the server's frames.
   PlaneTag tag = PlaneTag::arbitrary;
   std::shared_ptr<Source> source;  ///< The latest raw frames of its kind, which never change.
+  std::size_t run = 0;  ///< The same as long as those follow on from each other.
+  std::size_t frames_before = 0;  ///< Of the run, which `source` has lost.
   BeamformSettings settings;       ///< What the client chose beyond the source's preferences.
   /// A stream's options, which become the window's settings as they change.
   std::shared_ptr<const Settings> chosen;

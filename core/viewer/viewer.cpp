@@ -52,6 +52,10 @@ void Viewer::refresh_levels() {
   mailbox_->send([](ViewerRequests& requests) { requests.refresh_levels = true; });
 }
 
+void Viewer::restart_map() {
+  mailbox_->send([](ViewerRequests& requests) { requests.restart_map = true; });
+}
+
 Viewer::Playback Viewer::playback() const { return mailbox_->requests().playback; }
 
 void Viewer::play(bool on) {

@@ -62,6 +62,8 @@ class Viewer {
   void freeze(ImageChoice image);
   /// Automatic levels stay as the first image of a series set them, until this is called.
   void refresh_levels();
+  /// Empties the map of tracks that a scanner's frames have built.
+  void restart_map();
 
   struct Playback {
     bool playing = false;

@@ -89,12 +89,19 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
   const bool computes =
       !shows_clients_image || opened_.source || std::ranges::any_of(requests_.views, is_zoomed);
   // An idle pipeline would keep frames that the ring has dropped.
-  if (!computes || limits != pipeline_->executor().limits()) renew_pipeline(limits);
+  const bool localizes = settings.doppler.mode == Mode::ulm;
+  if (!localizes) drop_live_maps();
+  if (!computes || (localizes && !opened_.source) || limits != pipeline_->executor().limits()) renew_pipeline(limits);
   status_.tagged_images = true;
 
   ImageOrigin origin{.spec = {.live = true}, .source = frames.source, .index = SIZE_MAX};
   bool finished = false;
   attempt(live_error_, [&] {
+    if (localizes) {
+      finished = show_live_map(frames, limits);
+      if (!finished) done.reset();
+      return;
+    }
     origin.settings = with_client_settings(settings, frames.settings, *frames.source);
     const FrameSelection selection = select_frames(origin.settings, frames.source->frame_count());
     origin.settings.source.frames = origin.frames = selection.frames_of(selection.image_count() - 1);

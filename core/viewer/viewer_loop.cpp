@@ -52,13 +52,17 @@ bool ViewerLoop::step() {
     pipeline_->forget_frames();
     done_.reset();
     live_done_ = {};
+    drop_live_maps();
   }
+  if (std::exchange(restarts_maps_, false)) restart_live_maps();
   if (source_ready() && image_outdated()) {
     compute_image();
   } else if (const auto frames = outdated_live(); frames && now >= next_live_) {
     show_live(*frames);
     give_way();  // First, so that other work gets the pause.
     next_live_ = ViewerClock::now() + pause_between_draws;
+  } else if (source_ready() && map_grows_) {
+    compute_image();
   } else if (const auto details = details_to_compute(moving()); !details.empty() && now >= views_at_rest_) {
     compute_detail(details.front());
   } else if (source_ready() && playing() && now >= next_image_) {
@@ -102,6 +106,7 @@ void ViewerLoop::poll() {
   requests_ = mailbox_.receive([&](ViewerRequests& requests) {
     frozen = std::exchange(requests.freeze, std::nullopt);
     if (std::exchange(requests.refresh_levels, false)) views_.refresh_levels();
+    if (std::exchange(requests.restart_map, false)) restarts_maps_ = true;
     if (requests.playback.playing && !requests_.playback.playing) timing_.restart();
     new_settings = requests.settings != requests_.settings;
   });

@@ -4,6 +4,7 @@
 
 #include "core/pipeline/pipeline.hpp"
 #include "core/viewer/image_timing.hpp"
+#include "core/viewer/live_map.hpp"
 #include "core/viewer/stage_watcher.hpp"
 #include "core/viewer/view_cache.hpp"
 #include "core/viewer/viewer_mailbox.hpp"
@@ -77,6 +78,14 @@ class ViewerLoop {
   /// Leaves most of the GPU's time to a scanner that needs it.
   void give_way();
 
+  /// For the next image of the source, if that is a map of tracks: one ensemble more than it shows.
+  [[nodiscard]] std::optional<Span> next_map_groups() const;
+  void note_map_growth(ImageOrigin& origin);
+  /// False if it was cancelled.
+  bool show_live_map(const LiveFrames& frames, const DeviceLimits& limits);
+  void drop_live_maps();
+  void restart_live_maps();
+
   ViewerMailbox& mailbox_;
   const ViewerOptions& options_;
   DeviceLimits limits_;
@@ -106,6 +115,11 @@ class ViewerLoop {
   Settings clients_view_ = window_defaults();  ///< With these, the client's own image is shown.
   std::size_t next_live_number_ = 0;
   std::shared_ptr<const std::atomic<int>> live_queued_;
+
+  std::array<std::optional<LiveMap>, plane_tag_count> live_maps_;
+  bool restarts_maps_ = false;  ///< They are told only between runs.
+  std::size_t map_groups_ = 0;  ///< In the source's map.
+  bool map_grows_ = false;
 
   /// What the pipeline is set up for, on the source's own grid.
   std::optional<std::pair<std::shared_ptr<Source>, Settings>> configured_;

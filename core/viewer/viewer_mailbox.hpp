@@ -24,6 +24,7 @@ struct ViewerRequests {
   std::array<std::shared_ptr<const LiveFrames>, plane_tag_count> live;  ///< The newest of each tag.
   std::optional<ImageChoice> freeze;
   bool refresh_levels = false;
+  bool restart_map = false;
   bool dismiss_open_error = false;
   bool cancel_job = false;
   bool stop = false;

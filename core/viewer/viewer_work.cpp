@@ -86,6 +86,7 @@ void ViewerLoop::adopt(const LoadedSource& loaded) {
     requests.live = {};
   });
   live_error_.clear();
+  drop_live_maps();
   renew_pipeline(limits_);
 }
 
@@ -151,7 +152,7 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
   if (const std::optional<std::size_t> transmits = pipeline_->transmit_count())
     origin.event = used_events(pipeline_->recipe().groups).at(origin.index % *transmits);
   pipeline_->executor().take_timers();
-  const auto image = pipeline_->compute(origin.index, progress("Beamforming", obsolete));
+  const auto image = pipeline_->compute(origin.index, progress("Beamforming", obsolete), {}, next_map_groups());
   if (!image) return false;
 
   PassTimers timers = pipeline_->executor().take_timers();
@@ -167,6 +168,7 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
     if (origin.spec.live)
       mailbox_.send([&](ViewerRequests& requests) { requests.settings = settled(requests.settings, found); });
   }
+  note_map_growth(origin);
   if (is_of_source) status_.index = origin.index;
   views_.set_image(place, std::make_shared<ImageOrigin>(std::move(origin)), fill_with(*image));
   note_new_image(asked, timers.read(), image->shape.grid.voxels());
@@ -200,7 +202,8 @@ void ViewerLoop::finish_image(bool finished) {
 
 void ViewerLoop::compute_image() {
   const Work work{requests_.settings, requests_.playback.index};
-  done_ = work;
+  if (std::exchange(done_, work) != work) map_groups_ = 0;
+  map_grows_ = false;
   if (levels_for_ != work.settings) {
     // New work may have to compile first, which reports no progress.
     status_.activity = "Beamforming";

@@ -41,6 +41,12 @@ def test_least_squares_parts_two_wires(run):
     assert fitted < plain - 3
 
 
+def test_localization_tracks_the_demos_bubbles(run):
+    tracked, speed = run("localization.py", "power.png", "density.png", "speed.png")
+    assert tracked > 80
+    assert speed == pytest.approx(50, rel=0.03)
+
+
 @pytest.mark.parametrize(("page", "count"), [("research.md", 5), ("media.md", 1)])
 def test_the_manuals_examples_run(root, tmp_path, page, count):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)

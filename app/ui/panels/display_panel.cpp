@@ -8,7 +8,10 @@ namespace {
 void draw_display(Workspace& workspace) {
   const ViewPicture* picture = workspace.active_picture();
   SettingsForm form(workspace);
-  form.rows({"dynamic_range", "white_level", "gain", "colormap"});
+  // A speed's range takes the place of the white level.
+  const bool speed = picture != nullptr && picture->shape.quantity == Quantity::speed;
+  form.rows({"dynamic_range", speed ? "velocity_range" : "white_level", "gain", "colormap"});
+  form.skip({"white_level"});
   if (picture != nullptr && picture->shape.quantity == Quantity::velocity)
     form.rows({"velocity_range", "flow_level"});
   if (!fold("Depth gain, gamma and compression")) return;

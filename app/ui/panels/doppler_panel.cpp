@@ -56,7 +56,7 @@ void draw_doppler(Workspace& workspace) {
     form.row("ensemble", 2, std::max(frames, 3.0));
     form.row("ensemble_step", 1, ensemble);
   }
-  if (settings.mode == Mode::velocity || settings.frame_rate) form.rows({"frame_rate"});
+  if (settings.mode == Mode::velocity || settings.mode == Mode::ulm || settings.frame_rate) form.rows({"frame_rate"});
   for (const std::string& note : workspace.status.report.notes) paragraph(note, colours::warning);
 }
 

@@ -73,9 +73,9 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   for (const ViewPicture* picture : pictures) {
     for (const render::Reading& reading : picture->profile) peak = std::max(peak, reading.level_db);
   }
-  const bool velocity = first.shape.quantity == Quantity::velocity;
+  const bool velocity = first.profile.front().velocity.has_value();
   const render::Ruler levels =
-      velocity ? render::ColorBar(first.display, Quantity::velocity).ruler
+      velocity ? render::ColorBar(first.display, first.shape.quantity).ruler
                : render::Ruler{"level (dB)", peak + 3, peak - first.display.dynamic_range};
   const auto& [from, to] = *first.request.measurements.line;
   Plot plot("profile", from_im(ImGui::GetContentRegionAvail()), {"mm", 0, glm::distance(from, to) * 1e3},
@@ -84,7 +84,7 @@ void draw_profile(const std::vector<const ViewPicture*>& pictures) {
   if (!velocity) plot.level(peak - 6, colours::dim);
   for (const ViewPicture* picture : pictures) {
     if (picture->shape.quantity != first.shape.quantity &&
-        (velocity || picture->shape.quantity == Quantity::velocity))
+        (velocity || picture->shape.quantity == Quantity::velocity || picture->shape.quantity == Quantity::speed))
       continue;
     plot.line(profile_of(*picture), image_colour(*picture));
     if (pictures.size() > 1) plot.legend(image_name(*picture), image_colour(*picture));

@@ -153,10 +153,13 @@ void draw_reading(const ViewFrame& frame) {
   if (!picture.cursor) return;
   const render::Reading& reading = *picture.cursor;
   const std::string velocity = reading.velocity ? fmt::format("   {:.1f} mm/s", *reading.velocity * 1e3) : "";
-  const std::string level = std::isfinite(reading.level_db)
+  std::string level = std::isfinite(reading.level_db)
                                 ? fmt::format("{:.1f} dB ({:+.1f} from white)", reading.level_db,
                                               reading.level_db - picture.display.white_level.value_or(0))
                                 : "no echo";
+  if (picture.shape.quantity == Quantity::density)
+    level = fmt::format("{:.1f} tracks", std::pow(10.0, reading.level_db / 20));
+  if (picture.shape.quantity == Quantity::speed) level = "speed";
   draw_tag(frame.box.min + em(0.2F), {0, 0},
            position_text(reading.position, frame.grid()) + "\n" + level + velocity, colours::text);
 }

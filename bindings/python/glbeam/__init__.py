@@ -3,6 +3,7 @@
 from . import _native, live
 from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
+from ._localization import Localization
 from ._native import InputError
 from ._recording import Recording, demo, load
 from ._results import Contrast, Picture, Target
@@ -12,6 +13,7 @@ __all__ = [
     "Beamformer",
     "Contrast",
     "InputError",
+    "Localization",
     "Picture",
     "Recording",
     "Target",

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native, _results
+from . import _localization, _native, _results
 from ._arguments import FileName, as_array, byte_count, file_name, file_names, whole_number
+from ._localization import Localization
 from ._messages import warn
 from ._native import InputError
 from ._points import Axes, as_volume, checked_points, points_of, uneven_axes
@@ -182,6 +183,10 @@ class Beamformer:
         images = self._run(self._recording._with_frames(frames), (0, len(frames)))
         return images.reshape(self._frame_shape) if array.ndim == 3 else images
 
+    def localize(self, recording: Recording) -> Localization:
+        """With `mode="ulm"`, both maps of a recording's tracks, and every point of them."""
+        return _localization.localize(self, recording)
+
     def channels(
         self, frame: ArrayLike, *, weighted: bool = True, per_transmit: bool | None = None
     ) -> NDArray[np.complex64]:
@@ -283,4 +288,6 @@ class Beamformer:
         if axis is None:
             raise InputError(f"a grid that is tilted or of another kind has no axis {name}; use positions()")
         first, last, count = axis
+        if self.settings["mode"] == "ulm":
+            count = (count - 1) * self.settings["ulm_scale"] + 1
         return np.linspace(float(first), float(last), int(count))

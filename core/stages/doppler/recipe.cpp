@@ -10,7 +10,8 @@ namespace {
 
 int chosen_cutoff(const DopplerSettings& settings, int frames) {
   if (chosen_clutter_filter(settings) == ClutterFilter::none) return 0;
-  const int cutoff = settings.clutter_cutoff.value_or((frames + 9) / 10);
+  // A few bubbles are strong components themselves.
+  const int cutoff = settings.clutter_cutoff.value_or(settings.mode == Mode::ulm ? (frames + 49) / 50 : (frames + 9) / 10);
   if (cutoff >= frames) {
     throw InputError("a clutter cut-off of {} leaves nothing of an ensemble of {} frames", cutoff, frames);
   }
@@ -39,7 +40,8 @@ DopplerRecipe resolve_doppler(const Acquisition& acquisition, const Settings& se
                               const FrameSelection& selection) {
   const DopplerSettings& doppler = settings.doppler;
   const int frames = static_cast<int>(selection.frames_per_image);
-  return {doppler.mode, frames, chosen_clutter_filter(doppler), chosen_cutoff(doppler, frames),
+  // Localization is a stage of its own, which takes the filtered frames.
+  return {doppler.mode == Mode::ulm ? Mode::bmode : doppler.mode, frames, chosen_clutter_filter(doppler), chosen_cutoff(doppler, frames),
           doppler.mode == Mode::velocity ? velocity_per_radian(acquisition, settings, recipe) : 0};
 }
 
@@ -48,7 +50,7 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
   Settings resolved = settings;
   resolved.beamform = resolved_settings(acquisition, settings.beamform);
   // The renderer chooses so too, once it has the image.
-  if (!resolved.display.compression && !is_coherence(resolved.beamform.beamformer.value_or(Beamformer::das)))
+  if (!resolved.display.compression && settings.doppler.mode != Mode::ulm && !is_coherence(resolved.beamform.beamformer.value_or(Beamformer::das)))
     resolved.display.compression = Compression::log;
   if (!uses_ensembles(settings)) return resolved;
   DopplerSettings& doppler = resolved.doppler;
@@ -58,7 +60,7 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
   doppler.clutter_filter = chosen_clutter_filter(doppler);
   if (doppler.clutter_filter != ClutterFilter::none)
     doppler.clutter_cutoff = chosen_cutoff(doppler, *doppler.ensemble);
-  if (doppler.mode == Mode::velocity && !doppler.frame_rate) doppler.frame_rate = acquisition.frame_rate;
+  if ((doppler.mode == Mode::velocity || doppler.mode == Mode::ulm) && !doppler.frame_rate) doppler.frame_rate = acquisition.frame_rate;
   return resolved;
 }
 
@@ -76,7 +78,7 @@ std::vector<std::string> doppler_notes(const Settings& all, const FrameSelection
   if (settings.clutter_cutoff && chosen_clutter_filter(settings) == ClutterFilter::none) {
     notes.emplace_back("the clutter cut-off has no effect without a clutter filter");
   }
-  if (settings.frame_rate && settings.mode != Mode::velocity &&
+  if (settings.frame_rate && settings.mode != Mode::velocity && settings.mode != Mode::ulm &&
       stages_on(StagePlace::ensemble, all.stages).empty()) {
     notes.emplace_back("the frame rate has an effect only on velocity");
   }

@@ -1,0 +1,1 @@
+glbeam_test(test_ulm glbeam_stages)
