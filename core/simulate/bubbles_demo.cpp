@@ -85,7 +85,7 @@ class BubblesSource : public Source {
     std::vector<float> samples(acquisition_.raw.frame_samples);
     scanner_->record(present, std::as_writable_bytes(std::span(samples)));
     std::mt19937 engine(frame);
-    for (float& sample : samples) sample += static_cast<float>(rig_.gain * signed_fraction(engine));
+    for (float& sample : samples) sample += static_cast<float>(rig_.gain / 4 * signed_fraction(engine));
     parallel_copy(std::as_bytes(std::span(samples)), destination);
   }
 
@@ -94,18 +94,20 @@ class BubblesSource : public Source {
   Rig rig_;
   std::size_t frames_;
   std::vector<Bubble> bubbles_;
-  std::optional<Scanner> scanner_;  ///< Made for the first frame, since describing a demo should cost nothing.
+  std::optional<Scanner>
+      scanner_;  ///< Made for the first frame, since describing a demo should cost nothing.
 };
 
 }  // namespace
 
 std::unique_ptr<Source> open_bubbles_demo(const SceneRequest& request) {
   const Probe probe = linear_probe(64, 0.2e-3);
-  const int events = request.transmits.value_or(3);
+  const int events = request.transmits.value_or(request.pick(1, 3));
   std::vector<FiringTimes> times;
   std::vector<Transmit> transmits;
   for (int event = 0; event < events; ++event) {
-    times.push_back(steered_times(probe, steering(spread(event, events) * 6 * pi / 180), bubbles_sound_speed));
+    times.push_back(
+        steered_times(probe, steering(spread(event, events) * 6 * pi / 180), bubbles_sound_speed));
     transmits.push_back(wave_from_delays(probe, times.back(), bubbles_sound_speed, bubbles_frequency));
   }
   Acquisition acquisition{
@@ -116,11 +118,11 @@ std::unique_ptr<Source> open_bubbles_demo(const SceneRequest& request) {
       .groups = probe_groups(probe, std::move(transmits)),
       .sound_speed = bubbles_sound_speed,
       .frame_rate = bubbles_frame_rate,
-      .preferences = {.grid = Grid::from_axes({-4e-3, 4e-3, 65}, {}, {5e-3, 13e-3, 65})}};
+      .preferences = {.grid = Grid::from_axes({-4e-3, 4e-3, 53}, {}, {5e-3, 13e-3, 53})}};
   Rig rig = probe_rig(acquisition, probe, times);
   rig.directional = true;
   rig.gain = 1000;
-  return std::make_unique<BubblesSource>(std::move(acquisition), std::move(rig), request.pick(512, 4096));
+  return std::make_unique<BubblesSource>(std::move(acquisition), std::move(rig), request.pick(384, 4096));
 }
 
 }  // namespace glbeam::simulate

@@ -1,13 +1,12 @@
-// Lists the places on the stack that are above their frame's threshold and the highest within `spacing` voxels, in
-// any order. Of equal neighbours only the first is a maximum. None is within `margin` of the grid's faces.
+// Lists the places on the stack that are above their frame's threshold and the highest within `margin` voxels, in
+// any order. Of equal neighbours only the first is a maximum. None is that near to the grid's faces.
 
 #include "generated/ulm.glsl"
 
 bool is_maximum(int place, float level) {
-  ivec3 around = min(spacing, margin);
-  for (int z = -around.z; z <= around.z; ++z) {
-    for (int y = -around.y; y <= around.y; ++y) {
-      for (int x = -around.x; x <= around.x; ++x) {
+  for (int z = -margin.z; z <= margin.z; ++z) {
+    for (int y = -margin.y; y <= margin.y; ++y) {
+      for (int x = -margin.x; x <= margin.x; ++x) {
         int offset = (z * counts.y + y) * counts.x + x;
         float other = levels[place + offset];
         if (other > level || (other == level && offset < 0)) return false;

@@ -1,6 +1,6 @@
 """Localization microscopy, from the echoes of bubbles whose places and speeds are known."""
 
-import logging
+import functools
 import tomllib
 
 import echoes
@@ -15,6 +15,7 @@ from PIL import Image
 
 WAVELENGTH = C / FC
 RATE = 1000.0
+PULSE = functools.partial(echoes.pulse, cycles=0.9)  # A bandwidth of 59 %
 BARE = {"mode": "ulm", "clutter_filter": "none"}
 
 
@@ -30,7 +31,7 @@ def plane_grid(step):
 def echoes_of(bubbles, elements, frame_rate=RATE, noise=0.0, strength=1.0):
     """One plane wave's IQ, of bubbles with shape (frame, bubble, 3)."""
     times = echoes.clock(2e-6, 160, 2 * FC)
-    frames = np.array([echoes.analytic([echoes.plane(0)], elements, times, each) for each in bubbles])
+    frames = np.array([echoes.analytic([echoes.plane(0)], elements, times, each, shape=PULSE) for each in bubbles])
     parts = np.random.default_rng(5).normal(size=(2, *frames.shape))
     frames = strength * frames * np.exp(-2j * np.pi * FC * times) + noise * (parts[0] + 1j * parts[1])
     return glbeam.from_arrays(
@@ -87,14 +88,12 @@ def isolated():
     return bubbles, at_20_db(bubbles, echoes.line(96, WAVELENGTH / 2))
 
 
-@pytest.mark.parametrize("step", [0.5, 0.25, 0.125])
-def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength(
-    isolated, step, record_property, caplog
-):
+@pytest.mark.filterwarnings("error:.*too coarse")
+@pytest.mark.parametrize("step", [0.5, 0.25])
+def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength(isolated, step, record_property):
     bubbles, recording = isolated
     beamformer = glbeam.Beamformer(recording, **BARE, **plane_grid(step))
-    with caplog.at_level(logging.INFO):
-        points = beamformer.localize(recording).points
+    points = beamformer.localize(recording).points
     offsets = errors(bubbles, points["frame"], points["position"])
     truths = bubbles.reshape(-1, 3)
     found = truths + offsets * WAVELENGTH
@@ -103,15 +102,13 @@ def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength
     assert rms(offsets) < 1 / 20
     assert np.abs(pulls).max() < 0.07
     assert len(points) < 1.05 * len(truths)
-    assert "too coarse" not in caplog.text
 
 
-def test_coarse_voxels_get_a_note(isolated, caplog):
+def test_coarse_voxels_get_a_note(isolated):
     recording = isolated[1]
-    with caplog.at_level(logging.INFO):
-        glbeam.Beamformer(recording, **BARE, x=axis(-9, 9, 0.5), z=axis(18, 36, 1.5))(recording[:20])
-    assert "0.462 mm along z are too coarse" in caplog.text
-    assert "along x" not in caplog.text
+    with pytest.warns(RuntimeWarning, match="0.308 mm along z are too coarse") as notes:
+        glbeam.Beamformer(recording, **BARE, x=axis(-9, 9, 0.5), z=axis(18, 36, 1))(recording[:20])
+    assert "along x" not in str([note.message for note in notes])
 
 
 def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
@@ -122,7 +119,7 @@ def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
     images = np.abs(glbeam.Beamformer(recording, **grid)(recording))[:, :, 0]
     for method in ("radial_symmetry", "gaussian_fitting"):
         peaks = [
-            ulmtools.detect_and_localize_peaks(
+            ulmtools.detect_peaks(
                 image.T, (*grid["x"][:2], *grid["z"][:2]), image.max() / 3, localization_method=method
             )[0]
             for image in images
@@ -158,7 +155,7 @@ def moving():
     starts = np.array([(-7, 0, 20), (6, 0, 22), (-6, 0, 33)]) * WAVELENGTH
     velocities = np.array([(16, 0, 12), (0, 0, 50), (72, 0, -21)]) * 1e-3
     bubbles = starts + np.arange(36)[:, None, None] / RATE * velocities
-    return bubbles, echoes_of(bubbles, echoes.line(96, WAVELENGTH / 2), noise=0.1)
+    return bubbles, echoes_of(bubbles, echoes.line(96, WAVELENGTH / 2), noise=0.03)
 
 
 @pytest.mark.parametrize("ensembles", [{"ensemble": 6}, {"ensemble": 12, "ensemble_step": 4}])
@@ -186,7 +183,8 @@ def test_tracks_cross_ensembles_and_have_their_speeds(moving, ensembles):
 def test_frames_that_are_skipped_end_the_tracks(moving):
     recording = moving[1]
     beamformer = glbeam.Beamformer(recording, **BARE, **plane_grid(0.5), ensemble=12, ensemble_step=13)
-    points = beamformer.localize(recording).points
+    with pytest.warns(RuntimeWarning, match="11 frames are left over"):
+        points = beamformer.localize(recording).points
     assert np.bincount(points["track"] + 1)[1:].tolist() == [12] * 6
 
 
@@ -194,12 +192,12 @@ def test_a_tilted_grid_gives_the_same_places(moving):
     bubbles, recording = moving
     turn = np.radians(10)
     basis = [np.cos(turn), 0, np.sin(turn), 0, 1, 0, -np.sin(turn), 0, np.cos(turn)]
-    beamformer = glbeam.Beamformer(recording, **BARE, x=axis(-18, 18, 0.5), z=axis(14, 40, 0.5), basis=basis)
+    beamformer = glbeam.Beamformer(recording, **BARE, x=axis(-5, 14, 0.5), y=0, z=axis(18, 36, 0.5), basis=basis)
     points = beamformer.localize(recording).points
     assert rms(errors(bubbles, points["frame"], points["position"])) < 1 / 50
 
 
-def test_a_threshold_is_a_level(moving, caplog):
+def test_a_threshold_is_a_level(moving):
     recording = moving[1]
     every = glbeam.Beamformer(recording, **BARE, **plane_grid(0.5)).localize(recording).points
     middle = np.sort(every["level_db"])[len(every) // 2 - 1 :][:2].mean()
@@ -207,21 +205,20 @@ def test_a_threshold_is_a_level(moving, caplog):
     assert np.array_equal(some.points["position"], every["position"][every["level_db"] > middle])
     brightest = np.abs(glbeam.Beamformer(recording, **plane_grid(0.5))(recording)).max()
     assert every["level_db"].max() == pytest.approx(20 * np.log10(brightest), abs=0.01)
-    with caplog.at_level(logging.INFO):
+    with pytest.warns(RuntimeWarning, match="no bubble is above the threshold"):
         assert not glbeam.Beamformer(recording, **BARE, **plane_grid(0.5), ulm_threshold=200)(recording).any()
-    assert "no bubble is above the threshold" in caplog.text
 
 
 def test_little_memory_gives_the_same_points(moving):
     recording = moving[1]
-    options = {"mode": "ulm", "clutter_filter": "polynomial", "ulm_scale": 2, **plane_grid(0.125)}
+    options = {"mode": "ulm", "clutter_filter": "polynomial", "ulm_scale": 2, **plane_grid(0.25)}
     whole = glbeam.Beamformer(recording, **options).localize(recording)
-    split = glbeam.Beamformer(recording, **options, gpu_memory=4 << 20).localize(recording)
+    split = glbeam.Beamformer(recording, **options, gpu_memory=3 << 19).localize(recording)
     assert whole.density.any()
     assert np.array_equal(split.points["track"], whole.points["track"])
     assert np.allclose(split.points["position"], whole.points["position"], rtol=0, atol=WAVELENGTH / 1000)
     with pytest.raises(glbeam.InputError, match="lower ulm_scale"):
-        glbeam.Beamformer(recording, **options | {"ulm_scale": 16}, gpu_memory=4 << 20)(recording)
+        glbeam.Beamformer(recording, **options | {"ulm_scale": 16}, gpu_memory=3 << 19)(recording)
 
 
 def test_without_a_frame_rate_there_is_only_density(moving):

@@ -111,7 +111,8 @@ bool DopplerStage::run(const Request& request, const Sink& sink, const Progress&
 bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
   Progress rest = progress;
   if (recipe_.filter != ClutterFilter::svd) {
-    if (polynomials_.size() < recipe_.cutoff) polynomials_ = polynomial_basis(recipe_.frames, recipe_.cutoff);
+    if (polynomials_.frames == 0 || polynomials_.size() < recipe_.cutoff)
+      polynomials_ = polynomial_basis(recipe_.frames, recipe_.cutoff);
   } else if (singular_first_frame_ != wanted.first_frame || singular_.size() < recipe_.cutoff) {
     const double share = ensemble_->plan().slabs.size() > 1 ? 0.5 : 0.9;
     if (!find_singular_basis(wanted, part_of(progress, 0, 1 / share))) return false;

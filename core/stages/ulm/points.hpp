@@ -10,7 +10,7 @@
 namespace glbeam {
 
 struct TrackPoint {
-  std::size_t frame = 0;       ///< Of the source.
+  std::size_t frame = 0;       ///< From the first that is selected.
   std::optional<double> time;  ///< From the source's first frame, if the frame rate is known.
   int track = -1;              ///< -1 if it is in none that is long enough.
   Vec3 position{0};            ///< Not smoothed.

@@ -63,14 +63,11 @@ UlmRecipe resolve_ulm(const Acquisition& acquisition, const Settings& settings, 
   for (int index = 0, kept = 0; index < 3; ++index) {
     const int count = grid.counts.at(index);
     if (count == 1) continue;
-    // A patch reaches about half a wavelength to each side, however fine the grid is.
-    const double per_wavelength = wavelength / glm::length(grid.step(index));
-    const int room = (count - 1) / 2;
-    const int reach = std::min(per_wavelength > 3.5 ? 2 : 1, room);
+    // Samples nearer than a quarter of a wavelength would tell nothing new.
+    const double spacing = std::round(wavelength / 4 / glm::length(grid.step(index)));
     ulm.search.counts[kept] = count;
-    ulm.search.reach[kept] = reach;
-    ulm.search.spacing[kept] =
-        std::min(static_cast<int>(std::clamp(std::round(per_wavelength / 4), 1.0, 8.0)), room / reach);
+    ulm.search.reach[kept] = 4;
+    ulm.search.spacing[kept] = std::min(static_cast<int>(std::clamp(spacing, 1.0, 8.0)), (count - 1) / 2);
     ulm.tracking.steps[kept++] = grid.step(index);
   }
   ulm.tracking.counts = ulm.search.counts;

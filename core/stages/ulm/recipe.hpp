@@ -17,8 +17,8 @@ inline constexpr double threshold_under_peak_db = 20;
 /// end.
 struct SpotSearch {
   glm::ivec3 counts{1};
-  glm::ivec3 reach{0};    ///< The samples to each side of a maximum that are fitted,
-  glm::ivec3 spacing{1};  ///< and the voxels from one to the next.
+  glm::ivec3 reach{0};    ///< The most samples to each side of a maximum that are fitted,
+  glm::ivec3 spacing{1};  ///< and the fewest voxels from one to the next.
   std::optional<double> threshold_db;
 
   [[nodiscard]] int dimensions() const { return counts.z > 1 ? 3 : 2; }

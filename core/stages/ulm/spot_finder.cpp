@@ -90,14 +90,14 @@ int SpotFinder::detect() {
                                 {{UlmThresholdsShader::runs_binding, run_tallies},
                                  {UlmThresholdsShader::thresholds_binding, frame_thresholds}}));
   }
-  steps.emplace_back(Pass::of(
-      "detect", UlmDetectShader{},
-      {.counts = search_.counts, .margin = search_.reach * search_.spacing, .spacing = search_.spacing},
-      {runs_of(search_), stacked_, 1},
-      {{UlmDetectShader::levels_binding, stacked_levels},
-       {UlmDetectShader::thresholds_binding, frame_thresholds},
-       {UlmDetectShader::places_binding, spot_places},
-       {UlmDetectShader::place_count_binding, spot_count}}));
+  steps.emplace_back(Pass::of("detect", UlmDetectShader{},
+                              {.counts = search_.counts,
+                               .margin = glm::min(search_.reach, 1) * search_.spacing},
+                              {runs_of(search_), stacked_, 1},
+                              {{UlmDetectShader::levels_binding, stacked_levels},
+                               {UlmDetectShader::thresholds_binding, frame_thresholds},
+                               {UlmDetectShader::places_binding, spot_places},
+                               {UlmDetectShader::place_count_binding, spot_count}}));
   executor_.run(steps);
   return executor_.view(spot_count).read<int>().front();
 }

@@ -118,11 +118,12 @@ std::vector<TrackPoint> UlmStage::points() const {
   std::vector<TrackPoint> points;
   points.reserve(spots_.size());
   for (const Spot& spot : spots_) {
-    TrackPoint point{.frame = selection_.first_frame + spot.frame,
+    TrackPoint point{.frame = spot.frame,
                      .track = tracks[points.size()],
                      .position = shape().grid.origin + recipe_.tracking.steps * Vec3(spot.index),
                      .level_db = spot.level_db};
-    if (recipe_.frame_rate) point.time = static_cast<double>(point.frame) / *recipe_.frame_rate;
+    if (recipe_.frame_rate)
+      point.time = static_cast<double>(selection_.first_frame + spot.frame) / *recipe_.frame_rate;
     points.push_back(point);
   }
   return points;

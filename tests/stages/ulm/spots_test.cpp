@@ -55,10 +55,10 @@ struct SpotCase {
 TEST(Spots, TheGpuAgreesWithFloat64) {
   std::mt19937 engine(1);
   std::uniform_real_distribution<double> fraction;
-  for (const auto& [search, width, unit] : {SpotCase{{{71, 53, 1}, {1, 1, 0}}, 0.9, 1e-25},
-                                            SpotCase{{{90, 64, 1}, {2, 2, 0}, {2, 1, 1}}, 2.5, 1e25},
+  for (const auto& [search, width, unit] : {SpotCase{{{71, 53, 1}, {4, 4, 0}}, 0.9, 1e-25},
+                                            SpotCase{{{150, 124, 1}, {4, 4, 0}, {2, 1, 1}}, 4.5, 1e25},
                                             SpotCase{{{41, 37, 1}, {1, 2, 0}, {1, 1, 1}, -17.0}, 1.2},
-                                            SpotCase{{{23, 19, 21}, {2, 1, 2}}, 1.3}}) {
+                                            SpotCase{{{43, 39, 41}, {4, 4, 4}}, 2.6}}) {
     std::vector<SpotFrame> frames;
     std::vector<Spot> expected;
     for (std::size_t frame = 0; frame < 5; ++frame) {
@@ -101,7 +101,7 @@ TEST(Spots, ACleanGaussianIsFoundExactlyAmongFaultyVoxels) {
 
 TEST(Spots, NoiseAndSilenceHoldHardlyAny) {
   std::mt19937 engine(1);
-  const SpotSearch search{{256, 256, 1}, {1, 1, 0}};
+  const SpotSearch search{{256, 256, 1}, {4, 4, 0}};
   EXPECT_LT(found_in(search, {frame_with(search, {}, 1, 1, 1, engine)}).spots.size(), 5U);
   EXPECT_TRUE(found_in(search, {frame_with(search, {}, 1, 0, 1, engine)}).spots.empty());
 }
