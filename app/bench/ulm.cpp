@@ -17,7 +17,8 @@ constexpr int ulm_side = 128;
 constexpr int ulm_ensemble = 100;
 using BubbleFrame = std::vector<std::complex<float>>;
 
-/// 100 spots, 26 dB above the noise, each of which goes round its own part of the frame at half a voxel a frame.
+/// 100 spots, 26 dB above the noise, each of which goes round its own part of the frame at half a voxel a
+/// frame.
 BubbleFrame bubble_frame(int frame) {
   std::minstd_rand engine(frame + 1);
   std::normal_distribution<float> noise(0, 0.035F);
@@ -39,7 +40,8 @@ BubbleFrame bubble_frame(int frame) {
 /// Takes the place of the clutter filter, with an ensemble in each batch.
 class FilteredBubbles : public Stage {
  public:
-  FilteredBubbles(Executor& executor, const Grid& grid, int ensembles) : Stage(executor, nullptr), shape_{grid} {
+  FilteredBubbles(Executor& executor, const Grid& grid, int ensembles)
+      : Stage(executor, nullptr), shape_{grid} {
     Graph graph;
     for (int frame = 0; frame < ensembles * ulm_ensemble; ++frame)
       graph.append(std::to_string(frame / ulm_ensemble), bubble_frame(frame));
@@ -88,7 +90,7 @@ double spots_error_db(const SpotSearch& search, const std::vector<Spot>& spots) 
 }
 
 Result time_ulm(Bench& bench) {
-  const int ensembles = bench.limits.software ? 10 : 10;
+  constexpr int ensembles = 10;
   const Job job = ulm_job(ensembles * ulm_ensemble);
   Executor executor(bench.programs, bench.limits);
   FilteredBubbles frames(executor, job.recipe.grid, ensembles);
@@ -105,7 +107,8 @@ Result time_ulm(Bench& bench) {
 
   const UlmRecipe recipe = resolve_ulm(job.source->acquisition(), job.settings, job.recipe);
   const std::vector<Spot>& spots = stage.spots();
-  const double link_seconds = median_seconds([&] { Linker(recipe.tracking).add(spots, [](const Track&) {}); });
+  const double link_seconds =
+      median_seconds([&] { Linker(recipe.tracking).add(spots, [](const Track&) {}); });
   const double host_seconds = median_seconds([&] {
     TrackMap map(recipe.tracking);
     map.add(spots);

@@ -33,26 +33,28 @@ Panel source_panel();
 Panel export_panel();
 Panel measure_panel();
 Panel targets_panel();
+Panel time_panel();
 Panel channel_panel();
 Panel passes_panel();
 
 inline std::vector<Panel> make_panels() {
   return {
-      live_panel(),         //
-      stages_panel(),       //
-      beamforming_panel(),  //
-      doppler_panel(),      //
+      live_panel(),          //
+      stages_panel(),        //
+      beamforming_panel(),   //
+      doppler_panel(),       //
       localization_panel(),  //
-      autofocus_panel(),    //
-      medium_panel(),       //
-      display_panel(),      //
-      view_panel(),         //
-      source_panel(),       //
-      export_panel(),       //
-      measure_panel(),      //
-      targets_panel(),      //
-      channel_panel(),      //
-      passes_panel(),       //
+      autofocus_panel(),     //
+      medium_panel(),        //
+      display_panel(),       //
+      view_panel(),          //
+      source_panel(),        //
+      export_panel(),        //
+      measure_panel(),       //
+      targets_panel(),       //
+      channel_panel(),       //
+      passes_panel(),        //
+      time_panel(),          //
   };
 }
 

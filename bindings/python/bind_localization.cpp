@@ -20,8 +20,8 @@ nb::tuple localize_bubbles(BeamformerHandle& self, const SourceHandle& source) {
     density = stage.values(UlmMap::density);
     speed = stage.values(UlmMap::speed);
     for (const auto& [frame, time, track, at, level_db] : stage.points()) {
-      rows.insert(rows.end(), {static_cast<double>(frame), time.value_or(NAN), static_cast<double>(track), at.x,
-                               at.y, at.z, level_db});
+      rows.insert(rows.end(), {static_cast<double>(frame), time.value_or(NAN), static_cast<double>(track),
+                               at.x, at.y, at.z, level_db});
     }
     return true;
   };

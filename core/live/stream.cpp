@@ -121,12 +121,14 @@ bool Stream::compute(Newest& newest, const Progress& progress) try {
   const std::size_t first = groups_done_ * selection.images_per_group;
   std::size_t count = (groups - groups_done_) * selection.images_per_group;
   if (selection.gathered) count = std::min<std::size_t>(count, 1);  // The map so far.
-  if (count > 0 && !pipeline_.prepare(progress)) return false;  // A search may change the grid.
+  if (count > 0 && !pipeline_.prepare(progress)) return false;      // A search may change the grid.
   newest.shape = shape_ = pipeline_.shape();
   if (count > 0) drop_old_images();
   // One image stays on the GPU, so that a client which never reads does not wait for it.
   if (count == 1) {
-    const std::optional<PipelineImage> image = selection.gathered ? pipeline_.compute(0, progress, run_, Span{groups_done_, groups}) : pipeline_.compute(first, progress);
+    const std::optional<PipelineImage> image =
+        selection.gathered ? pipeline_.compute(0, progress, run_, Span{groups_done_, groups})
+                           : pipeline_.compute(first, progress);
     if (!image) return false;
     unread_.push_back({.place = history_.next_place()});
     newest.image = history_.add(*image, true, client_);
@@ -157,7 +159,7 @@ ImagesHeader Stream::read(std::span<std::byte> out) {
                             static_cast<std::uint64_t>(z),
                             static_cast<std::uint64_t>(y),
                             static_cast<std::uint64_t>(x),
-                            shape_.voxel_bytes() / sizeof(float)};
+                            shape_.parts()};
   for (; !unread_.empty(); unread_.pop_front(), out = out.subspan(shape_.bytes())) {
     if (const Unread& image = unread_.front(); image.values.empty()) {
       history_.copy(image.place, out);

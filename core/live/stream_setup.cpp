@@ -10,8 +10,8 @@
 #include "core/schemes/resolve.hpp"
 #include "core/stages/beamform/plan.hpp"
 #include "core/stages/doppler/recipe.hpp"
-#include "core/stages/ulm/recipe.hpp"
 #include "core/stages/factorized/choice.hpp"
+#include "core/stages/ulm/recipe.hpp"
 
 namespace glbeam::live {
 namespace {

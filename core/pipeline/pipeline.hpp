@@ -2,6 +2,7 @@
 
 #include "core/graph/stage.hpp"
 #include "core/pipeline/pipeline_image.hpp"
+#include "core/settings/image_times.hpp"
 
 namespace glbeam {
 
@@ -39,13 +40,16 @@ class Pipeline {
   [[nodiscard]] std::size_t image_count() const { return job_.selection.image_count(); }
   /// How many of them a data output holds: of a demo, only the first frame's or ensemble's unless asked.
   [[nodiscard]] std::size_t written_count(bool demo) const {
-    return demo && !job_.settings.source.frames && !job_.selection.gathered ? job_.selection.images_per_group : image_count();
+    return demo && !job_.settings.source.frames && !job_.selection.gathered ? job_.selection.images_per_group
+                                                                            : image_count();
   }
   /// With `per_transmit`, how many images in a row belong to one frame.
   [[nodiscard]] std::optional<std::size_t> transmit_count() const {
     if (!job_.settings.beamform.per_transmit) return std::nullopt;
     return job_.selection.images_per_group;
   }
+  /// Of the first so many images.
+  [[nodiscard]] ImageTimes times(std::size_t images) const;
   /// The source's frames that image `index` is made from.
   [[nodiscard]] Span frames_of(std::size_t index) const { return job_.selection.frames_of(index); }
 

@@ -72,7 +72,7 @@ void resolve_speed(const Device& device, const Scene& scene, DisplaySettings& se
 
 DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
   settings.compression = compression_of(settings, scene.shape.quantity);
-  if (scene.is_flow()) resolve_flow(device, scene, settings);
+  if (scene.has_velocity()) resolve_flow(device, scene, settings);
   if (scene.shape.quantity == Quantity::speed) resolve_speed(device, scene, settings);
   if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
   const Percentile found = find_percentile(

@@ -27,10 +27,12 @@ FrameSelection select_ensembles(const Settings& settings, std::size_t first, std
                      has_stage ? "a stage on an ensemble needs" : "Doppler and clutter filters need");
   }
   const bool gathered = doppler.mode == Mode::ulm;
-  if (gathered && has_stage) throw InputError("a stage on an ensemble cannot go with ulm, which needs frames");
+  if (gathered && has_stage)
+    throw InputError("a stage on an ensemble cannot go with ulm, which needs frames");
   // A map is of the whole selection, so hardly a frame should be left over.
-  const std::size_t frames = doppler.ensemble.value_or(
-      gathered ? count / divide_up(count, longest_default_ensemble) : std::min(count, longest_default_ensemble));
+  const std::size_t frames =
+      doppler.ensemble.value_or(gathered ? count / divide_up(count, longest_default_ensemble)
+                                         : std::min(count, longest_default_ensemble));
   if (frames > count)
     throw InputError("an ensemble of {} frames is longer than the {} there are", frames, count);
   const std::size_t step = doppler.ensemble_step.value_or(frames);

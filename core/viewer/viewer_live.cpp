@@ -91,7 +91,8 @@ void ViewerLoop::show_live(const LiveFrames& frames) {
   // An idle pipeline would keep frames that the ring has dropped.
   const bool localizes = settings.doppler.mode == Mode::ulm;
   if (!localizes) drop_live_maps();
-  if (!computes || (localizes && !opened_.source) || limits != pipeline_->executor().limits()) renew_pipeline(limits);
+  if (!computes || (localizes && !opened_.source) || limits != pipeline_->executor().limits())
+    renew_pipeline(limits);
   status_.tagged_images = true;
 
   ImageOrigin origin{.spec = {.live = true}, .source = frames.source, .index = SIZE_MAX};

@@ -152,7 +152,8 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
   if (const std::optional<std::size_t> transmits = pipeline_->transmit_count())
     origin.event = used_events(pipeline_->recipe().groups).at(origin.index % *transmits);
   pipeline_->executor().take_timers();
-  const auto image = pipeline_->compute(origin.index, progress("Beamforming", obsolete), {}, next_map_groups());
+  const auto image =
+      pipeline_->compute(origin.index, progress("Beamforming", obsolete), {}, next_map_groups());
   if (!image) return false;
 
   PassTimers timers = pipeline_->executor().take_timers();

@@ -16,10 +16,10 @@ void draw_localization(Workspace& workspace) {
   if (contents->frames == 0) {
     ImGui::TextWrapped("Waiting for a whole ensemble");
   } else {
-    ImGui::TextWrapped("%s", fmt::format("{} tracks from {} points in {} frames. The last threshold was {:.1f} dB.",
-                                         contents->tracks, contents->points, contents->frames,
-                                         contents->threshold_db)
-                                 .c_str());
+    ImGui::TextWrapped(
+        "%s", fmt::format("{} tracks from {} points in {} frames. The last threshold was {:.1f} dB.",
+                          contents->tracks, contents->points, contents->frames, contents->threshold_db)
+                  .c_str());
   }
   if (!workspace.status.spec.live) return;
   if (ImGui::Button("Start again")) workspace.viewer.restart_map();

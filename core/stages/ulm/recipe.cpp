@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/model/error.hpp"
+#include "core/settings/image_times.hpp"
 
 namespace glbeam {
 namespace {
@@ -59,7 +60,7 @@ UlmRecipe resolve_ulm(const Acquisition& acquisition, const Settings& settings, 
                    .min_length = chosen.ulm_min_length,
                    .smoothing = chosen.ulm_smoothing},
       .shape = {grid, Quantity::density, "density"},
-      .frame_rate = settings.doppler.frame_rate ? settings.doppler.frame_rate : acquisition.frame_rate};
+      .frame_rate = frame_rate_of(acquisition, settings)};
   for (int index = 0, kept = 0; index < 3; ++index) {
     const int count = grid.counts.at(index);
     if (count == 1) continue;
