@@ -20,5 +20,7 @@ doppler = glbeam.Beamformer(recording, mode="power", **same_filter)
 doppler.save(doppler(recording).mean(axis=0), "power.png", axes=True, height=700, dynamic_range=20)
 
 tracked = points[points["track"] >= 0]
-print(f"{len(np.unique(tracked['track']))} tracks hold {100 * len(tracked) / len(points):.1f} % of the points")
+print(
+    f"{len(np.unique(tracked['track']))} tracks hold {100 * len(tracked) / len(points):.1f} % of the points"
+)
 print(f"The median speed is {np.median(speed[density > 0]) * 1e3:.1f} mm/s")

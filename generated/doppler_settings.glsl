@@ -5,6 +5,7 @@
 #define Mode_velocity 2
 #define Mode_vector 3
 #define Mode_xdoppler 4
+#define Mode_ulm 5
 #define ClutterFilter_none 0
 #define ClutterFilter_polynomial 1
 #define ClutterFilter_svd 2

@@ -6,8 +6,8 @@
 namespace glbeam {
 inline constexpr int max_ensemble = 1024;
 
-enum class Mode { bmode, power, velocity, vector, xdoppler };
-constexpr std::array<std::string_view, 5> enum_names(Mode) { return {"bmode", "power", "velocity", "vector", "xdoppler"}; }
+enum class Mode { bmode, power, velocity, vector, xdoppler, ulm };
+constexpr std::array<std::string_view, 6> enum_names(Mode) { return {"bmode", "power", "velocity", "vector", "xdoppler", "ulm"}; }
 
 enum class ClutterFilter { none, polynomial, svd, butterworth };
 constexpr std::array<std::string_view, 4> enum_names(ClutterFilter) { return {"none", "polynomial", "svd", "butterworth"}; }
@@ -31,7 +31,7 @@ struct DopplerSettings {
 template <class Group, class Visitor>
   requires std::is_same_v<std::remove_const_t<Group>, DopplerSettings>
 void visit_fields(Group& group, Visitor&& visitor) {
-  static constexpr SettingInfo mode_info{"mode", "Complex echoes, or what each ensemble gives: Doppler power, velocity, its vector, or XDoppler.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo mode_info{"mode", "Complex echoes; each ensemble's Doppler power, velocity, its vector or XDoppler; or a map of microbubbles' tracks.", "", 1, 0, 0, 0, 0};
   visitor(mode_info, group.mode);
   static constexpr SettingInfo ensemble_info{"ensemble", "Frames in an ensemble. Default: all, up to 256.", "", 1, 2, 1024, 2, 256};
   visitor(ensemble_info, group.ensemble);
@@ -39,7 +39,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(ensemble_step_info, group.ensemble_step);
   static constexpr SettingInfo clutter_filter_info{"clutter_filter", "What removes tissue from an ensemble. Default: svd, and none for bmode.", "", 1, 0, 0, 0, 0};
   visitor(clutter_filter_info, group.clutter_filter);
-  static constexpr SettingInfo clutter_cutoff_info{"clutter_cutoff", "How many components the clutter filter removes. Default: a tenth of the ensemble.", "", 1, 0, 1023, 0, 64};
+  static constexpr SettingInfo clutter_cutoff_info{"clutter_cutoff", "How many components the clutter filter removes. Default: a tenth of the ensemble, and a fiftieth for ulm.", "", 1, 0, 1023, 0, 64};
   visitor(clutter_cutoff_info, group.clutter_cutoff);
   static constexpr SettingInfo auto_cutoff_info{"auto_cutoff", "Put each ensemble's cut-off at the knee of its singular values.", "", 1, 0, 0, 0, 0};
   visitor(auto_cutoff_info, group.auto_cutoff);
@@ -53,7 +53,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(clutter_order_info, group.clutter_order);
   static constexpr SettingInfo vector_smoothing_info{"vector_smoothing", "The radius over which velocity vectors are averaged. Default: two wavelengths.", "mm", 1e-3, 0, 100, 0, 3};
   visitor(vector_smoothing_info, group.vector_smoothing);
-  static constexpr SettingInfo frame_rate_info{"frame_rate", "Rate of compounded frames, for velocity. Default: as recorded.", "Hz", 1, 0.001, 10000000, 100, 20000};
+  static constexpr SettingInfo frame_rate_info{"frame_rate", "Rate of compounded frames, for velocity and ulm. Default: as recorded.", "Hz", 1, 0.001, 10000000, 100, 20000};
   visitor(frame_rate_info, group.frame_rate);
 }
 

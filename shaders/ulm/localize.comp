@@ -1,5 +1,5 @@
 // Fits a Gaussian of any widths and tilt to the patch round each maximum, by least squares. Its log is a quadric, so
-// the first fit is one to the levels, weighted by power; Gauss-Newton steps then fit the amplitudes themselves.
+// the first fit is one to the levels, weighted by brightness; Gauss-Newton steps then fit the amplitudes themselves.
 //
 // A patch is as wide as its spot. Its samples are a multiple of `spacing` voxels apart, and at most `reach` of them
 // lie to each side.
@@ -16,6 +16,8 @@ const int rounds = 3;
 const float lowest_level = -7.0;
 // Beyond this part of the maximum, a patch would gain more noise than bubble.
 const float patch_edge = 0.45;
+// Of the amplitude. Plain least squares has 2, with which the tails of a real spot pull it towards its voxel.
+const float weight_exponent = 2.5;
 
 int place;
 float top;
@@ -42,7 +44,7 @@ mat3x4 terms_at(vec3 at) {
 }
 
 void add_sample(mat3x4 terms, float level, float expected) {
-  mat3x4 weighted = terms * exp2(2 * expected);
+  mat3x4 weighted = terms * exp2(weight_exponent * expected);
   quadric += weighted * (expected + (exp2(level - expected) - 1) / log(2.0));
   blocks[0] += outerProduct(weighted[0], terms[0]);
   blocks[1] += outerProduct(weighted[0], terms[1]);

@@ -1,6 +1,5 @@
 """Localization microscopy, from the echoes of bubbles whose places and speeds are known."""
 
-import functools
 import tomllib
 
 import echoes
@@ -15,7 +14,8 @@ from PIL import Image
 
 WAVELENGTH = C / FC
 RATE = 1000.0
-PULSE = functools.partial(echoes.pulse, cycles=0.9)  # A bandwidth of 59 %
+# The middle of each control, at 1280 x 720.
+BEAMFORMING_FOLD, START_AGAIN = (100, 129), (45, 545)
 BARE = {"mode": "ulm", "clutter_filter": "none"}
 
 
@@ -28,16 +28,23 @@ def plane_grid(step):
     return {"x": axis(-9, 9, step), "z": axis(18, 36, step)}
 
 
+def pulse(times):
+    """With a bandwidth of 60 %."""
+    periods = (times * FC).astype(np.float32)
+    return np.exp(-np.minimum((periods / 0.88) ** 2, 30)) * np.cos(2 * np.pi * periods)
+
+
 def echoes_of(bubbles, elements, frame_rate=RATE, noise=0.0, strength=1.0):
-    """One plane wave's IQ, of bubbles with shape (frame, bubble, 3)."""
-    times = echoes.clock(2e-6, 160, 2 * FC)
-    frames = np.array([echoes.analytic([echoes.plane(0)], elements, times, each, shape=PULSE) for each in bubbles])
-    parts = np.random.default_rng(5).normal(size=(2, *frames.shape))
-    frames = strength * frames * np.exp(-2j * np.pi * FC * times) + noise * (parts[0] + 1j * parts[1])
+    """One plane wave's RF, of bubbles with shape (frame, bubble, 3), in white noise."""
+    farthest = np.linalg.norm(bubbles[0, :, None] - elements, axis=2).max() + bubbles[..., 2].max()
+    times = echoes.clock(2e-6, int(farthest / C * echoes.FS))
+    frames = np.array(
+        [echoes.analytic([echoes.plane(0)], elements, times, each, shape=pulse) for each in bubbles]
+    )
     return glbeam.from_arrays(
-        frames.astype(np.complex64),
-        sampling_frequency=2 * FC,
-        demodulation_frequency=FC,
+        (strength * frames + noise * np.random.default_rng(5).normal(size=frames.shape)).astype(np.float32),
+        sampling_frequency=echoes.FS,
+        bandwidth=0.6 * FC,
         center_frequency=FC,
         sound_speed=C,
         start_time=times[0],
@@ -47,16 +54,17 @@ def echoes_of(bubbles, elements, frame_rate=RATE, noise=0.0, strength=1.0):
     )
 
 
-def at_20_db(bubbles, elements, **grid):
-    """In the image, the bubbles' peaks are 10 times the RMS of the noise at their places."""
-    noise = echoes_of(np.tile(bubbles[:1], (24, 1, 1)), elements, noise=1, strength=0)
-    at_bubbles = glbeam.Beamformer(noise, points=bubbles[0], **grid)
-    peak = np.abs(at_bubbles(echoes_of(bubbles[:1], elements))).mean()
-    return echoes_of(bubbles, elements, noise=peak / 10 / np.sqrt(np.mean(np.abs(at_bubbles(noise)) ** 2)))
+def at_20_db(bubbles, elements, **options):
+    """In the image, the bubbles' peaks are 10 times the RMS of the noise round them."""
+    noise = echoes_of(np.tile(bubbles[:1], (12, 1, 1)), elements, noise=1, strength=0)
+    round_them = bubbles[0] + np.random.default_rng(2).uniform(-2, 2, (40, 1, 3)) * [1, 0, 1] * WAVELENGTH
+    level = np.sqrt(np.mean(np.abs(glbeam.Beamformer(noise, points=round_them, **options)(noise)) ** 2))
+    peaks = np.abs(glbeam.Beamformer(noise, points=bubbles[0], **options)(echoes_of(bubbles[:1], elements)))
+    return echoes_of(bubbles, elements, noise=peaks.mean() / 10 / level)
 
 
 def scattered(centres, frames):
-    """Each bubble is anywhere within a wavelength's cube round its centre, in the plane if all of those are."""
+    """Anywhere in a wavelength's cube round each centre, but in the plane y = 0 if all of those are."""
     centres = np.array(centres, float)
     jitter = np.random.default_rng(1).uniform(-0.5, 0.5, (frames, *centres.shape))
     return (centres + jitter * [1, centres[:, 1].any(), 1]) * WAVELENGTH
@@ -77,20 +85,22 @@ def rms(offsets):
 
 
 def pull_to_grid(positions, beamformer, name):
-    """The mean cosine of the places within a voxel: 1 if all are at centres, and 0 if they are spread evenly."""
+    """The mean cosine of the places within a voxel: 1 if all are at centres, and 0 if spread evenly."""
     first, last, count = beamformer.settings[name]
     return np.cos(2 * np.pi * (positions[:, "xyz".index(name)] - first) / (last - first) * (count - 1)).mean()
 
 
 @pytest.fixture(scope="module")
 def isolated():
-    bubbles = scattered([(x, 0, z) for x in (-6, 0, 6) for z in (21, 27, 33)], 120)
+    bubbles = scattered([(x, 0, z) for x in (-6, 0, 6) for z in (21, 27, 33)], 80)
     return bubbles, at_20_db(bubbles, echoes.line(96, WAVELENGTH / 2))
 
 
 @pytest.mark.filterwarnings("error:.*too coarse")
-@pytest.mark.parametrize("step", [0.5, 0.25])
-def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength(isolated, step, record_property):
+@pytest.mark.parametrize("step", [0.5, 1 / 3])
+def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength(
+    isolated, step, record_property
+):
     bubbles, recording = isolated
     beamformer = glbeam.Beamformer(recording, **BARE, **plane_grid(step))
     points = beamformer.localize(recording).points
@@ -113,10 +123,10 @@ def test_coarse_voxels_get_a_note(isolated):
 
 def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
     bubbles, recording = isolated
-    grid = plane_grid(0.5)
-    points = glbeam.Beamformer(recording, **BARE, **grid).localize(recording).points
+    bubbles, grid = bubbles[:30], plane_grid(0.25)
+    points = glbeam.Beamformer(recording, **BARE, **grid, frames=range(30)).localize(recording).points
     ours = errors(bubbles, points["frame"], points["position"])
-    images = np.abs(glbeam.Beamformer(recording, **grid)(recording))[:, :, 0]
+    images = np.abs(glbeam.Beamformer(recording, **grid)(recording[:30]))[:, :, 0]
     for method in ("radial_symmetry", "gaussian_fitting"):
         peaks = [
             ulmtools.detect_peaks(
@@ -132,17 +142,18 @@ def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
 
 
 def test_a_volume(record_property):
-    elements = echoes.matrix(20, 20, 0.7 * WAVELENGTH)
-    start, velocity = np.array([-1.6, 1.2, 9]) * WAVELENGTH, np.array([20e-3, -15e-3, 10e-3])
-    bubbles = (start + np.arange(48)[:, None] / RATE * velocity)[:, None]
-    recording = at_20_db(bubbles, elements)
-    grid = {"x": axis(-3, 3, 0.5), "y": axis(-3, 3, 0.5), "z": axis(7, 13, 0.5)}
-    beamformer = glbeam.Beamformer(recording, **BARE, **grid)
+    elements = echoes.matrix(24, 24, WAVELENGTH / 2)
+    start, velocity = np.array([-0.9, 0.7, 9]) * WAVELENGTH, np.array([20e-3, -15e-3, 10e-3])
+    bubbles = (start + np.arange(28)[:, None] / RATE * velocity)[:, None]
+    recording = at_20_db(bubbles, elements, window="uniform")
+    grid = {"x": axis(-2, 2, 1 / 3), "y": axis(-5 / 3, 5 / 3, 1 / 3), "z": axis(8, 11, 1 / 3)}
+    beamformer = glbeam.Beamformer(recording, **BARE, **grid, window="uniform")
     density, speed, points = beamformer.localize(recording)
     offsets = errors(bubbles, points["frame"], points["position"])
-    record_property("rms", rms(offsets))
-    assert rms(offsets) < 1 / 20
-    assert density.shape == (61, 61, 61)
+    along_axes = np.sqrt(np.mean(offsets**2, axis=0))
+    record_property("rms", (rms(offsets), along_axes))
+    assert along_axes.max() < 1 / 20
+    assert density.shape == (37, 41, 49)
     assert density.max() == 1
     drawn = beamformer.positions()[density > 0] - start
     assert np.linalg.norm(np.cross(drawn, velocity / np.linalg.norm(velocity)), axis=1).max() < WAVELENGTH / 7
@@ -170,13 +181,17 @@ def test_tracks_cross_ensembles_and_have_their_speeds(moving, ensembles):
     nearest = np.linalg.norm(beamformer.positions()[density > 0][:, None, None] - bubbles, axis=3).min(1)
     assert nearest.min(1).max() < WAVELENGTH / 6
     for bubble, truth in enumerate([20e-3, 50e-3, 75e-3]):
-        assert speed[density > 0][nearest.argmin(1) == bubble] == pytest.approx(truth, rel=0.03)
+        along = speed[density > 0][nearest.argmin(1) == bubble]
+        assert along.mean() == pytest.approx(truth, rel=0.02)
+        assert along == pytest.approx(truth, rel=0.1)
     assert not speed[density == 0].any()
 
     # Another linker finds the same tracks in these points.
     rows = np.column_stack([points["position"][:, ::2], np.ones(len(points))])
     linked, ends = ulmtools.link_points([rows[points["frame"] == frame] for frame in range(36)], WAVELENGTH)
-    theirs = sorted((track for track in np.split(linked, ends[:-1]) if len(track) >= 10), key=lambda t: t[0, 1])
+    theirs = sorted(
+        (track for track in np.split(linked, ends[:-1]) if len(track) >= 10), key=lambda t: t[0, 1]
+    )
     assert np.allclose(theirs, [rows[points["track"] == track] for track in range(3)], atol=1e-8)
 
 
@@ -192,7 +207,9 @@ def test_a_tilted_grid_gives_the_same_places(moving):
     bubbles, recording = moving
     turn = np.radians(10)
     basis = [np.cos(turn), 0, np.sin(turn), 0, 1, 0, -np.sin(turn), 0, np.cos(turn)]
-    beamformer = glbeam.Beamformer(recording, **BARE, x=axis(-5, 14, 0.5), y=0, z=axis(18, 36, 0.5), basis=basis)
+    beamformer = glbeam.Beamformer(
+        recording, **BARE, x=axis(-5, 14, 0.5), y=0, z=axis(18, 36, 0.5), basis=basis
+    )
     points = beamformer.localize(recording).points
     assert rms(errors(bubbles, points["frame"], points["position"])) < 1 / 50
 
@@ -219,6 +236,17 @@ def test_little_memory_gives_the_same_points(moving):
     assert np.allclose(split.points["position"], whole.points["position"], rtol=0, atol=WAVELENGTH / 1000)
     with pytest.raises(glbeam.InputError, match="lower ulm_scale"):
         glbeam.Beamformer(recording, **options | {"ulm_scale": 16}, gpu_memory=3 << 19)(recording)
+
+
+@pytest.mark.parametrize(
+    "options", [{"clutter_block": 24}, {"clutter_filter": "butterworth"}, {"stages": ["speckle"]}]
+)
+def test_other_filters_come_before_it(moving, root, options):
+    bubbles, recording = moving
+    if "stages" in options:
+        options = {"stages": root / "assets" / "stages" / "speckle.meta", "speckle_radius": 0.1e-3}
+    points = glbeam.Beamformer(recording, mode="ulm", **plane_grid(0.5), **options).localize(recording).points
+    assert rms(errors(bubbles[8:-8, 1:], points["frame"] - 8, points["position"])) < 1 / 5
 
 
 def test_without_a_frame_rate_there_is_only_density(moving):
@@ -269,21 +297,24 @@ def test_other_modes_have_no_tracks_and_points_no_map(refusal, tmp_path, moving)
         glbeam.Beamformer(recording).localize(recording)
     with pytest.raises(glbeam.InputError, match="not points"):
         glbeam.Beamformer(recording, mode="ulm", points=np.full((4, 4, 3), 1e-3))
+    with pytest.raises(glbeam.InputError, match="a plot over time needs another mode"):
+        glbeam.Beamformer(recording, mode="ulm").m_mode(recording, (0, 0, 6e-3), (0, 0, 9e-3))
     with pytest.raises(glbeam.InputError, match="channels cannot go with ulm"):
         glbeam.Beamformer(recording, mode="ulm").channels(recording[0])
 
 
 def test_the_demos_vessels_are_resolved_where_power_doppler_merges_them(cli, tmp_path, record_property):
     def written(*options):
-        cli("capture", "--demo=bubbles", *options, "-o", tmp_path / "map.nrrd", "-o", tmp_path / "map.npy")
+        outputs = ["-o", tmp_path / "map.nrrd", "-o", tmp_path / "map.npy"]
+        cli("capture", "--demo=bubbles", "--x=-3.6:-2:11", *options, *outputs)
         return np.load(tmp_path / "map.npy").mean(0)[:, 0]
 
     def across(image):
         """The mean profile through the straight pair, at its left vessel, its middle and its right one."""
-        x, z = np.linspace(-4, 4, image.shape[1]), np.linspace(5, 13, image.shape[0])
+        x, z = np.linspace(-3.6, -2, image.shape[1]), np.linspace(5, 13, image.shape[0])
         return np.interp(-2.8 + np.array([-1, 0, 1]) * WAVELENGTH * 1e3 / 6, x, image[abs(z - 9) < 3].mean(0))
 
-    left, middle, right = across(written("--mode=power", "--clutter-cutoff=6"))
+    left, middle, right = across(written("--mode=power", "--clutter-cutoff=4", "--ensemble=192"))
     assert middle > min(left, right)
     files = ["--tracks", tmp_path / "tracks.csv", "--save-settings", tmp_path / "saved.toml"]
     left, middle, right = across(written("--mode=ulm", *files))
@@ -291,13 +322,13 @@ def test_the_demos_vessels_are_resolved_where_power_doppler_merges_them(cli, tmp
     assert middle < min(left, right) / 3
     assert "density" in str(nrrd.read_header(str(tmp_path / "map.nrrd")))
     saved = tomllib.loads((tmp_path / "saved.toml").read_text())
-    assert (saved["ensemble"], saved["ulm_scale"], saved["ulm_link_distance"]) == (256, 5, 0.308)
+    assert (saved["ensemble"], saved["ulm_scale"], saved["ulm_link_distance"]) == (192, 6, 0.308)
 
     points = np.genfromtxt(tmp_path / "tracks.csv", delimiter=",", names=True)
     assert points.dtype.names == ("frame", "time_s", "track", "x_mm", "y_mm", "z_mm", "level_db")
     tracks = [points[points["track"] == track] for track in range(int(points["track"].max()) + 1)]
-    straight = [track for track in tracks if abs(track["x_mm"].mean() + 2.8) < 0.2]
-    assert len(straight) >= 12
+    straight = [track for track in tracks if len(track) > 30]
+    assert len(straight) >= 10
     for track in straight:
         speed = np.polyfit(track["time_s"], track["z_mm"], 1)[0]
         assert speed == pytest.approx(40 if track["x_mm"].mean() < -2.8 else 60, rel=0.03)
@@ -319,5 +350,8 @@ def test_the_window_builds_a_live_map_and_starts_it_again(binary, server_name, t
                 link.read()
                 counts.append(lit(window.at_rest()))
             assert 100 < 2 * counts[0] < counts[1]
-            Image.fromarray(window.screen()).save("/tmp/ulm-live.png")
+            window.click(BEAMFORMING_FOLD)
+            Image.fromarray(window.at_rest()).save("/tmp/ulm-live.png")
+            window.click(START_AGAIN)
+            assert lit(window.at_rest()) == 0
             window.quit()

@@ -82,9 +82,10 @@ Eigen::VectorXd fitted_quadric(const SpotPatch& patch, const VoxelBox& samples,
     }
     const double expected =
         earlier.size() == 0 ? patch.at(at) : std::clamp(std::exp(row.dot(earlier)), 1.0 / 128, 2.0);
+    const double weight = std::pow(expected, 2.5);
     for (int i = 0; i < terms; ++i) {
-      for (int j = 0; j < terms; ++j) normal(i, j) += expected * expected * row[i] * row[j];
-      right[i] += expected * row[i] * (expected * std::log(expected) + patch.at(at) - expected);
+      for (int j = 0; j < terms; ++j) normal(i, j) += weight * row[i] * row[j];
+      right[i] += weight * row[i] * (std::log(expected) + patch.at(at) / expected - 1);
     }
   }
   return normal.llt().solve(right);

@@ -76,15 +76,29 @@ settings = {
   'width', 'Display', 'int', '', 16, 8192, false
   'height', 'Display', 'int', '', 16, 8192, false
   'axes', 'Display', 'bool', '', -Inf, Inf, false
+  'target_count', 'Display', 'int', '', 1, 1000000, false
+  'target_threshold', 'Display', 'real', 'dB', 0, 800, false
   'crop_to_sector', 'Display', 'bool', '', -Inf, Inf, false
   'mode', 'Doppler', 'word', '', -Inf, Inf, false
   'ensemble', 'Doppler', 'int', '', 2, 1024, false
   'ensemble_step', 'Doppler', 'int', '', 1, 1000000, false
   'clutter_filter', 'Doppler', 'word', '', -Inf, Inf, false
   'clutter_cutoff', 'Doppler', 'int', '', 0, 1023, false
+  'auto_cutoff', 'Doppler', 'bool', '', -Inf, Inf, false
+  'clutter_upper_cutoff', 'Doppler', 'int', '', 1, 1024, true
+  'clutter_block', 'Doppler', 'int', '', 4, 65535, false
+  'clutter_frequency', 'Doppler', 'real', 'Hz', 0.0001, 5000000, false
+  'clutter_order', 'Doppler', 'int', '', 1, 16, false
+  'vector_smoothing', 'Doppler', 'real', 'mm', 0, 100, false
   'frame_rate', 'Doppler', 'real', 'Hz', 0.001, 10000000, false
   'acquisition', 'Source', 'int', '', 0, 1000000, true
   'frames', 'Source', 'span', '', -Inf, Inf, true
+  'ulm_map', 'Localization', 'word', '', -Inf, Inf, false
+  'ulm_threshold', 'Localization', 'real', 'dB', -800, 800, false
+  'ulm_link_distance', 'Localization', 'real', 'mm', 0.0001, 1000, false
+  'ulm_min_length', 'Localization', 'int', '', 2, 100000, false
+  'ulm_smoothing', 'Localization', 'int', '', 2, 1000, false
+  'ulm_scale', 'Localization', 'int', '', 1, 64, false
 };
 % Each unit, and its size in SI units.
 units = {
