@@ -90,7 +90,7 @@ double spots_error_db(const SpotSearch& search, const std::vector<Spot>& spots) 
 }
 
 Result time_ulm(Bench& bench) {
-  constexpr int ensembles = 10;
+  const int ensembles = bench.limits.software ? 1 : 10;
   const Job job = ulm_job(ensembles * ulm_ensemble);
   Executor executor(bench.programs, bench.limits);
   FilteredBubbles frames(executor, job.recipe.grid, ensembles);

@@ -101,6 +101,7 @@ typename Shader::Uniforms Painter::prepare(const Scene& scene, const DisplaySett
                         settings.flow_level.value_or(0) / decibels_per_octave,
                         settings.velocity_range.value_or(default_velocity_range)),
       .background = glm::vec3(background.red, background.green, background.blue) / 255.0F};
+  if (scene.shape.quantity == Quantity::speed) uniforms.tone.x = -1;
   if (scene.sector) place_sector(uniforms, *scene.sector, scene.box());
   return uniforms;
 }

@@ -156,7 +156,8 @@ std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int poi
     const std::optional<Vec3> index = scene.index_at(position);
     if (!index) continue;
     readings.push_back({.position = frame.world(frame.index(position)), .point = point});
-    indices.emplace_back(*index, 0);
+    // A speed must not be mixed with the zeros beside its track.
+    indices.emplace_back(scene.shape.quantity == Quantity::speed ? glm::round(*index) : *index, 0);
   }
   const std::vector<float> amplitudes = scene.envelope.sample(indices);
   for (std::size_t point = 0; point < readings.size(); ++point)

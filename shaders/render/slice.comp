@@ -18,12 +18,15 @@ void main() {
     return;
   }
   float sum = 0.0;
+  int count = 0;
   for (int row = 0; row < subsamples.y; ++row) {
     for (int column = 0; column < subsamples.x; ++column) {
       vec2 shift = (vec2(column, row) + 0.5) / vec2(subsamples) - 0.5;
-      sum += value_in_box(envelope, index + shift.x * per_column + shift.y * per_row);
+      float value = value_in_box(envelope, index + shift.x * per_column + shift.y * per_row);
+      sum += value;
+      if (value > 0 || !has_holes()) ++count;
     }
   }
-  vec3 color = surface_color(sum / (subsamples.x * subsamples.y), index);
+  vec3 color = surface_color(sum / max(count, 1), index);
   paint(cover < 1 ? mix(background, color, cover) : color);
 }

@@ -2,12 +2,19 @@
 // image's grid unless that is a sector, and a level is in octaves above white.
 //
 //   gain      the level of amplitude 1, as a plane over the indices: white level, gain and depth gain in one
-//   tone      the dynamic range in octaves (0 for linear), gamma, the flow's level in octaves, the velocity range
+//   tone      the dynamic range in octaves (0 for linear, -1 for a map of speed), gamma,
+//             the flow's level in octaves, the velocity range
 //   palettes  256 colours of brightness, then 256 of velocity
 #include "render/envelope.glsl"
 #include "render/scan_conversion.glsl"
 
-float value_in_box(sampler3D image, vec3 index) { return value_at(image, image_index(index)); }
+// In a map of speed, 0 means that no track is there. Mixed with that, a vessel would look slower than it is.
+bool has_holes() { return tone.x < 0; }
+
+float value_in_box(sampler3D image, vec3 index) {
+  index = image_index(index);
+  return value_at(image, has_holes() ? round(index) : index);
+}
 
 float gain_at(vec3 index) { return dot(gain.xyz, index) + gain.w; }
 

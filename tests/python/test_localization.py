@@ -1,5 +1,6 @@
 """Localization microscopy, from the echoes of bubbles whose places and speeds are known."""
 
+import json
 import tomllib
 
 import echoes
@@ -10,12 +11,11 @@ import pytest
 import ulmtools
 from desktop import open_window, x_server
 from echoes import FC, C
-from PIL import Image
 
 WAVELENGTH = C / FC
 RATE = 1000.0
 # The middle of each control, at 1280 x 720.
-BEAMFORMING_FOLD, START_AGAIN = (100, 129), (45, 545)
+BEAMFORMING_FOLD, START_AGAIN = (100, 129), (49, 528)
 BARE = {"mode": "ulm", "clutter_filter": "none"}
 
 
@@ -195,6 +195,21 @@ def test_tracks_cross_ensembles_and_have_their_speeds(moving, ensembles):
     assert np.allclose(theirs, [rows[points["track"] == track] for track in range(3)], atol=1e-8)
 
 
+@pytest.mark.parametrize("width", [100, 700])
+def test_a_thin_track_has_the_colour_of_its_speed(moving, width):
+    beamformer = glbeam.Beamformer(moving[1], **BARE, **plane_grid(0.5), ulm_map="speed")
+    speed = np.zeros(beamformer.shape)
+    speed[20:160, 0, 91] = 0.04
+    picture = beamformer.draw(speed, velocity_range=0.1, colormap="gray", axes=False, width=width)
+    assert set(np.unique(picture.pixels[5:-5, 5:-5, 0])) == {0, 102}
+
+
+def test_the_bench_finds_every_bubble(cli):
+    (result,) = json.loads(cli("bench", "ulm", "--json").stdout)["workloads"]
+    assert result["points"] in (10_000, 100_000)
+    assert result["error_db"] < -80
+
+
 def test_frames_that_are_skipped_end_the_tracks(moving):
     recording = moving[1]
     beamformer = glbeam.Beamformer(recording, **BARE, **plane_grid(0.5), ensemble=12, ensemble_step=13)
@@ -351,7 +366,7 @@ def test_the_window_builds_a_live_map_and_starts_it_again(binary, server_name, t
                 counts.append(lit(window.at_rest()))
             assert 100 < 2 * counts[0] < counts[1]
             window.click(BEAMFORMING_FOLD)
-            Image.fromarray(window.at_rest()).save("/tmp/ulm-live.png")
+            window.at_rest()
             window.click(START_AGAIN)
             assert lit(window.at_rest()) == 0
             window.quit()

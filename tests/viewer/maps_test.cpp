@@ -80,7 +80,7 @@ class MapsTest : public testing::Test {
   std::optional<Viewer> viewer_;
 };
 
-TEST_F(MapsTest, AFilesMapIsDrawnWhileItGrowsAndIsLinkedAgainWithoutBeamforming) {
+TEST_F(MapsTest, AFilesMapIsDrawnWhileItGrowsAndIsLinkedAgainAtOnce) {
   Settings settings = map_settings();
   settings.source.frames = Span{0, 100};
   viewer_->open(bubbles_demo, settings);
@@ -89,11 +89,12 @@ TEST_F(MapsTest, AFilesMapIsDrawnWhileItGrowsAndIsLinkedAgainWithoutBeamforming)
   EXPECT_EQ(whole.frames, 100U);
   EXPECT_GT(whole.tracks, 1U);
 
+  drawn_.clear();
   settings.ulm.ulm_min_length = 101;
   viewer_->set_settings(settings);
   EXPECT_EQ(shown().tracks, 0U);
   EXPECT_EQ(shown().points, whole.points);
-  EXPECT_TRUE(viewer_->status().passes.empty());
+  EXPECT_THAT(drawn_, testing::ElementsAre(100U));
   EXPECT_EQ(in_one_go({0, 100}), whole);
 }
 

@@ -107,7 +107,8 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
     if (const std::optional<double> rate = frame_rate_of(acquisition, settings))
       doppler.clutter_frequency = doppler.clutter_frequency.value_or(default_high_pass * *rate);
   }
-  if (uses_frame_rate(doppler) && !doppler.frame_rate) doppler.frame_rate = acquisition.frame_rate;
+  if ((uses_frame_rate(doppler) || doppler.mode == Mode::ulm) && !doppler.frame_rate)
+    doppler.frame_rate = acquisition.frame_rate;
   return resolved;
 }
 
