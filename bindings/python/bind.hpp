@@ -71,6 +71,7 @@ std::vector<std::string> compute(BeamformerHandle& self, const SourceHandle& sou
 void bind_settings(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_beamformer(nb::module_& module);
+void bind_localization(nb::module_& module);
 void bind_results(nb::module_& module);
 void bind_flow(nb::module_& module);
 

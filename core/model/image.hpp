@@ -11,8 +11,8 @@ namespace glbeam {
 
 /// What a voxel holds, which decides how it is drawn: `echo` is a complex float, `vector` a velocity along x,
 /// y and z, and the others one float. An `amplitude` may have a sign. A `coherence` lies between -1 and 1,
-/// and only its positive part is drawn.
-enum class Quantity { echo, power, velocity, amplitude, coherence, vector };
+/// and only its positive part is drawn. A `density` counts tracks, and a `speed` is theirs, in m/s.
+enum class Quantity { echo, power, velocity, amplitude, coherence, vector, density, speed };
 
 struct ImageShape {
   Grid grid;

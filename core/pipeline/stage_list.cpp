@@ -10,6 +10,7 @@
 #include "core/stages/doppler/block_stage.hpp"
 #include "core/stages/doppler/xdoppler_stage.hpp"
 #include "core/stages/transmits/stage.hpp"
+#include "core/stages/ulm/stage.hpp"
 #include "core/stages/user/image_stage.hpp"
 #include "core/stages/vector/stage.hpp"
 
@@ -45,7 +46,9 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
   const auto add_doppler = [&] {
     if (std::exchange(needs_doppler, false)) list.push_back(doppler_stage(settings.doppler));
   };
-  if (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty())
+  const bool localizes = settings.doppler.mode == Mode::ulm;
+  if (localizes ||
+      (settings.doppler.mode == Mode::bmode && stages_on(StagePlace::ensemble, settings.stages).empty()))
     add_doppler();
   for (std::size_t index = 0; index < settings.stages.size(); ++index) {
     const StagePlace place = settings.stages[index].definition->place;
@@ -53,6 +56,7 @@ std::vector<ListedStage> list_stages(const Settings& settings) {
     if (place == StagePlace::ensemble) add_doppler();
   }
   add_doppler();
+  if (localizes) list.push_back(listed<UlmStage>("ulm"));
   return list;
 }
 
@@ -72,6 +76,7 @@ Settings up_to_channels(Settings settings) {
   settings.beamform.per_transmit = false;
   settings.beamform.average = 1;
   settings.doppler = {};
+  settings.ulm = {};
   settings.stages = stages_on(StagePlace::traces, settings.stages);
   return settings;
 }
@@ -79,7 +84,7 @@ Settings up_to_channels(Settings settings) {
 bool depends_on_grid(const Settings& settings) {
   const auto has_neighbours = [](const UserStage& stage) { return stage.definition->reach > 0; };
   return chosen_clutter_filter(settings.doppler) == ClutterFilter::svd ||
-         settings.doppler.mode == Mode::vector ||
+         settings.doppler.mode == Mode::vector || settings.doppler.mode == Mode::ulm ||
          averages_depths(settings.beamform.beamformer.value_or(Beamformer::das)) ||
          std::ranges::any_of(stages_on(StagePlace::channels, settings.stages), has_neighbours) ||
          std::ranges::any_of(stages_on(StagePlace::image, settings.stages), has_neighbours);

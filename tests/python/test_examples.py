@@ -46,6 +46,12 @@ def test_the_functional_series_follows_its_stimulus(run):
     assert (below, above) == pytest.approx((0, 56), abs=20)
 
 
+def test_localization_tracks_the_demos_bubbles(run):
+    tracked, speed = run("localization.py", "power.png", "density.png", "speed.png")
+    assert tracked > 80
+    assert speed == pytest.approx(50, rel=0.03)
+
+
 @pytest.mark.parametrize(("page", "count"), [("research.md", 5), ("media.md", 1), ("flow.md", 2)])
 def test_the_manuals_examples_run(root, tmp_path, page, count):
     examples = re.findall(r"```python\n(.*?)```", (root / "docs" / page).read_text(), re.DOTALL)

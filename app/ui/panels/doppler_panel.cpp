@@ -66,8 +66,8 @@ void draw_doppler(Workspace& workspace) {
     form.row("ensemble", 2, std::max(frames, 3.0));
     form.row("ensemble_step", 1, ensemble);
   }
-  if (settings.mode == Mode::velocity || settings.mode == Mode::vector || settings.clutter_frequency ||
-      settings.frame_rate)
+  if (settings.mode == Mode::velocity || settings.mode == Mode::vector || settings.mode == Mode::ulm ||
+      settings.clutter_frequency || settings.frame_rate)
     form.rows({"frame_rate"});
   if ((has_components || settings.auto_cutoff || settings.clutter_upper_cutoff || settings.clutter_block) &&
       fold("Automatic and upper cut-off, blocks")) {

@@ -4,6 +4,7 @@ from . import _native, live
 from ._arrays import from_arrays
 from ._beamformer import Beamformer, devices
 from ._flow import Filtered, TimePlot, filter_clutter
+from ._localization import Localization
 from ._native import InputError
 from ._recording import Recording, demo, load
 from ._results import Contrast, Picture, Target
@@ -14,6 +15,7 @@ __all__ = [
     "Contrast",
     "Filtered",
     "InputError",
+    "Localization",
     "Picture",
     "Recording",
     "Target",

@@ -23,7 +23,9 @@ bool finds_cutoff(const DopplerSettings& settings) {
 
 int chosen_cutoff(const DopplerSettings& settings, int frames) {
   if (!has_components(settings) || finds_cutoff(settings)) return 0;
-  const int cutoff = settings.clutter_cutoff.value_or((frames + 9) / 10);
+  // A few bubbles are strong components themselves.
+  const int cutoff =
+      settings.clutter_cutoff.value_or(settings.mode == Mode::ulm ? (frames + 49) / 50 : (frames + 9) / 10);
   if (cutoff >= frames) {
     throw InputError("a clutter cut-off of {} leaves nothing of an ensemble of {} frames", cutoff, frames);
   }
@@ -65,6 +67,7 @@ DopplerRecipe resolve_doppler(const Acquisition& acquisition, const Settings& se
   const DopplerSettings& doppler = settings.doppler;
   const int frames = static_cast<int>(selection.frames_per_image);
   DopplerRecipe own{doppler.mode, frames, chosen_clutter_filter(doppler), chosen_cutoff(doppler, frames)};
+  if (own.mode == Mode::ulm) own.mode = Mode::bmode;  // A later stage takes the filtered frames.
   if (doppler.mode == Mode::velocity || doppler.mode == Mode::vector)
     own.velocity_per_radian = velocity_per_radian(acquisition, settings, recipe);
   if (uses_frame_rate(doppler)) own.frame_rate = required_frame_rate(acquisition, doppler);
@@ -88,7 +91,8 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
   Settings resolved = settings;
   resolved.beamform = resolved_settings(acquisition, settings.beamform);
   // The renderer chooses so too, once it has the image.
-  if (!resolved.display.compression && !is_coherence(resolved.beamform.beamformer.value_or(Beamformer::das)))
+  if (!resolved.display.compression && settings.doppler.mode != Mode::ulm &&
+      !is_coherence(resolved.beamform.beamformer.value_or(Beamformer::das)))
     resolved.display.compression = Compression::log;
   if (!uses_ensembles(settings)) return resolved;
   DopplerSettings& doppler = resolved.doppler;
@@ -103,7 +107,8 @@ Settings resolved_settings(const Acquisition& acquisition, const Settings& setti
     if (const std::optional<double> rate = frame_rate_of(acquisition, settings))
       doppler.clutter_frequency = doppler.clutter_frequency.value_or(default_high_pass * *rate);
   }
-  if (uses_frame_rate(doppler) && !doppler.frame_rate) doppler.frame_rate = acquisition.frame_rate;
+  if ((uses_frame_rate(doppler) || doppler.mode == Mode::ulm) && !doppler.frame_rate)
+    doppler.frame_rate = acquisition.frame_rate;
   return resolved;
 }
 

@@ -93,6 +93,12 @@ settings = {
   'frame_rate', 'Doppler', 'real', 'Hz', 0.001, 10000000, false
   'acquisition', 'Source', 'int', '', 0, 1000000, true
   'frames', 'Source', 'span', '', -Inf, Inf, true
+  'ulm_map', 'Localization', 'word', '', -Inf, Inf, false
+  'ulm_threshold', 'Localization', 'real', 'dB', -800, 800, false
+  'ulm_link_distance', 'Localization', 'real', 'mm', 0.0001, 1000, false
+  'ulm_min_length', 'Localization', 'int', '', 2, 100000, false
+  'ulm_smoothing', 'Localization', 'int', '', 2, 1000, false
+  'ulm_scale', 'Localization', 'int', '', 1, 64, false
 };
 % Each unit, and its size in SI units.
 units = {
