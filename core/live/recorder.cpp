@@ -4,10 +4,11 @@
 
 namespace glbeam::live {
 
-void Recorder::start(const std::filesystem::path& file) {
+void Recorder::start(const std::filesystem::path& file, bool replaces) {
   check_recording_name(file);
   const std::scoped_lock lock(writing_, reporting_);
   first_file_ = file;
+  replaces_ = replaces;
   series_.clear();
   status_ = {.on = true};
 }
@@ -24,7 +25,7 @@ RecordingStatus Recorder::status() const {
 
 std::filesystem::path Recorder::next_file(const Setup& setup) const {
   const std::string extension = recording_extension(setup);
-  if (series_.empty() && first_file_.extension() == extension) return first_file_;
+  if (replaces_ && series_.empty() && first_file_.extension() == extension) return first_file_;
   const auto exists = [](const std::filesystem::path& file) { return std::filesystem::exists(file); };
   for (std::size_t number = series_.size() + 1;; ++number) {
     auto file = first_file_.parent_path() /

@@ -23,8 +23,8 @@ struct RecordingStatus {
 class Recorder {
  public:
   /// Frames of another block or meaning than the first go to NAME-2 and so on; those replace no file.
-  /// Throws an InputError if `file` cannot be written.
-  void start(const std::filesystem::path& file);
+  /// Nor does the first, unless `replaces`. Throws an InputError if `file` cannot be written.
+  void start(const std::filesystem::path& file, bool replaces = true);
   void stop();
   [[nodiscard]] RecordingStatus status() const;
 
@@ -43,8 +43,9 @@ class Recorder {
   std::filesystem::path write(const std::shared_ptr<const Setup>& setup, std::span<const std::byte> frame,
                               int block);
 
-  std::mutex writing_;  ///< Guards the next two, and is held for as long as the disk takes.
+  std::mutex writing_;  ///< Guards the next three, and is held for as long as the disk takes.
   std::filesystem::path first_file_;
+  bool replaces_ = true;
   std::map<std::pair<int, std::vector<std::byte>>, Series> series_;  ///< By block and meaning.
   mutable std::mutex reporting_;
   RecordingStatus status_;

@@ -86,7 +86,7 @@ class Server {
   void process(const Frame& frame);
   void process(Stream& stream, const Frame& push);
   /// For the recorders and the ring. Null without a window.
-  std::shared_ptr<Clip> keep_frames(Stream& stream, const Span& frames, std::size_t client);
+  std::shared_ptr<Clip> keep_frames(Stream& stream, const Span& frames);
   void reload_shaders(gl::Programs& programs);
   void pass_on_warnings();
 

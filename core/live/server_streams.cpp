@@ -1,5 +1,4 @@
 // What the requests of glbeam.h lead to.
-#include <climits>
 #include <cstring>
 
 #include "core/io/settings_file.hpp"
@@ -69,7 +68,7 @@ void switch_recorder(Recorder& recorder, const std::vector<std::string>& texts) 
     if (std::filesystem::exists(each))
       throw InputError("{} exists, and a recording replaces nothing", each.string());
   }
-  recorder.start(file);
+  recorder.start(file, false);
 }
 
 }  // namespace
@@ -129,15 +128,16 @@ void Server::queue_push(const PeerPointer& peer, const Request& request, const D
             });
 }
 
-std::shared_ptr<Clip> Server::keep_frames(Stream& stream, const Span& frames, std::size_t client) {
+std::shared_ptr<Clip> Server::keep_frames(Stream& stream, const Span& frames) {
   if (!options_.on_frame && !recorder_.status().on && !stream.recorder().status().on) return nullptr;
   const std::shared_ptr<const Setup>& setup = stream.setup();
   std::shared_ptr<Clip> clip;
   stream_frame_.resize(setup->acquisition.raw.frame_bytes());
   for (std::size_t frame = frames.begin; frame < frames.end; ++frame) {
     stream.frames().read(frame, stream_frame_);
-    stream.recorder().add(setup, stream_frame_);
-    recorder_.add(setup, stream_frame_, -1 - static_cast<int>(client % INT_MAX));
+    // After a restart they go to another file, so that no ensemble spans the pause there either.
+    stream.recorder().add(setup, stream_frame_, stream.run());
+    recorder_.add(setup, stream_frame_, stream.run());
     if (options_.on_frame) clip = ring_.add(setup, stream.run(), stream_frame_);
   }
   return clip;
@@ -149,7 +149,7 @@ void Server::process(Stream& stream, const Frame& push) {
   processor_->make_room(stream.pipeline(),
                         std::max(setup.gpu_bytes, stream.pipeline().executor().allocated_bytes()));
   const Span frames = stream.take(push.setup, push.samples);
-  const std::shared_ptr<Clip> clip = keep_frames(stream, frames, push.client);
+  const std::shared_ptr<Clip> clip = keep_frames(stream, frames);
   Stream::Newest newest;
   if (!stream.compute(newest, [&](double /*done*/) { return !stopping_; })) return;
 

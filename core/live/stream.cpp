@@ -76,6 +76,7 @@ void Stream::configure(const std::shared_ptr<const Setup>& setup, std::size_t pu
     forget();
     in_use_ = setup;
   }
+  if (frames_ && pipeline_.selection().gathered) return;  // Another ensemble would start the map again.
   if (uses_ensembles(setup->settings) && !setup->settings.doppler.ensemble) {
     if (pushed_frames < 2)
       throw InputError("a push of one frame is no ensemble; set ensemble, or push more at once");

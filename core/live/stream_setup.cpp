@@ -129,7 +129,11 @@ std::shared_ptr<const Setup> StreamChecker::check(std::string_view texts, const 
 
   const Recipe recipe = resolve(setup.acquisition, setup.settings.beamform);
   const FrameSelection selection = select_frames(setup.settings, endless_frames);
-  if (uses_ensembles(setup.settings)) resolve_doppler(setup.acquisition, setup.settings, recipe, selection);
+  if (Settings trial = setup.settings; uses_ensembles(trial)) {
+    // The default cut-off follows the ensemble, which only a push may tell.
+    if (!trial.doppler.ensemble) trial.doppler.clutter_cutoff = trial.doppler.clutter_cutoff.value_or(0);
+    resolve_doppler(setup.acquisition, trial, recipe, selection);
+  }
   if (selection.gathered) resolve_ulm(setup.acquisition, setup.settings, recipe);
   if (setup.settings.beamform.algorithm == Algorithm::factorized)
     SumChooser().choose(recipe, Algorithm::factorized, budget.limits);

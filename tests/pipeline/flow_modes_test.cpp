@@ -58,7 +58,9 @@ TEST(FlowFilters, SingularVectorsAreOrthonormalAlsoWhereValuesRepeat) {
   constexpr int frames = 60;
   const ClutterBasis axes = polynomial_basis(frames, frames);
   std::vector<Complex> gram(std::size_t{frames} * frames);
-  const auto strength = [](int k) { return k < 2 ? 1e12 : k < 20 ? 1e3 * (20 - k / 3) : k < 40 ? 1.0 : 0.0; };
+  const auto strength = [](int k) {
+    return k < 2 ? 1e12 : k < 20 ? 1e3 * (20 - std::floor(k / 3.0)) : k < 40 ? 1.0 : 0.0;
+  };
   const auto axis = [&](int k, int n) { return axes.vectors[k * frames + n] * phasor(0.01 * n * n); };
   for (int k = 0; k < frames; ++k) {
     for (int entry = 0; entry < frames * frames; ++entry)

@@ -108,6 +108,15 @@ def test_a_beamformer_filters_as_that_does_and_gives_its_singular_values(cli):
     assert "vector_smoothing has an effect only" in said
 
 
+def test_a_streams_default_cutoff_follows_its_pushes():
+    recording, keywords = glbeam.demo("flow"), {**GRID, "mode": "power", "clutter_upper_cutoff": 8}
+    with glbeam.live.start() as link:
+        link.describe(recording)
+        link.set(**keywords)
+        link.push(recording[:12])
+        np.testing.assert_array_equal(link.read(), glbeam.Beamformer(recording, **keywords)(recording[:12]))
+
+
 def test_outputs_carry_their_times_and_settings(cli, tmp_path):
     options = [
         *FLAGS,

@@ -342,6 +342,22 @@ def test_a_recording_replaces_nothing_and_follows_changes(serve, description, tm
         assert len(link.read()) == 1
 
 
+def test_a_second_link_and_a_restart_get_recordings_of_their_own(serve, description, tmp_path):
+    serve()
+    with glbeam.live.connect() as first, glbeam.live.connect() as second:
+        for link in (first, second):
+            ready(link)
+            link.record(tmp_path / "a.toml")
+        for link, scale in [(first, 1), (second, 2), (first, 3)]:
+            link.push(FRAME * scale)
+            link.read()
+        first.restart()
+        first.push(FRAME * 4)
+        first.read()
+    for name, scales in [("a", [1, 3]), ("a-2", [2]), ("a-3", [4])]:
+        np.testing.assert_array_equal(np.load(tmp_path / f"{name}.npy"), [FRAME * scale for scale in scales])
+
+
 def test_clients_of_both_libraries_share_a_server(serve, client):
     serve()
     client.kaiser()

@@ -288,6 +288,12 @@ def test_a_stream_gets_the_map_so_far(moving):
         link.push(recording[:])
         assert np.array_equal(link.read()[0], beamformer.localize(recording).speed)
 
+        # Without an ensemble the first push gives it, and a shorter one does not start the map again.
+        link.set(ulm_map="density", ensemble=None)
+        for first, end in [(0, 9), (9, 14), (14, 36)]:
+            link.push(recording[first:end])
+        assert np.array_equal(link.read()[-1], beamformer(recording)[0])
+
 
 @pytest.mark.parametrize(
     ("options", "cause"),

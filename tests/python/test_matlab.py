@@ -190,6 +190,27 @@ def test_vectors_have_their_parts_along_a_last_axis(either, scan):
     np.testing.assert_array_equal(out["vectors"], expected.transpose(1, 3, 2, 0, 4))
 
 
+def test_a_map_of_tracks_has_its_own_axes(either, scan):
+    out = either(
+        GRID
+        + """
+        load('scan.mat');
+        lastwarn('');
+        b = glbeam.Beamformer(glbeam.load('scan.mat'), grid, 'mode', 'ulm', 'ulm_min_length', 2, ...
+            'clutter_filter', 'none');
+        assert(isempty(b.x) && isempty(strfind(lastwarn(), 'effect')));
+        out.map = b.beamform(RF);
+        out.x = b.x;
+        out.z = b.z;
+        """
+    )
+    recording = glbeam.load(scan)
+    beamformer = glbeam.Beamformer(recording, **AXES, mode="ulm", ulm_min_length=2, clutter_filter="none")
+    np.testing.assert_array_equal(out["map"], beamformer(recording)[0, :, 0])
+    np.testing.assert_allclose(out["x"].ravel(), beamformer.x, atol=1e-12)
+    np.testing.assert_allclose(out["z"].ravel(), beamformer.z)
+
+
 def test_calls_are_independent_and_a_settings_file_lies_under_the_options(either, images, scan, tmp_path):
     (tmp_path / "own.toml").write_text('average = 2\nf_number = 3\nprecision = "fast"\nframes = "0:2"\n')
     out = either(

@@ -7,7 +7,7 @@ classdef Beamformer < handle
     %     'x', 'y', 'z'    evenly spaced positions, or one
     %     'f_number'       depth over the width of the receive aperture
     %     'dead_channels'  a list of those to leave out
-    %     'mode'           'bmode', or 'power', 'velocity' or 'vector' for Doppler
+    %     'mode'           'bmode'; 'power', 'velocity', 'vector' or 'xdoppler'; or 'ulm'
     %     'settings'       a settings file, which the other options override
     %     'stages'         .meta files of your own stages, whose settings are options too
     %     'device'         an index into glbeam.devices()
@@ -204,9 +204,18 @@ classdef Beamformer < handle
                 values.stages = self.options.stages;
             end
             self.settings = values;
-            self.x = values.x;
-            self.y = values.y;
-            self.z = values.z;
+            for name = 'xyz'
+                axis = values.(name);
+                % A map of tracks is finer than the grid, by a factor that the first call may choose.
+                if strcmp(values.mode, 'ulm') && numel(axis) > 1
+                    if isempty(values.ulm_scale)
+                        axis = [];
+                    else
+                        axis = linspace(axis(1), axis(end), (numel(axis) - 1) * values.ulm_scale + 1);
+                    end
+                end
+                self.(name) = axis;
+            end
         end
 
         function tell(self, messages, owner)

@@ -12,6 +12,8 @@ folder = glbeam.internal.Folder();
 file = folder.file('settings.toml');
 [output, messages] = glbeam.internal.runProgram([{'info', '--json', ['--save-settings=' file]}, source.words, ...
     options.flags(), glbeam.internal.settingFlags(later, options.table), {'--frames=default'}]);
+% Whether an option of those has an effect is told once the frames are there.
+messages = messages(cellfun(@isempty, strfind(messages, 'an effect only')));
 texts = glbeam.internal.parseSettings(glbeam.internal.readText(file));
 for name = reshape(intersect(fieldnames(later), fieldnames(options.stated)), 1, [])
     texts.(name{1}) = options.stated.(name{1});
