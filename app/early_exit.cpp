@@ -5,8 +5,8 @@
 #include "core/io/container/reading_file.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/os/driver_cache.hpp"
-#include "core/os/process.hpp"
 #include "core/os/signals.hpp"
+#include "core/os/terminal.hpp"
 
 namespace glbeam::app {
 namespace {

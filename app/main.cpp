@@ -8,10 +8,12 @@
 #include "core/gl/shader_text.hpp"
 #include "core/model/error.hpp"
 #include "core/os/driver_cache.hpp"
+#include "core/os/terminal.hpp"
 
 int main(int argc, char** argv) {
   using namespace glbeam;
   try {
+    os::prepare_standard_streams();
     app::explain_crashes();
     app::remove_outputs_on_interrupt();
     os::avoid_full_driver_cache();

@@ -6,7 +6,7 @@
 #include <cctype>
 #include <cstdio>
 
-#include "core/os/process.hpp"
+#include "core/os/terminal.hpp"
 
 namespace glbeam::app {
 namespace {

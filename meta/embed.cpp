@@ -31,7 +31,7 @@ int main(int argc, char** argv) {
   for (const auto& [name, path] : files) {
     std::ifstream in(path, std::ios::binary);
     if (!in) {
-      std::fprintf(stderr, "cannot read %s\n", path.c_str());
+      std::fprintf(stderr, "cannot read %s\n", path.string().c_str());
       return 1;
     }
     out << "{\"" << name << "\", {\"" << std::oct;

@@ -10,6 +10,7 @@
 #include "app/bench/bench.hpp"
 #include "app/bench/scenes.hpp"
 #include "core/live/server.hpp"
+#include "core/os/process.hpp"
 #include "core/pipeline/headless_gpu.hpp"
 #include "core/schemes/resolve.hpp"
 #include "core/viewer/viewer.hpp"
@@ -78,7 +79,7 @@ class Scanner {
         live::check_block(std::as_bytes(std::span(&block_, 1)), live::Budget(bench.limits, bench.precision));
     recipe_ = resolve(setup.acquisition, setup.settings.beamform);
     image_ = {{recipe_.grid}, std::vector<float>(2 * recipe_.grid.voxels())};
-    setenv("GLBEAM_SERVER", server_.name().c_str(), 1);
+    os::set_environment("GLBEAM_SERVER", server_.name().c_str());
     beamformer_set_global_timeout(120'000);
     require_success(beamformer_create_filter(block_.filters, 0, 0));
     require_success(beamformer_push_simple_parameters(&block_.parameters));

@@ -7,11 +7,11 @@
 #include <string>
 #include <vector>
 
-#include "core/os/child_process.hpp"
+#include "core/os/file_chooser.hpp"
 
 namespace glbeam::ui {
 
-/// The desktop's file chooser, run by zenity beside the window, which goes on drawing.
+/// The desktop's file chooser, beside the window, which goes on drawing.
 class FileDialog {
  public:
   using Paths = std::vector<std::filesystem::path>;
@@ -22,7 +22,7 @@ class FileDialog {
   FileDialog& operator=(const FileDialog&) = delete;
   ~FileDialog();
 
-  /// Both do nothing while a dialog is open, and throw if zenity cannot be started.
+  /// Both do nothing while a dialog is open, and throw if the desktop has none.
   void open(const std::string& title, const std::filesystem::path& start_at, bool several, Chosen chosen);
   void save(const std::string& title, const std::filesystem::path& suggestion, Chosen chosen);
 
@@ -30,10 +30,10 @@ class FileDialog {
   void poll();
 
  private:
-  void start(std::vector<std::string> arguments, Chosen chosen);
+  void start(os::FileQuestion question, Chosen chosen);
 
-  std::optional<os::ChildProcess> zenity_;
-  std::future<std::string> answer_;
+  std::optional<os::FileChooser> chooser_;
+  std::future<Paths> answer_;
   std::future<void> reader_;
   Chosen chosen_;
 };

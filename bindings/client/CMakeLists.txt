@@ -6,11 +6,9 @@ target_compile_options(glbeam_client PRIVATE -fno-exceptions)
 # MATLAB brings its own C++ runtime, so the library must depend on none.
 add_library(ogl_beamformer_lib SHARED)
 target_link_libraries(ogl_beamformer_lib PRIVATE glbeam_client)
-target_link_options(ogl_beamformer_lib PRIVATE
-  -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+glbeam_export(ogl_beamformer_lib beamformer_)
 set_target_properties(ogl_beamformer_lib PROPERTIES
-  PREFIX "" EXPORT_NAME client LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  PREFIX "" EXPORT_NAME client LINKER_LANGUAGE CXX LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(GNUInstallDirs)
 set(generated ${PROJECT_BINARY_DIR}/generated)

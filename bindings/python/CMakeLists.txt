@@ -6,7 +6,19 @@ elseif(NOT SKBUILD)
   return()
 endif()
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+set(GLBEAM_PYTHON_FOLDER "" CACHE PATH "Another Python's installation, which need not run here, to build for instead")
+if(GLBEAM_PYTHON_FOLDER)
+  find_package(Python REQUIRED COMPONENTS Interpreter)
+  file(GLOB_RECURSE python_header ${GLBEAM_PYTHON_FOLDER}/include/Python.h)
+  cmake_path(GET python_header PARENT_PATH Python_INCLUDE_DIRS)
+  # Only on Windows is there one to link.
+  file(GLOB python_library ${GLBEAM_PYTHON_FOLDER}/libs/python3??.lib)
+  add_library(Python::Module INTERFACE IMPORTED)
+  target_include_directories(Python::Module INTERFACE ${Python_INCLUDE_DIRS})
+  target_link_libraries(Python::Module INTERFACE ${python_library})
+else()
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
@@ -26,6 +38,9 @@ target_link_options(glbeam_python PRIVATE LINKER:--exclude-libs,ALL)
 set(package_dir ${PROJECT_BINARY_DIR}/python/glbeam)
 set_target_properties(glbeam_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package_dir} UNITY_BUILD "${unity}" UNITY_BUILD_BATCH_SIZE 0)
+if(GLBEAM_PYTHON_FOLDER)
+  set_target_properties(glbeam_python PROPERTIES SUFFIX ${NB_SUFFIX_EXT})
+endif()
 install(TARGETS glbeam_python LIBRARY DESTINATION glbeam COMPONENT python EXCLUDE_FROM_ALL)
 
 # The package's `glbeam` command and `view` run the program, and its `serve` needs the client library.

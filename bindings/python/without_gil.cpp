@@ -1,10 +1,10 @@
 #include "bindings/python/without_gil.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <chrono>
 #include <thread>
+
+#include "core/os/process.hpp"
 
 namespace glbeam::python {
 namespace {
@@ -13,7 +13,7 @@ std::atomic<int> calls_without_gil = 0;
 std::atomic<std::thread::id> exiting_thread;
 
 // A forked child has none of the threads that were counted.
-[[maybe_unused]] const int forgets_calls = pthread_atfork(nullptr, nullptr, [] { calls_without_gil = 0; });
+[[maybe_unused]] const bool forgets_calls = (os::after_fork([] { calls_without_gil = 0; }), true);
 
 void stay_if_abandoned() {
   if (!is_abandoned()) return;

@@ -1,5 +1,3 @@
-find_package(OpenGL REQUIRED COMPONENTS EGL)
-
 # The distribution installs glad for its own Python, which need not be the first on the path.
 find_program(GLBEAM_GLAD_PYTHON python3 HINTS /usr/bin REQUIRED DOC "A Python that has glad 2")
 set(glad_dir ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -13,7 +11,7 @@ add_library(glbeam_glad STATIC ${glad_dir}/src/gl.c)
 target_include_directories(glbeam_glad SYSTEM PUBLIC ${glad_dir}/include)
 target_compile_options(glbeam_glad PRIVATE -O0)
 
-glbeam_library(glbeam_gl glbeam_glad glbeam_os OpenGL::EGL)
+glbeam_library(glbeam_gl glbeam_glad glbeam_os)
 
 file(GLOB_RECURSE shader_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 file(GLOB meta_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/meta/*.meta)

@@ -22,7 +22,7 @@ DeviceInfo adopt_current_context(ProcAddress (*get_proc_address)(const char*));
 /// The devices that give OpenGL 4.5 or later without a display, best first.
 std::vector<DeviceInfo> list_devices();
 
-/// An EGL context that needs no display. It is current on the thread that made it until it is destroyed
+/// A context that needs no window. It is current on the thread that made it until it is destroyed
 /// there.
 class HeadlessContext {
  public:

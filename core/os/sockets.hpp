@@ -1,4 +1,5 @@
-// The live link's calls to the operating system: a local socket, and memory that is passed over it.
+// The live link's calls to the operating system: a local socket, which on Windows is a named pipe, and memory
+// that is passed over it.
 // Nothing here blocks without a timeout or raises a signal. A failure leaves its reason in errno.
 #pragma once
 
@@ -41,7 +42,8 @@ class Mapping {
   }
   ~Mapping();
 
-  /// Puts other memory of the same size at the same address.
+  /// Puts other memory of the same size at the same address. On Windows nothing is there for a moment, and a
+  /// failure may leave this empty.
   bool replace(const Descriptor& memory);
   [[nodiscard]] std::span<std::byte> bytes() const { return bytes_; }
 

@@ -1,5 +1,5 @@
-// glbeam's folders in the user's home, by the XDG rules. They may not exist yet; without a home there are
-// none.
+// glbeam's folders in the user's home, by the XDG rules or in AppData. They may not exist yet; without a home
+// there are none.
 #pragma once
 
 #include <filesystem>

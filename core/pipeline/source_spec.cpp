@@ -3,6 +3,7 @@
 #include "core/io/open.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
+#include "core/os/shell.hpp"
 #include "core/settings/settings_text.hpp"
 
 namespace glbeam {
@@ -27,7 +28,7 @@ std::string capture_command(const SourceSpec& spec, const Settings& settings, co
   if (spec.files.empty() && !spec.demo.empty()) words.push_back("--demo=" + spec.demo);
   for (std::string& flag : settings_flags(settings)) words.push_back(std::move(flag));
   words.insert(words.end(), {"-o", output});
-  return shell_command(words);
+  return os::shell_command(words);
 }
 
 }  // namespace glbeam

@@ -241,15 +241,6 @@ double parsed_stage_value(const StageSetting& setting, std::string_view text, Un
   return static_cast<double>(found - setting.choices.begin());
 }
 
-std::string quoted_for_shell(const std::string& word) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=:,./@";
-  if (!word.empty() && word.find_first_not_of(plain) == std::string::npos) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
-}
-
 }  // namespace
 
 std::vector<SettingText> settings_as_text(const Settings& settings, Units units) {
@@ -350,12 +341,6 @@ std::vector<std::string> settings_flags(const Settings& settings) {
                                : fmt::format("{}={}", flag_of(text.info.name), text.value));
   }
   return flags;
-}
-
-std::string shell_command(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quoted_for_shell(word);
-  return line;
 }
 
 }  // namespace glbeam

@@ -52,7 +52,4 @@ std::string flag_of(std::string_view name);
 /// The options that give `settings`; those at their default are left out.
 std::vector<std::string> settings_flags(const Settings& settings);
 
-/// One line that a POSIX shell splits into exactly these words.
-std::string shell_command(const std::vector<std::string>& words);
-
 }  // namespace glbeam

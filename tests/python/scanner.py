@@ -1,5 +1,6 @@
 """A scanner for the live tests: the client library through cffi, servers of its own, and simulated frames."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -56,7 +57,8 @@ class Client:
     def __init__(self, build):
         self.ffi = FFI()
         self.ffi.cdef((Path(build) / "generated/ogl_beamformer_lib_python_ffi.h").read_text())
-        self.lib = self.ffi.dlopen(str(Path(build) / "ogl_beamformer_lib.so"))
+        suffix = "dll" if os.name == "nt" else "so"
+        self.lib = self.ffi.dlopen(str(Path(build) / f"ogl_beamformer_lib.{suffix}"))
         self.set_global_timeout(PATIENCE_MS)
 
     def __getattr__(self, name):

@@ -8,6 +8,7 @@ SCHEMES = SETTINGS | {"core/schemes"}
 GL = {"core/gl", "core/os", "generated", "meta/schema.hpp", "meta/medium.hpp"}
 GRAPH = SETTINGS | GL | {"core/graph"}
 CORE = {"core", "generated", "meta/schema.hpp", "meta/medium.hpp"}
+LIBC_ONLY = {"core/os/sockets.hpp", "core/os/process.hpp", "core/os/threads.hpp"}
 
 # A file belongs to the longest folder that holds it, and may include from that folder and from these.
 MAY_USE = {
@@ -28,7 +29,7 @@ MAY_USE = {
     "app": CORE,
     "bindings/python": CORE,
     # MATLAB brings its own HDF5 and C++ runtime, so the client knows nothing but the protocol.
-    "bindings/client": {"core/live/protocol", "core/os/sockets.hpp", "generated"},
+    "bindings/client": {"core/live/protocol", *LIBC_ONLY, "generated"},
 }
 
 # Headers that only some folders may include.
@@ -36,8 +37,10 @@ ONLY_IN = {
     r"GLFW/|imgui|backends/imgui": ("app/",),
     r"CLI/": ("app/command_line.cpp",),
     r"core/stages/.*/reference": ("core/stages/", "app/bench/", "core/viewer/channel_data.cpp"),
-    r"glad/|EGL/": ("core/gl/", "core/render/", "app/"),
-    r"unistd|sys/|fcntl|spawn|poll\.h|csignal": ("core/os/", "bindings/client/system.cpp"),
+    r"glad/": ("core/gl/", "core/render/", "app/"),
+    r"unistd|sys/(?!stat)|spawn|poll\.h|pthread|EGL/|core/os/linux/": ("core/os/linux/",),
+    r"windows\.h|io\.h|GL/|core/os/windows/": ("core/os/windows/",),
+    r"fcntl|sys/stat|csignal": ("core/os/linux/", "core/os/windows/"),
 }
 
 
@@ -55,6 +58,8 @@ def faults(path, text):
         )
         if confined or not allowed:
             found.append(f"{path} may not include {header}")
+    if re.search(r"^\s*#\s*(if|elif).*(_WIN|linux|MINGW|_MSC_|unix)", text, re.MULTILINE):
+        found.append(f"{path} may not ask which system it is for")
     return found
 
 
@@ -74,4 +79,7 @@ def test_a_forbidden_include_is_found():
     assert faults("core/io/a.cpp", '#include "core/gl/buffer.hpp"')
     assert faults("core/viewer/a.cpp", "#include <imgui.h>")
     assert faults("app/capture.cpp", '#include "core/stages/beamform/reference.hpp"')
+    assert faults("core/io/a.cpp", "#include <windows.h>")
+    assert faults("core/os/a.cpp", "#include <unistd.h>")
+    assert faults("core/io/a.cpp", "#ifdef _WIN32")
     assert faults("core/new/a.cpp", "")

@@ -124,3 +124,21 @@ def test_complex_samples_with_a_demodulation_frequency_of_0(in_place, tmp_path, 
         write(tmp_path / "iq.hdf5", data, {"scan/demodulation_frequency": 0}), traces=1000 * 3 * 32
     )
     assert ("not demodulated" in result.stderr) != demodulated
+
+
+@pytest.mark.parametrize("codec", ["blosclz", "lz4", "lz4hc", "snappy", "zlib", "zstd"])
+def test_every_codec_of_blosc(in_place, refusal, tmp_path, codec):
+    with h5py.File(tmp_path / "zea.hdf5", "w") as file:
+        samples = np.int16(raw_data(0))
+        data = file.create_dataset(
+            "data/raw_data", data=samples, chunks=samples.shape, **hdf5plugin.Blosc(codec)
+        )
+        put(file, {"probe/probe_geometry": e.line()})
+        put(file.create_group("scan"), scan())
+        mask, chunk = data.id.read_direct_chunk((0,) * samples.ndim)
+    assert mask == 0
+    assert len(chunk) < samples.nbytes
+    in_place(tmp_path / "zea.hdf5", traces=1000 * 3 * 32)
+    with h5py.File(tmp_path / "zea.hdf5", "r+") as file:
+        file["data/raw_data"].id.write_direct_chunk((0,) * samples.ndim, chunk[: len(chunk) // 2])
+    assert "cannot be read" in refusal("capture", tmp_path / "zea.hdf5", "-o", tmp_path / "cut.png")

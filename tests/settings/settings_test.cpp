@@ -5,6 +5,7 @@
 #include "core/io/settings_file.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
+#include "core/os/shell.hpp"
 #include "core/settings/settings_text.hpp"
 #include "tests/support/files.hpp"
 
@@ -79,15 +80,10 @@ TEST(SettingsText, EveryValueComesBackExactlyFromFlagsAndToml) {
     for (const std::string& flag : settings_flags(settings)) {
       set_setting(from_flags, flag.substr(0, flag.find('=')), flag.substr(flag.find('=') + 1));
     }
-    ASSERT_EQ(from_flags, settings) << shell_command(settings_flags(settings));
+    ASSERT_EQ(from_flags, settings) << os::shell_command(settings_flags(settings));
     io::write_settings(folder / "saved.toml", settings);
     ASSERT_EQ(io::read_settings(folder / "saved.toml"), settings) << io::settings_toml(settings);
   }
-}
-
-TEST(SettingsText, QuotesWordsForTheShell) {
-  EXPECT_EQ(shell_command({"glbeam", "it's $(x) *.mat", "", "--x=-1:1:3"}),
-            R"(glbeam 'it'\''s $(x) *.mat' '' --x=-1:1:3)");
 }
 
 TEST(SettingsFile, ReadsAFileSavedOnWindows) {

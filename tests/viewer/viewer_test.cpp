@@ -1,7 +1,6 @@
 #include "core/viewer/viewer.hpp"
 
 #include <gmock/gmock.h>
-#include <malloc.h>
 
 #include <condition_variable>
 
@@ -11,6 +10,7 @@
 #include "core/viewer/channel_data.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/gpu.hpp"
+#include "tests/viewer/heap.hpp"
 
 namespace glbeam {
 namespace {
@@ -344,7 +344,7 @@ TEST_F(ViewerShaderTest, TwoThousandChangesLeaveMemoryAndObjectCountsFlat) {
     viewer_->set_settings(settings);
     return idle();
   };
-  const auto allocated = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
+  const auto allocated = [] { return static_cast<double>(test::heap_in_use()); };
 
   constexpr int warm_up = 400;
   for (int step = 0; step < warm_up; ++step) change(step);

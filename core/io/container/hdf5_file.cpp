@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/io/container/bytes.hpp"
+#include "core/io/container/hdf5_blosc.hpp"
 #include "core/model/error.hpp"
 
 namespace glbeam::io::hdf5 {
@@ -49,6 +50,7 @@ Handle checked(hid_t id, const std::string& path) {
 
 Handle open_file(const std::filesystem::path& path) {
   silence();
+  register_blosc();
   // A lock would keep the user's programs from saving the file again, and network drives often refuse one.
   const Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access.id(), false, true);

@@ -46,7 +46,7 @@ Handle open_source_file(const Handle& dataset, std::filesystem::path name) {
     places.push_back(folder / name);
   }
   for (const fs::path& place : places) {
-    if (Handle file{H5Fopen(place.c_str(), H5F_ACC_RDONLY, file_access.id())}) return file;
+    if (Handle file{H5Fopen(place.string().c_str(), H5F_ACC_RDONLY, file_access.id())}) return file;
   }
   return {};
 }

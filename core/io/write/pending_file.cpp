@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/model/error.hpp"
+#include "core/os/files.hpp"
 #include "core/os/partial_files.hpp"
 #include "core/os/permissions.hpp"
 
@@ -68,7 +69,7 @@ PendingFile::PendingFile(std::filesystem::path target) : target_(std::move(targe
   }
   if (file_register().tidied.insert(destination_.parent_path()).second)
     os::remove_stale_partials(destination_.parent_path());
-  stream_ = std::fopen(temporary_.c_str(), "wbx");
+  stream_ = os::create_file(temporary_);
   if (stream_ == nullptr) {
     throw InputError("cannot write {}: {}", target_.string(), std::generic_category().message(errno));
   }
@@ -114,7 +115,7 @@ void PendingFile::append(std::span<const std::byte> bytes) {
 }
 
 void PendingFile::write_at(std::size_t offset, std::span<const std::byte> bytes) {
-  if (std::fseek(stream_, static_cast<long>(offset), SEEK_SET) != 0) fail();
+  if (!os::seek(stream_, offset)) fail();
   append(bytes);
 }
 
@@ -127,9 +128,8 @@ void PendingFile::commit() {
   require_replaceable();
   os::copy_permissions(destination_, temporary_);
   const std::scoped_lock lock(file_register().mutex);
-  std::error_code error;
-  std::filesystem::rename(temporary_, destination_, error);
-  if (error) throw std::system_error(error, "cannot write " + target_.string());
+  if (const std::error_code error = os::replace_file(temporary_, destination_))
+    throw std::system_error(error, "cannot write " + target_.string());
 }
 
 void PendingFile::fail() const {
@@ -150,9 +150,7 @@ void protect_recordings(std::function<bool(const std::filesystem::path&)> is_rec
 
 void abandon_pending_files() {
   file_register().mutex.lock();
-  std::error_code ignored;
-  for (const auto& [destination, temporary] : file_register().pending)
-    std::filesystem::remove(temporary, ignored);
+  for (const auto& [destination, temporary] : file_register().pending) os::remove_open_file(temporary);
 }
 
 }  // namespace glbeam::io

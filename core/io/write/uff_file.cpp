@@ -27,7 +27,7 @@ UffOutput::UffOutput(PendingFile& file, std::size_t waves, std::size_t array_byt
   // Nobody else knows this file yet, and some network file systems refuse locks.
   const hdf5::Handle access(H5Pcreate(H5P_FILE_ACCESS));
   H5Pset_file_locking(access.id(), false, true);
-  file_ = hdf5::Handle(H5Fcreate(file.temporary().c_str(), H5F_ACC_TRUNC,
+  file_ = hdf5::Handle(H5Fcreate(file.temporary().string().c_str(), H5F_ACC_TRUNC,
                                  creation_properties(H5P_FILE_CREATE).id(), access.id()));
   check(static_cast<bool>(file_));
 

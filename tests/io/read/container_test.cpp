@@ -118,7 +118,7 @@ void write_mat_cell(const std::filesystem::path& path, mat_ft version, std::arra
                  Mat_VarCreate(nullptr, MAT_C_CHAR, MAT_T_UINT8, 2, text_size.data(), text.data(), 0));
   Mat_VarSetCell(
       cell, 1, Mat_VarCreate(nullptr, MAT_C_INT16, MAT_T_INT16, 3, dimensions.data(), &parts, MAT_F_COMPLEX));
-  mat_t* file = Mat_CreateVer(path.c_str(), nullptr, version);
+  mat_t* file = Mat_CreateVer(path.string().c_str(), nullptr, version);
   EXPECT_EQ(Mat_VarWrite(file, cell, MAT_COMPRESSION_ZLIB), 0);
   Mat_Close(file);
   Mat_VarFree(cell);
@@ -145,7 +145,7 @@ TEST(Mat, ReadsCompressedFramesInOrderInLinearTime) {
   std::vector<std::byte> frame(frames.layout.frame_bytes());
   const auto check = [&](std::size_t index) {
     frames.read(index, frame);
-    for (const std::size_t at : {0UL, 7777UL, frame_samples - 1}) {
+    for (const std::size_t at : {std::size_t{0}, std::size_t{7777}, frame_samples - 1}) {
       ASSERT_EQ(load_sample(frames.layout, frame, at),
                 Complex(real[index * frame_samples + at], imaginary[index * frame_samples + at]));
     }

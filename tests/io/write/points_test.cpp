@@ -22,7 +22,7 @@ std::filesystem::path written(const std::string& name) {
 
 TEST(Points, AreAGeneralScanInUff) {
   const std::filesystem::path path = written("glbeam-points.uff");
-  const hdf5::Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const hdf5::Handle file(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   const auto numbers = [&](const std::string& name) {
     std::vector<float> values(3);
     const hdf5::Handle dataset(H5Dopen2(file.id(), ("/beamformed_data/" + name).c_str(), H5P_DEFAULT));

@@ -40,7 +40,7 @@ TEST_F(UserImageStage, GivesTheSameBytesWhereTheImageIsLargerThanAStorageBlock) 
   Pipeline whole(gpu().programs, gpu().limits());
   const Image expected = image(whole);
   ASSERT_GT(expected.shape.bytes(), limits.storage_block_bytes);
-  for (const std::size_t terms : {100'000UL, 1UL << 40}) {
+  for (const std::size_t terms : {100'000ULL, 1ULL << 40}) {
     limits.submission_terms = terms;
     Pipeline split(gpu().programs, limits);
     EXPECT_TRUE(image(split).values == expected.values) << terms;

@@ -1,4 +1,4 @@
-#include "core/os/child_process.hpp"
+#include "core/os/linux/child_process.hpp"
 
 #include <fcntl.h>
 #include <spawn.h>

@@ -1,0 +1,23 @@
+# The ZIP and the installer. Every library is compiled in, so each brings its notice.
+foreach(package libfmt-dev libtomlplusplus-dev libz-mingw-w64-dev mingw-w64-common gcc-mingw-w64-base)
+  glbeam_notice(${package} /usr/share/doc/${package}/copyright)
+endforeach()
+foreach(package c-blosc glfw3 hdf5 libzstd lz4 snappy)
+  glbeam_notice(${package} ${windows_libraries}/../sources/${package}/debian/copyright)
+endforeach()
+# Debian's notices point to these.
+foreach(license Apache-2.0 GPL-3 MPL-2.0)
+  glbeam_notice(${license} /usr/share/common-licenses/${license})
+endforeach()
+
+set(CPACK_GENERATOR ZIP NSIS)
+set(CPACK_PACKAGE_VENDOR "The glbeam project")
+set(CPACK_PACKAGE_INSTALL_DIRECTORY glbeam)
+set(CPACK_PACKAGE_INSTALL_REGISTRY_KEY glbeam)
+set(CPACK_PACKAGE_EXECUTABLES glbeam glbeam)
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_NSIS_DEFINES "Target amd64-unicode")
+set(CPACK_NSIS_INSTALL_ROOT "$PROGRAMFILES64")
+set(CPACK_NSIS_MANIFEST_DPI_AWARE ON)
+set(CPACK_NSIS_ENABLE_UNINSTALL_BEFORE_INSTALL ON)
+set(CPACK_NSIS_MODIFY_PATH ON)
