@@ -7,10 +7,11 @@ include(ExternalProject)
 set(CMAKE_INSTALL_PREFIX ${windows_libraries})
 set(include ${windows_libraries}/include)
 set(lib ${windows_libraries}/lib)
-set(zlib /usr/x86_64-w64-mingw32/lib/libz.a)
+set(zlib ${lib}/libz.a)
 set(CMAKE_C_FLAGS "-O2 -DNDEBUG -w")
 set(CMAKE_CXX_FLAGS "-O2 -DNDEBUG -w")
-file(MAKE_DIRECTORY ${include})
+# Apart from the library that would bring in a DLL.
+configure_file(/usr/x86_64-w64-mingw32/lib/libz.a ${zlib} COPYONLY)
 
 function(cmake_package package target)
   cmake_parse_arguments(arg "" "" "DEFINES;LINKS" ${ARGN})
@@ -78,7 +79,7 @@ target_compile_options(blosc PRIVATE -mxsave)
 target_include_directories(blosc PRIVATE
   ${PROJECT_BINARY_DIR} ${SOURCES}/c-blosc/blosc ${SOURCES}/lz4/lib ${SOURCES}/snappy ${SOURCES}/libzstd/lib)
 install(FILES ${SOURCES}/c-blosc/blosc/blosc.h ${SOURCES}/c-blosc/blosc/blosc-export.h TYPE INCLUDE)
-pkg_config_package(blosc "" "-lblosc -lzstd ${zlib}")
+pkg_config_package(blosc "" "-lblosc -lzstd -lz")
 
 compile(imgui ${SOURCES}/imgui/imgui.cpp ${SOURCES}/imgui/imgui_[dtw][ari]*.cpp
   ${SOURCES}/imgui/misc/cpp/imgui_stdlib.cpp ${SOURCES}/imgui/backends/imgui_impl_glfw.cpp
@@ -106,4 +107,4 @@ compile_with_cmake(googletest /usr/src/googletest -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 compile_with_cmake(matio ${SOURCES}/libmatio -DMATIO_SHARED=OFF -DCMAKE_C_FLAGS_RELEASE=-O0
   -DCMAKE_C_STANDARD_INCLUDE_DIRECTORIES=${include})
 add_dependencies(matio hdf5)
-pkg_config_package(matio "" "-lmatio -lhdf5 ${zlib}")
+pkg_config_package(matio "" "-lmatio -lhdf5 -lz")
