@@ -6,6 +6,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 #include <thread>
 
 #include "app/ui/theme.hpp"
@@ -42,11 +43,21 @@ GLFWwindow* create_hidden_window(glm::ivec2 size, const char* title, GLFWwindow*
 void fit_on_screen(GLFWwindow* window) {
   GLFWmonitor* monitor = glfwGetPrimaryMonitor();
   if (monitor == nullptr) return;
+  glm::ivec2 corner;
   glm::ivec2 room;
   glm::ivec2 size;
-  glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+  glm::ivec2 frame_before;
+  glm::ivec2 frame_after;
+  glfwGetMonitorWorkarea(monitor, &corner.x, &corner.y, &room.x, &room.y);
+  glfwGetWindowFrameSize(window, &frame_before.x, &frame_before.y, &frame_after.x, &frame_after.y);
   glfwGetWindowSize(window, &size.x, &size.y);
-  glfwSetWindowSize(window, std::min(size.x, room.x), std::min(size.y, room.y));
+  size = glm::min(size, room - frame_before - frame_after);
+  glfwSetWindowSize(window, size.x, size.y);
+  // Windows has chosen its place already, whatever its size.
+  glm::ivec2 place;
+  glfwGetWindowPos(window, &place.x, &place.y);
+  const glm::ivec2 inside = glm::min(place, corner + room - frame_after - size);
+  if (inside != place) glfwSetWindowPos(window, inside.x, inside.y);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ else()
 endif()
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_package(nanobind CONFIG REQUIRED)
+find_package(nanobind CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 # nanobind's own sources are compiled here too, and are not ours to warn about or to merge.
 get_directory_property(strict_options COMPILE_OPTIONS)
@@ -39,7 +39,9 @@ set(package_dir ${PROJECT_BINARY_DIR}/python/glbeam)
 set_target_properties(glbeam_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package_dir} UNITY_BUILD "${unity}" UNITY_BUILD_BATCH_SIZE 0)
 if(GLBEAM_PYTHON_FOLDER)
-  set_target_properties(glbeam_python PROPERTIES SUFFIX ${NB_SUFFIX_EXT})
+  # nanobind would name it for the Python that runs here.
+  string(REPLACE .dll .pyd suffix ${CMAKE_SHARED_MODULE_SUFFIX})
+  set_target_properties(glbeam_python PROPERTIES SUFFIX ${suffix})
 endif()
 install(TARGETS glbeam_python LIBRARY DESTINATION glbeam COMPONENT python EXCLUDE_FROM_ALL)
 

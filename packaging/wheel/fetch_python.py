@@ -17,7 +17,7 @@ async def fetch(platform, version, folder):
         for name, release in SYSTEMS[platform].items()
     ]
     # Not the build without a GIL, whose modules are of another kind.
-    wanted = [f"python={version}", f"python_abi={version}=*_cp{version.replace('.', '')}"]
+    wanted = [f"python={version}", f"python_abi {version}.* *_cp{version.replace('.', '')}"]
     records = await rattler.solve(
         ["conda-forge"], wanted, platforms=[platform, "noarch"], virtual_packages=system
     )

@@ -11,6 +11,7 @@ foreach(license Apache-2.0 GPL-3 MPL-2.0)
 endforeach()
 
 set(CPACK_GENERATOR ZIP NSIS)
+set(CPACK_MONOLITHIC_INSTALL ON)
 set(CPACK_PACKAGE_VENDOR "The glbeam project")
 set(CPACK_PACKAGE_INSTALL_DIRECTORY glbeam)
 set(CPACK_PACKAGE_INSTALL_REGISTRY_KEY glbeam)
