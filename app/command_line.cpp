@@ -55,6 +55,7 @@ class OptionParser {
  public:
   OptionParser(const std::string& name, const std::string& description) : app_(description, name) {
     app_.formatter(std::make_shared<HelpFormatter>())->get_formatter()->column_width(34);
+    app_.allow_windows_style_options(false);  // /data/scan.mat is a file there too.
     app_.set_version_flag("--version", "glbeam " GLBEAM_VERSION, "Print the version and exit");
   }
 

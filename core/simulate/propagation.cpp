@@ -23,8 +23,7 @@ Complex tabulated_phasor(double cycles) {
 // To within about half a period.
 double strongest_period(const std::vector<Wavelet>& wavelets) {
   const auto [first, last] = std::ranges::minmax(wavelets, {}, &Wavelet::periods);
-  thread_local std::vector<Complex> bins;
-  bins.assign(static_cast<std::size_t>(last.periods - first.periods) + 4, 0);
+  std::vector<Complex> bins(static_cast<std::size_t>(last.periods - first.periods) + 4);
   for (const Wavelet& wavelet : wavelets) {
     const double place = wavelet.periods - first.periods + 1;
     const int bin = static_cast<int>(place);
@@ -52,8 +51,9 @@ Arrival incident_wave(const Rig& rig, const Shot& shot, const Vec3& point) {
   // Huygens and Fresnel: each dimension of the aperture gives a factor sqrt(j / (wavelength * distance)).
   const double frequency = rig.pulse.center_frequency;
   const double wavelength = rig.sound_speed / frequency;
-  thread_local std::vector<Wavelet> wavelets;
-  wavelets.clear();
+  // Not thread_local: MinGW frees such an object before it runs the destructor.
+  std::vector<Wavelet> wavelets;
+  wavelets.reserve(shot.patches.size());
   for (std::size_t index = 0; index < shot.patches.size(); ++index) {
     const Leg leg(rig, shot.patches[index], point);
     const double periods = shot.times[index] * frequency + leg.length / wavelength;

@@ -9,7 +9,7 @@ import h5py
 import hdf5plugin
 import numpy as np
 import test_read_zea as zea
-from described import difference_db
+from test_outputs import relative_error_db
 
 GRID = ["--x=-4:4:17", "--z=8:20:49", "--precision=full"]
 BEAMFORM = """
@@ -65,7 +65,7 @@ def test_it_needs_only_python_and_a_graphics_driver(root, capture, tmp_path):
     inside("/venv/bin/glbeam", "capture", "zea.hdf5", *GRID, "-o", "command.npy")
     expected = capture(system / "zea.hdf5", *GRID).values
     for name in ("package", "live", "command"):
-        assert difference_db(np.load(system / f"{name}.npy"), expected) < -55
+        assert relative_error_db(np.load(system / f"{name}.npy"), expected) < -55
 
     (package,) = system.glob("venv/lib/*/site-packages/glbeam")
     notices = " ".join(os.listdir(package / "notices"))

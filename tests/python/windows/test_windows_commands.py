@@ -130,7 +130,7 @@ def test_unfinished_files_go_on_ctrl_c_or_with_the_next_run(binary, cli, tmp_pat
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        wait_for(lambda: sum(file.stat().st_size > 0 for file in tmp_path.iterdir()) == 2, "both files")
+        wait_for(lambda: any(file.stat().st_size > 0 for file in tmp_path.iterdir()), "the UFF file")
         process.send_signal(ending)
         said = process.communicate(timeout=PATIENCE)[1]
     assert process.returncode != 0

@@ -15,6 +15,11 @@ DEMO = ["--demo=plane-wave", "--frames=0:1", "--transmits=1", "--x=-8:8:81", "--
 
 
 class WineWindow(Window):
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        # Outside the window: while it is over one, a timer of wine's wakes that.
+        self.xdotool("mousemove", 1279, 719)
+
     def dialog(self, key, title):
         """Presses `key`, and gives the dialog of Windows that it opens."""
         self.keys(key)
@@ -52,8 +57,7 @@ def picture(window):
 
 def test_a_file_is_opened_and_exported_through_the_dialogs(launch, on_linux, recording, tmp_path):  # noqa: F811
     file = shutil.copy(recording, tmp_path / "it's two points.mat")
-    options = [*REGION, "--frames=0:1", "--algorithm=direct"]
-    with launch(*DEMO[:3], *options[:2], options[3]) as window:
+    with launch(*DEMO[:3], *REGION, "--algorithm=direct") as window:
         demo = picture(window)
         window.answer("ctrl+o", "Open a recording", file)
         window.wait_for(lambda: "two points" in window.title(), "the file's name")
