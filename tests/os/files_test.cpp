@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 #include <hdf5.h>
 
+#include <fstream>
+
 #include "core/io/container/bytes.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/os/files.hpp"
@@ -34,17 +36,17 @@ TEST(Files, AreNotCreatedOverAnother) {
   EXPECT_EQ(read_file(folder / "taken"), "kept");
 }
 
-TEST(Files, AreRemovedWhileWeAndHdf5HaveThemOpen) {
+TEST(Files, AreRemovedWhileWeAndALibraryHaveThemOpen) {
   const TemporaryFolder folder;
   std::FILE* stream = os::create_file(folder / "partial");
-  const hid_t file =
-      H5Fcreate((folder / "partial").string().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-  ASSERT_GE(file, 0);
+  std::ofstream library(folder / "partial");
+  std::ofstream other(folder / "other");
+  ASSERT_TRUE(library);
   os::remove_open_file(folder / "partial");
-  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+  EXPECT_FALSE(std::filesystem::exists(folder / "partial"));
+  other << "kept" << std::flush;
+  EXPECT_EQ(read_file(folder / "other"), "kept");
   std::fclose(stream);
-  H5E_BEGIN_TRY { H5Fclose(file); }
-  H5E_END_TRY
 }
 
 // The window's threads and Python's read files at once.

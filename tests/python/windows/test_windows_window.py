@@ -12,6 +12,7 @@ from test_window import REGION, differs, has_banner, image_of, recording, spots 
 from under_wine import PATIENCE, difference_db, on_drive
 
 DEMO = ["--demo=plane-wave", "--frames=0:1", "--transmits=1", "--x=-8:8:81", "--z=8:24:161"]
+COLOUR_BAR = 1200
 
 
 class WineWindow(Window):
@@ -63,7 +64,7 @@ def test_a_file_is_opened_and_exported_through_the_dialogs(launch, on_linux, rec
         window.wait_for(lambda: "two points" in window.title(), "the file's name")
         window.keys("space", "Home")
         window.wait_for(lambda: differs(window.at_rest(), demo), "its picture")
-        assert len(spots(window.at_rest())) == 2
+        assert len(spots(window.at_rest()[:, :COLOUR_BAR])) == 2
         command = window.copied("ctrl+c", "two points")
         assert "'" + on_drive(file).replace("'", "''") + "'" in command
         window.answer("ctrl+e", "Export as", tmp_path / "exported.npy")
