@@ -212,7 +212,8 @@ TEST_F(Description, SignsThatCannotBeDecodedGetANoteUnlessACodeIsStated) {
 }
 
 TEST_F(Description, TheSurveyOfAnUnknownFileIsOneToFillIn) {
-  const fs::path file = folder / "my \"scan\".npy";
+  // Windows allows no double quote in a name.
+  const fs::path file = folder / (fs::path::preferred_separator == '/' ? "my \"scan\".npy" : "my 'scan'.npy");
   write_file(file, npy_file("{'descr': '<i2', 'fortran_order': True, 'shape': (24, 8, 2), }", counting()));
   EXPECT_THROW(io::open_recording({file}, {}), io::UnknownFormat);
   std::string survey = io::survey(file);
