@@ -163,7 +163,7 @@ class Window:
 
     def quit(self):
         self.keys("ctrl+q")
-        assert self.process.wait(PATIENCE) == 0
+        assert self.process.wait(PATIENCE) == 0, self.process.returncode
 
 
 @contextmanager

@@ -30,7 +30,7 @@ class WineWindow(Window):
     def answer(self, key, title, path):
         dialog = self.dialog(key, title)
         self.at_rest()
-        self.xdotool("windowfocus", "--sync", dialog, "key", "ctrl+a", "type", on_drive(path))
+        self.xdotool("windowfocus", "--sync", dialog, "key", "Home", "shift+End", "type", on_drive(path))
         self.keys("Return")
         self.wait_for(lambda: not self.xdotool("search", "--onlyvisible", "--name", title), "it to close")
         self.xdotool("windowfocus", "--sync", self.id)
@@ -94,12 +94,13 @@ def test_a_shader_is_broken_and_mended(launch, root, tmp_path):
 
 
 def test_the_window_follows_the_desktop_s_scale(launch):
-    def sidebar_width(dots_an_inch):
+    def heading_width(dots_an_inch):
         key = [r"HKCU\Control Panel\Desktop", "/v", "LogPixels", "/t", "REG_DWORD", "/d", str(dots_an_inch)]
         subprocess.run(["wine", "reg", "add", *key, "/f"], capture_output=True, check=True, timeout=PATIENCE)
         with launch(*DEMO) as window:
-            row = picture(window)[500]
-            return np.flatnonzero((row == row[3]).all(axis=-1)[:640]).max()
+            # The bar behind the sidebar's first heading, above its text.
+            row = picture(window)[30 * dots_an_inch // 96]
+            return np.ptp(np.flatnonzero((row == row[200]).all(axis=-1)[:640]))
 
-    scaled, plain = sidebar_width(144), sidebar_width(96)
+    scaled, plain = heading_width(144), heading_width(96)
     assert scaled / plain == pytest.approx(1.5, abs=0.03)
