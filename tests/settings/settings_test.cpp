@@ -119,7 +119,9 @@ TEST(PendingFile, LeavesTheOldFileAndNothingElseUnlessCommitted) {
 TEST(PendingFile, RefusesAnInputUnderAnotherName) {
   const test::TemporaryFolder folder;
   test::write_file(folder / "in", "samples");
-  std::filesystem::create_symlink(folder / "in", folder / "link");
+  std::error_code on_windows;
+  std::filesystem::create_symlink(folder / "in", folder / "link", on_windows);
+  if (on_windows) std::filesystem::create_hard_link(folder / "in", folder / "link");
   io::protect_input(folder / "in");
   EXPECT_THAT([&] { io::PendingFile(folder / "link").commit(); },
               ThrowsMessage<InputError>(HasSubstr("an input")));
