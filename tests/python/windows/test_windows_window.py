@@ -13,13 +13,15 @@ from under_wine import PATIENCE, difference_db, on_drive
 
 DEMO = ["--demo=plane-wave", "--frames=0:1", "--transmits=1", "--x=-8:8:81", "--z=8:24:161"]
 COLOUR_BAR = 1200
+EMPTY_MENU_BAR = (1000, 10)
+OUTSIDE = (1279, 719)
 
 
 class WineWindow(Window):
     def __init__(self, *arguments):
         super().__init__(*arguments)
-        # Outside the window: while it is over one, a timer of wine's wakes that.
-        self.xdotool("mousemove", 1279, 719)
+        # While the pointer is over a window, a timer of wine's keeps that from resting.
+        self.xdotool("mousemove", *OUTSIDE)
 
     def dialog(self, key, title):
         """Presses `key`, and gives the dialog of Windows that it opens."""
@@ -70,7 +72,11 @@ def test_a_file_is_opened_and_exported_through_the_dialogs(launch, on_linux, rec
         window.answer("ctrl+e", "Export as", tmp_path / "exported.npy")
         window.wait_for((tmp_path / "exported.npy").exists, "the export")
         window.dialog("ctrl+o", "Open a recording")
+        window.at_rest()
         window.xdotool("windowfocus", "--sync", window.id)
+        window.click(EMPTY_MENU_BAR)
+        window.xdotool("mousemove", *OUTSIDE)
+        window.at_rest()
         window.quit()
     grid = [word for word in command.split() if word.startswith("--")]
     assert difference_db(np.load(tmp_path / "exported.npy"), on_linux(file, *grid)) < -55
