@@ -23,7 +23,7 @@ jobs:
             command: ./run windows test
             files: |
               build/windows/glbeam-*.zip
-              build/windows/glbeam-*.exe
+              build/windows/glbeam-*-win64.exe
           - name: deb
             command: ./run --version && cd build && cpack
             files: build/glbeam_*.deb

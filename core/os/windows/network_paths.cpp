@@ -25,6 +25,8 @@ Path own_canonical(const Path& path, std::error_code& error) asm(
 Path own_weakly_canonical(const Path& path, std::error_code& error) asm(
     "__wrap__ZNSt10filesystem16weakly_canonicalERKNS_7__cxx114pathERSt10error_code");
 Path own_lexically_normal(const Path& path) asm("__wrap__ZNKSt10filesystem7__cxx114path16lexically_normalEv");
+std::filesystem::space_info own_space(const Path& file) asm(
+    "__wrap__ZNSt10filesystem5spaceERKNS_7__cxx114pathE");
 
 namespace {
 
@@ -67,6 +69,17 @@ Path own_weakly_canonical(const Path& path, std::error_code& error) {
 Path own_lexically_normal(const Path& path) {
   std::error_code ignored;
   return is_on_network(path) ? full_path(path, ignored) : real_lexically_normal(path);
+}
+
+std::filesystem::space_info own_space(const Path& file) {
+  ULARGE_INTEGER capacity{};
+  ULARGE_INTEGER free{};
+  ULARGE_INTEGER available{};
+  if (!GetDiskFreeSpaceExW(own_absolute(file).remove_filename().c_str(), &available, &capacity, &free)) {
+    const std::error_code error(static_cast<int>(GetLastError()), std::system_category());
+    throw std::filesystem::filesystem_error("cannot get free space", file, error);
+  }
+  return {capacity.QuadPart, free.QuadPart, available.QuadPart};
 }
 
 }  // namespace glbeam::os

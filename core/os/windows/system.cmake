@@ -2,6 +2,7 @@ target_compile_definitions(glbeam_sockets PRIVATE _WIN32_WINNT=0x0A00 UNICODE)
 target_compile_definitions(glbeam_os PRIVATE _WIN32_WINNT=0x0A00 UNICODE)
 target_link_libraries(glbeam_os PRIVATE opengl32)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS windows/network_paths.cpp)
 file(READ windows/network_paths.cpp text)
 string(REGEX MATCHALL "__wrap_[A-Za-z0-9_]+" wrappers "${text}")
 foreach(wrapper IN LISTS wrappers)

@@ -46,7 +46,7 @@ def test_the_installer_gives_what_the_zip_has_and_takes_it_away(build, desktop, 
         return {file.relative_to(folder) for file in folder.rglob("*") if file.is_file()}
 
     target = tmp_path / "Zoë"
-    installer = only((build / "windows").glob("glbeam-*.exe"))
+    installer = only((build / "windows").glob("glbeam-*-win64.exe"))
     subprocess.run(["wine", installer, "/S", f"/D={on_drive(target)}"], check=True, timeout=PATIENCE)
     assert {file.name for file in files(target) ^ files(unpacked)} == {"Uninstall.exe"}
     assert {"hdf5", "glfw3", "c-blosc", "libimgui-dev"} <= set(
@@ -60,13 +60,13 @@ def test_the_installer_gives_what_the_zip_has_and_takes_it_away(build, desktop, 
     wait_for(lambda: not files(target), "the files to go")
 
 
-@pytest.mark.parametrize("extension", ["mat", "uff"])
+@pytest.mark.parametrize("extension", ["bp", "uff"])
 def test_names_outside_ascii_and_wildcards(cli, on_linux, tmp_path, extension):
     folder = tmp_path / ODD
     folder.mkdir()
     files = [folder / f"{ODD} {number}.{extension}" for number in range(2)]
     for number, file in enumerate(files):
-        cli("simulate", *DEMO, f"--frames={number}:{number + 1}", "-o", on_drive(file))
+        cli("simulate", "--demo=forces", f"--frames={number}:{number + 1}", "-o", on_drive(file))
     expected = on_linux(*files, *SMALL)
     cli("capture", *map(on_drive, files), *SMALL, f"--output={ODD}.npy", cwd=folder)
     assert difference_db(np.load(folder / f"{ODD}.npy"), expected) < -55

@@ -108,5 +108,6 @@ def test_the_window_follows_the_desktop_s_scale(launch):
             row = picture(window)[30 * dots_an_inch // 96]
             return np.ptp(np.flatnonzero((row == row[200]).all(axis=-1)[:640]))
 
-    scaled, plain = heading_width(144), heading_width(96)
-    assert scaled / plain == pytest.approx(1.5, abs=0.03)
+    # At this scale the font, which the layout follows, has a whole number of pixels.
+    scaled, plain = heading_width(128), heading_width(96)
+    assert scaled / plain == pytest.approx(4 / 3, abs=0.03)
