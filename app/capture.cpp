@@ -14,7 +14,7 @@ namespace glbeam::app {
 ExitCode run_capture(const Options& options) {
   const auto time_plots = options.in_time.requests();
   if (options.outputs.empty() && time_plots.empty() && !options.times && !options.targets &&
-      !options.save_settings && !options.compare) {
+      !options.tracks && !options.save_settings && !options.compare) {
     throw InputError("capture needs an output, such as -o image.png");
   }
   // A misspelt extension is refused before a large file is opened.
@@ -29,6 +29,7 @@ ExitCode run_capture(const Options& options) {
                          .outputs = options.outputs,
                          .targets = options.targets,
                          .save_settings = options.save_settings,
+                         .tracks = options.tracks,
                          .times = options.times,
                          .time_plots = time_plots};
   std::optional<Comparison> comparison;

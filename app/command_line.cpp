@@ -71,6 +71,7 @@ class OptionParser {
     source();
     outputs("Images, as " + io::extensions_of(io::image_formats()));
     path("--targets", options_.targets, "Write the brightest maxima, with their levels and widths, as CSV.");
+    path("--tracks", options_.tracks, "Write every point of --mode ulm, with its track, as CSV.");
     path("--times", options_.times, "Write when each image was taken, as CSV.");
     time_plots();
     save_settings();

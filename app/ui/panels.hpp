@@ -24,6 +24,7 @@ Panel live_panel();
 Panel stages_panel();
 Panel beamforming_panel();
 Panel doppler_panel();
+Panel localization_panel();
 Panel autofocus_panel();
 Panel medium_panel();
 Panel display_panel();
@@ -38,21 +39,22 @@ Panel passes_panel();
 
 inline std::vector<Panel> make_panels() {
   return {
-      live_panel(),         //
-      stages_panel(),       //
-      beamforming_panel(),  //
-      doppler_panel(),      //
-      autofocus_panel(),    //
-      medium_panel(),       //
-      display_panel(),      //
-      view_panel(),         //
-      source_panel(),       //
-      export_panel(),       //
-      measure_panel(),      //
-      targets_panel(),      //
-      channel_panel(),      //
-      passes_panel(),       //
-      time_panel(),         //
+      live_panel(),          //
+      stages_panel(),        //
+      beamforming_panel(),   //
+      doppler_panel(),       //
+      localization_panel(),  //
+      autofocus_panel(),     //
+      medium_panel(),        //
+      display_panel(),       //
+      view_panel(),          //
+      source_panel(),        //
+      export_panel(),        //
+      measure_panel(),       //
+      targets_panel(),       //
+      channel_panel(),       //
+      passes_panel(),        //
+      time_panel(),          //
   };
 }
 

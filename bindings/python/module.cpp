@@ -49,5 +49,6 @@ NB_MODULE(_native, module) {
   bind_beamformer(module);
   bind_results(module);
   bind_flow(module);
+  bind_localization(module);
   module.def("devices", device_names, ReleasesGil());
 }

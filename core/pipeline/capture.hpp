@@ -21,6 +21,7 @@ struct CaptureRequest {
   std::vector<std::filesystem::path> outputs;
   std::optional<std::filesystem::path> targets;        ///< The table of the brightest maxima, as CSV.
   std::optional<std::filesystem::path> save_settings;  ///< With the automatic choices written in.
+  std::optional<std::filesystem::path> tracks;         ///< Every point of a localization, as CSV.
   std::optional<std::filesystem::path> times;          ///< Of the images, as CSV.
   /// Each with its files. They need a source, and beamform it anew.
   std::vector<std::pair<TimeRequest, std::vector<std::filesystem::path>>> time_plots;

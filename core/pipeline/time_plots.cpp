@@ -200,6 +200,8 @@ class TimeMeasurer {
 std::optional<TimePlot> measure_in_time(Pipeline& pipeline, const std::shared_ptr<Source>& source,
                                         const Settings& settings, const TimeRequest& request,
                                         const Progress& progress, const std::optional<Grid>& grid) {
+  if (settings.doppler.mode == Mode::ulm)
+    throw InputError("ulm gives one map of all frames, so a plot over time needs another mode");
   Settings own = for_numbers(settings);
   pipeline.configure(source, own, grid);
   pipeline.forget_frames();

@@ -14,6 +14,8 @@ namespace {
 constexpr unsigned white_per_million = 999000;
 constexpr double white_under_peak_db = 6;
 constexpr unsigned velocity_per_million = 990000;
+// The looks of vectors have small apertures, whose power spreads further beyond a vessel.
+constexpr double vector_range_db = 12;
 
 double automatic_white_db(const Percentile& found, double offset_db = 0) {
   return round_to_parts(offset_db + std::max(20 * std::log10(double{found.value}),
@@ -43,8 +45,9 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
   if (!settings.flow_level || crosshair_is_open(scene, settings)) {
     const Percentile power = find_percentile(device, scene.power, {white_per_million});
     if (power.voxels == 0) return;
+    const double range_db = scene.vectors ? vector_range_db : flow_range_db;
     settings.flow_level =
-        settings.flow_level.value_or(round_to_parts(automatic_white_db(power) - flow_range_db, 10));
+        settings.flow_level.value_or(round_to_parts(automatic_white_db(power) - range_db, 10));
     resolve_crosshair(scene, power, settings);
   }
   if (settings.velocity_range) return;
@@ -57,11 +60,23 @@ void resolve_flow(const Device& device, const Scene& scene, DisplaySettings& set
     settings.velocity_range = automatic_velocity_range(std::clamp(double{speed.value}, 1e-5, 99.0));
 }
 
+/// A map of speed is drawn as an amplitude, which is white at the end of the velocity range.
+void resolve_speed(const Device& device, const Scene& scene, DisplaySettings& settings) {
+  if (!settings.velocity_range) {
+    const Percentile speed = find_percentile(device, scene.envelope, {velocity_per_million});
+    if (speed.voxels == 0) return;
+    settings.velocity_range = automatic_velocity_range(std::clamp(double{speed.value}, 1e-5, 99.0));
+  }
+  settings.white_level = 20 * std::log10(*settings.velocity_range);
+  settings.depth_gain = 0;
+}
+
 }  // namespace
 
 DisplaySettings resolve_levels(const Device& device, const Scene& scene, DisplaySettings settings) {
   settings.compression = compression_of(settings, scene.shape.quantity);
   if (scene.has_velocity()) resolve_flow(device, scene, settings);
+  if (scene.shape.quantity == Quantity::speed) resolve_speed(device, scene, settings);
   if (settings.white_level && !crosshair_is_open(scene, settings)) return settings;
   const Percentile found = find_percentile(
       device, scene.envelope, {white_per_million, gain_plane(scene.envelope.grid(), settings.depth_gain, 0)});

@@ -8,10 +8,11 @@ ImageTimes ImageTimes::of(const FrameSelection& selection, std::size_t images,
                           std::optional<double> frame_rate) {
   ImageTimes times{{}, frame_rate};
   for (std::size_t image = 0; image < images; ++image) {
-    const double within = selection.images_per_group > 1
+    const Span frames = selection.frames_of(image);
+    const double within = selection.images_per_group > 1 && !selection.gathered
                               ? static_cast<double>(image % selection.images_per_group)
-                              : static_cast<double>(selection.frames_per_image - 1) / 2;
-    times.frames.push_back(static_cast<double>(selection.frames_of(image).begin) + within);
+                              : static_cast<double>(frames.end.value() - frames.begin - 1) / 2;
+    times.frames.push_back(static_cast<double>(frames.begin) + within);
   }
   return times;
 }

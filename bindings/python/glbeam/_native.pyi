@@ -94,6 +94,9 @@ def draw(
 def targets(
     beamformer: Beamformer, image: _Images, count: int, threshold: float, /
 ) -> tuple[list[list[float]], list[str]]: ...
+def localize(
+    beamformer: Beamformer, source: Source, /
+) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float64], list[str]]: ...
 def contrast(
     beamformer: Beamformer, image: _Images, first: _Region, second: _Region, /
 ) -> tuple[float, float, list[int], list[str]]: ...

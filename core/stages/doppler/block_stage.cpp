@@ -152,13 +152,13 @@ bool BlockDopplerStage::run(const Request& request, const Sink& sink, const Prog
     cutoffs_.clear();
     warnings_.clear();
   }
-  const auto ensembles =
-      static_cast<double>((request.first + request.count - 1) / images - request.first / images + 1);
+  const std::size_t ensembles = (request.first + request.count - 1) / images - request.first / images + 1;
   for (std::size_t index = request.first; index < request.first + request.count; ++index) {
     const std::size_t ensemble = index / images;
     const std::size_t before = ensemble - request.first / images;
     if (done_ != ensemble &&
-        !compute(ensemble, request, part_of(progress, static_cast<double>(before), ensembles)))
+        !compute(ensemble, request,
+                 part_of(progress, static_cast<double>(before), static_cast<double>(ensembles))))
       return false;
     if (!sink({index, fields_of(index % images)})) return false;
   }
