@@ -2,11 +2,9 @@
 add_library(glbeam_link SHARED api.cpp session.cpp ../client/system.cpp)
 target_link_libraries(glbeam_link PRIVATE glbeam_live_protocol Threads::Threads)
 target_compile_options(glbeam_link PRIVATE -fno-exceptions)
-target_link_options(glbeam_link PRIVATE
-  -static-libstdc++ -static-libgcc LINKER:--as-needed LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+glbeam_export(glbeam_link glbeam_)
 set_target_properties(glbeam_link PROPERTIES
-  OUTPUT_NAME glbeam EXPORT_NAME link LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  OUTPUT_NAME glbeam EXPORT_NAME link LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(glbeam glbeam_link)
 
 include(GNUInstallDirs)

@@ -4,6 +4,7 @@
 #include "core/io/container/hdf5_handle.hpp"
 #include "core/io/write/formats.hpp"
 #include "core/model/error.hpp"
+#include "tests/support/files.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -13,7 +14,8 @@ const Image on_points{
     {0.5F, 1.5F, 2.5F}};
 
 std::filesystem::path written(const std::string& name) {
-  std::filesystem::path path = std::filesystem::path(testing::TempDir()) / name;
+  static const test::TemporaryFolder folder;
+  std::filesystem::path path = folder / name;
   PendingFile file(path);
   image_format_of(path).create(file, {on_points.shape})->write(0, on_points);
   file.commit();
@@ -22,7 +24,7 @@ std::filesystem::path written(const std::string& name) {
 
 TEST(Points, AreAGeneralScanInUff) {
   const std::filesystem::path path = written("glbeam-points.uff");
-  const hdf5::Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+  const hdf5::Handle file(H5Fopen(path.string().c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
   const auto numbers = [&](const std::string& name) {
     std::vector<float> values(3);
     const hdf5::Handle dataset(H5Dopen2(file.id(), ("/beamformed_data/" + name).c_str(), H5P_DEFAULT));
@@ -33,7 +35,6 @@ TEST(Points, AreAGeneralScanInUff) {
   EXPECT_EQ(numbers("scan/z"), (std::vector<float>{3, 6, 10}));
   EXPECT_EQ(numbers("data"), on_points.values);
   EXPECT_EQ(H5Lexists(file.id(), "/beamformed_data/scan/x_axis", H5P_DEFAULT), 0);
-  std::filesystem::remove(path);
 }
 
 TEST(Points, AreRefusedByFormatsWithAxes) {
