@@ -43,7 +43,7 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(clutter_cutoff_info, group.clutter_cutoff);
   static constexpr SettingInfo auto_cutoff_info{"auto_cutoff", "Put each ensemble's cut-off at the knee of its singular values.", "", 1, 0, 0, 0, 0};
   visitor(auto_cutoff_info, group.auto_cutoff);
-  static constexpr SettingInfo clutter_upper_cutoff_info{"clutter_upper_cutoff", "Components from this one on, counted from 0, are removed too, as noise. Default: none.", "", 1, 1, 1024, 1, 256};
+  static constexpr SettingInfo clutter_upper_cutoff_info{"clutter_upper_cutoff", "Components after the first so many are removed too, as noise. Default: none.", "", 1, 1, 1024, 1, 256};
   visitor(clutter_upper_cutoff_info, group.clutter_upper_cutoff);
   static constexpr SettingInfo clutter_block_info{"clutter_block", "Filter by SVD in overlapping blocks of so many voxels a side. Default: the whole image.", "", 1, 4, 65535, 8, 256};
   visitor(clutter_block_info, group.clutter_block);

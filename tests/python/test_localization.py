@@ -108,7 +108,7 @@ def test_isolated_bubbles_at_20_db_are_placed_within_a_twentieth_of_a_wavelength
     truths = bubbles.reshape(-1, 3)
     found = truths + offsets * WAVELENGTH
     pulls = [pull_to_grid(found, beamformer, name) - pull_to_grid(truths, beamformer, name) for name in "xz"]
-    record_property("figures", (rms(offsets), pulls, len(points) / len(truths)))
+    record_property("figures", str((rms(offsets), pulls, len(points) / len(truths))))
     assert rms(offsets) < 1 / 20
     assert np.abs(pulls).max() < 0.07
     assert len(points) < 1.05 * len(truths)
@@ -136,7 +136,7 @@ def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
         ]
         frames = np.repeat(np.arange(len(peaks)), [len(each) for each in peaks])
         theirs = errors(bubbles, frames, np.insert(np.concatenate(peaks), 1, 0, axis=1))
-        record_property(method, (rms(ours), rms(theirs), rms(ours - theirs)))
+        record_property(method, str((rms(ours), rms(theirs), rms(ours - theirs))))
         assert rms(ours) < 1.1 * rms(theirs)
         assert rms(ours - theirs) < 1 / 20
 
@@ -151,7 +151,7 @@ def test_a_volume(record_property):
     density, speed, points = beamformer.localize(recording)
     offsets = errors(bubbles, points["frame"], points["position"])
     along_axes = np.sqrt(np.mean(offsets**2, axis=0))
-    record_property("rms", (rms(offsets), along_axes))
+    record_property("rms", str((rms(offsets), along_axes)))
     assert along_axes.max() < 1 / 20
     assert density.shape == (37, 41, 49)
     assert density.max() == 1
@@ -339,7 +339,7 @@ def test_the_demos_vessels_are_resolved_where_power_doppler_merges_them(cli, tmp
     assert middle > min(left, right)
     files = ["--tracks", tmp_path / "tracks.csv", "--save-settings", tmp_path / "saved.toml"]
     left, middle, right = across(written("--mode=ulm", *files))
-    record_property("tracks", (left, middle, right))
+    record_property("tracks", str((left, middle, right)))
     assert middle < min(left, right) / 3
     assert "density" in str(nrrd.read_header(str(tmp_path / "map.nrrd")))
     saved = tomllib.loads((tmp_path / "saved.toml").read_text())

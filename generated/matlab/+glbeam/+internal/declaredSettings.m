@@ -85,7 +85,7 @@ settings = {
   'clutter_filter', 'Doppler', 'word', '', -Inf, Inf, false
   'clutter_cutoff', 'Doppler', 'int', '', 0, 1023, false
   'auto_cutoff', 'Doppler', 'bool', '', -Inf, Inf, false
-  'clutter_upper_cutoff', 'Doppler', 'int', '', 1, 1024, true
+  'clutter_upper_cutoff', 'Doppler', 'int', '', 1, 1024, false
   'clutter_block', 'Doppler', 'int', '', 4, 65535, false
   'clutter_frequency', 'Doppler', 'real', 'Hz', 0.0001, 5000000, false
   'clutter_order', 'Doppler', 'int', '', 1, 16, false
