@@ -1,6 +1,7 @@
 """A functional-ultrasound time series: power Doppler through a stimulus, and where it follows that.
 
-The flow demo stands in for an experiment, with more blood in its upper half while the stimulus is on.
+The flow demo's first frames, repeated, stand in for an experiment,
+with more blood in the upper half while the stimulus is on.
 Writes course.png, course.csv and activation.png.
 """
 
@@ -11,7 +12,9 @@ ENSEMBLE = 16
 recording = glbeam.demo("flow")
 stimulus = np.array([0, 0, 1, 1, 0, 0, 1, 1], bool)  # for each ensemble
 
-frames = recording[:].astype(np.promote_types(recording.dtype, np.float32))
+frames = np.tile(recording[: 2 * ENSEMBLE], (4, 1, 1, 1)).astype(
+    np.promote_types(recording.dtype, np.float32)
+)
 # Echoes from above 12 mm come before this sample. A quarter more amplitude is 56 % more power.
 shallow = round((2 * 0.012 / recording.sound_speed - recording.start_time) * recording.sampling_frequency)
 frames[np.repeat(stimulus, ENSEMBLE), :, :, :shallow] *= 1.25

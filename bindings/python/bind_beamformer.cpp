@@ -167,7 +167,7 @@ void bind_beamformer(nb::module_& module) {
                throw InputError(
                    "times need the frame rate, which the recording does not state; set frame_rate");
              const FrameSelection selection = select_frames(settings, source.source->frame_count());
-             return to_numpy(ImageTimes::of(selection, selection.image_count(), rate).values());
+             return to_numpy(ImageTimes{selection, selection.image_count(), rate}.values());
            })
       .def("is_complex",
            [](const BeamformerHandle& self) { return gives_complex_images(self.beamformer->settings()); })

@@ -144,8 +144,8 @@ class CaptureOutputs {
     if (const std::size_t frame = index / series_.transmits.value_or(1); picture_count_ > 1) {
       texts["settings"] = series_.settings;
       const ImageTimes& times = series_.times;
-      if (frame < times.frames.size()) texts["source_frame"] = fmt::format("{}", times.frames[frame]);
-      if (times.frame_rate) texts["time_s"] = fmt::format("{}", times.frames.at(frame) / *times.frame_rate);
+      if (frame < times.count) texts["source_frame"] = fmt::format("{}", times.frame(frame));
+      if (times.frame_rate) texts["time_s"] = fmt::format("{}", times.frame(frame) / *times.frame_rate);
     }
     for (const PictureSeries& series : pictures_) {
       io::PendingFile& file = index == 0
@@ -173,9 +173,8 @@ class CaptureOutputs {
 };
 
 io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits,
-                          ImageTimes times, const Settings& settings) {
-  return {shape, images / transmits.value_or(1), transmits, std::move(times),
-          io::settings_toml(settings, true)};
+                          const ImageTimes& times, const Settings& settings) {
+  return {shape, images / transmits.value_or(1), transmits, times, io::settings_toml(settings, true)};
 }
 
 bool gives_numbers(const CaptureRequest& request) {
@@ -218,10 +217,11 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
 
 bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
                  const ImageSupply& images) {
-  CaptureOutputs outputs(
-      programs, limits, request,
-      series_of(images.shape, images.count, images.transmits, images.times, images.settings()), images.count,
-      images.crop);
+  Settings settings = images.settings();
+  settings.display = request.settings.display;
+  CaptureOutputs outputs(programs, limits, request,
+                         series_of(images.shape, images.count, images.transmits, images.times, settings),
+                         images.count, images.crop);
   if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
     return false;
   outputs.commit(images.settings());

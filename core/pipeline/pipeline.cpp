@@ -127,9 +127,8 @@ void Pipeline::forget_frames() {
 }
 
 ImageTimes Pipeline::times(std::size_t images) const {
-  return ImageTimes::of(select_frames(job_.settings, job_.source->frame_count()),
-                        images / transmit_count().value_or(1),
-                        frame_rate_of(job_.source->acquisition(), job_.settings));
+  return {select_frames(job_.settings, job_.source->frame_count()), images / transmit_count().value_or(1),
+          frame_rate_of(job_.source->acquisition(), job_.settings)};
 }
 
 void Pipeline::release() {

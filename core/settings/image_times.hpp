@@ -16,16 +16,16 @@ inline std::optional<double> frame_rate_of(const Acquisition& acquisition, const
 
 /// When the images of a series were taken. Those of one frame's transmits count as one.
 struct ImageTimes {
-  /// For the first `images` of a selection, which has no images for each transmit.
-  static ImageTimes of(const FrameSelection& selection, std::size_t images, std::optional<double> frame_rate);
-
+  /// The middle of the frames that an image is made from; for a filtered frame, its own.
+  [[nodiscard]] double frame(std::size_t image) const;
+  [[nodiscard]] std::vector<double> frames() const;
   /// In seconds from the source's first frame or, without a rate, in frames.
   [[nodiscard]] std::vector<double> values() const;
   /// A line for each image.
   [[nodiscard]] std::string csv() const;
 
-  /// The middle of the frames that each is made from; for a filtered frame, its own.
-  std::vector<double> frames;
+  FrameSelection selection;  ///< Without images for each transmit.
+  std::size_t count = 0;     ///< Of its first images.
   std::optional<double> frame_rate;
 };
 

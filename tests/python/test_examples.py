@@ -43,7 +43,7 @@ def test_least_squares_parts_two_wires(run):
 
 def test_the_functional_series_follows_its_stimulus(run):
     below, above = run("functional_series.py", "activation.png")
-    assert (below, above) == pytest.approx((0, 56), abs=20)
+    assert (below, above) == pytest.approx((0, 56), abs=10)
 
 
 def test_localization_tracks_the_demos_bubbles(run):

@@ -145,7 +145,10 @@ def test_no_argument_of_any_type_shows_a_binding_s_signature(tmp_path, monkeypat
 
 
 def test_every_public_name_has_a_docstring():
-    public = [getattr(module, name) for module in (glbeam, glbeam.dask) for name in module.__all__]
+    public = [
+        getattr(module, name) for module in (glbeam, glbeam.dask, glbeam.live) for name in module.__all__
+    ]
+    public = [each for each in public if not inspect.ismodule(each)]
     members = [member for each in public for name, member in vars(each).items() if not name.startswith("_")]
     assert len(members) > 10
     assert [each for each in public + members if not inspect.getdoc(each)] == []

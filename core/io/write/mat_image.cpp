@@ -67,7 +67,7 @@ std::string mat_description(const ImageSeries& series) {
   std::string bytes =
       fmt::format("{:<124}", "MATLAB 5.0 MAT-file, written by glbeam") + std::string{0, 1, 'I', 'M'};
   bytes += mat_row("format_version", {1}) + mat_text("quantity", shape.name);
-  if (!series.times.frames.empty()) bytes += mat_row("source_frame", series.times.frames);
+  if (series.times.count > 0) bytes += mat_row("source_frame", series.times.frames());
   if (series.times.frame_rate) bytes += mat_row("time", series.times.values());
   if (!series.settings.empty()) bytes += mat_text("settings", series.settings);
   const auto row = [](const Vec3& vector) { return std::vector{vector.x, vector.y, vector.z}; };

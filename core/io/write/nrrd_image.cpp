@@ -46,8 +46,8 @@ std::array<Vec3, 3> nrrd_steps(const Grid& grid) {
 
 std::string nrrd_keys(const ImageSeries& series) {
   std::string keys;
-  if (!series.times.frames.empty())
-    keys += fmt::format("source_frame:={}\n", fmt::join(series.times.frames, " "));
+  if (series.times.count > 0)
+    keys += fmt::format("source_frame:={}\n", fmt::join(series.times.frames(), " "));
   if (series.times.frame_rate) keys += fmt::format("time_s:={}\n", fmt::join(series.times.values(), " "));
   if (series.settings.empty()) return keys;
   keys += "settings:=";

@@ -52,7 +52,7 @@ std::unique_ptr<ImageWriter> uff_image_writer(PendingFile& file, const ImageSeri
       uff.reserve("/beamformed_data/data", {series.frames, series.transmits.value_or(1), 1, grid.voxels()},
                   series.complex());
   // Not as objects, which USTB would take for its own.
-  uff.add_attribute("source_frame", series.times.frames);
+  uff.add_attribute("source_frame", series.times.frames());
   if (series.times.frame_rate) uff.add_attribute("time_s", series.times.values());
   uff.add_attribute("settings", series.settings);
   uff.close();
