@@ -173,8 +173,9 @@ class CaptureOutputs {
 };
 
 io::ImageSeries series_of(const ImageShape& shape, std::size_t images, std::optional<std::size_t> transmits,
-                          const ImageTimes& times, const Settings& settings) {
-  return {shape, images / transmits.value_or(1), transmits, times, io::settings_toml(settings, true)};
+                          const ImageTimes& times, Settings resolved, const CaptureRequest& request) {
+  resolved.display = request.settings.display;
+  return {shape, images / transmits.value_or(1), transmits, times, io::settings_toml(resolved, true)};
 }
 
 bool gives_numbers(const CaptureRequest& request) {
@@ -201,7 +202,7 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
   CaptureOutputs outputs(
       pipeline.executor().programs(), pipeline.executor().limits(), request,
       series_of(pipeline.shape(), images, pipeline.transmit_count(), pipeline.times(images),
-                pipeline.resolved_settings()),
+                pipeline.resolved_settings(), request),
       draws_several ? pipeline.written_count(true) : 1,
       cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
@@ -217,11 +218,10 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
 
 bool save_images(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
                  const ImageSupply& images) {
-  Settings settings = images.settings();
-  settings.display = request.settings.display;
-  CaptureOutputs outputs(programs, limits, request,
-                         series_of(images.shape, images.count, images.transmits, images.times, settings),
-                         images.count, images.crop);
+  CaptureOutputs outputs(
+      programs, limits, request,
+      series_of(images.shape, images.count, images.transmits, images.times, images.settings(), request),
+      images.count, images.crop);
   if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
     return false;
   outputs.commit(images.settings());
