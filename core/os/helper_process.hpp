@@ -1,7 +1,9 @@
 // What the library of glbeam.h asks of the system beside its sockets. It may need nothing but libc.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "core/os/sockets.hpp"
@@ -28,6 +30,15 @@ class HelperProcess {
   [[nodiscard]] const char* said() const { return said_; }
 
  private:
+  /// Drops the oldest text to make room. `count` is under the size of `said_`.
+  void add_to_said(const char* text, std::size_t count) {
+    const std::size_t before = std::strlen(said_);
+    const std::size_t kept = std::min(before, sizeof said_ - 1 - count);
+    std::memmove(said_, said_ + before - kept, kept);
+    std::memcpy(said_ + kept, text, count);
+    said_[kept + count] = '\0';
+  }
+
   std::intptr_t process_ = 0;
   int parent_ = 0;
   bool ended_ = false;

@@ -6,10 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 
 namespace glbeam {
 
@@ -63,11 +61,7 @@ bool HelperProcess::runs() {
   ended_ = ended_ || (parent_ == getpid() && waitpid(static_cast<pid_t>(process_), nullptr, WNOHANG) != 0);
   char text[sizeof said_ / 2];
   for (ssize_t count = 0; (count = read(errors_.number(), text, sizeof text)) > 0;) {
-    const std::size_t before = std::strlen(said_);
-    const std::size_t kept = std::min(before, sizeof said_ - 1 - count);
-    std::memmove(said_, said_ + before - kept, kept);
-    std::memcpy(said_ + kept, text, count);
-    said_[kept + count] = '\0';
+    add_to_said(text, count);
   }
   return !ended_;
 }

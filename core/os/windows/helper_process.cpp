@@ -138,11 +138,7 @@ bool HelperProcess::runs() {
   char text[sizeof said_ / 2];
   for (DWORD count = 0; PeekNamedPipe(errors, nullptr, 0, nullptr, &count, nullptr) && count > 0 &&
                         ReadFile(errors, text, std::min<DWORD>(count, sizeof text), &count, nullptr);) {
-    const std::size_t before = std::strlen(said_);
-    const std::size_t kept = std::min(before, sizeof said_ - 1 - count);
-    std::memmove(said_, said_ + before - kept, kept);
-    std::memcpy(said_ + kept, text, count);
-    said_[kept + count] = '\0';
+    add_to_said(text, count);
   }
   return !ended_;
 }
