@@ -164,6 +164,7 @@ def test_no_call_waits_past_its_timeout(serve, c, description):
     assert c.connect() == OK
     assert c.call("describe", description, "float32", AXES) == OK
     server.send_signal(signal.SIGSTOP)
+    os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
     c.call("set_timeout", 50)
     assert [c.push(FRAME * scale) for scale in (1, 2, 3, 4)] == [OK, OK, OK, TIMED_OUT]
     result = ctypes.POINTER(glbeam._link.Images)()
@@ -193,6 +194,7 @@ def test_a_server_that_comes_back_is_set_up_again(serve, tmp_path):
         link.push(FRAME)
         np.testing.assert_array_equal(link.read(), expected)
         server.send_signal(signal.SIGSTOP)
+        os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
         link.push(FRAME)
         with (
             subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -9 {server.pid}"]),
@@ -301,6 +303,7 @@ def test_ctrl_c_ends_a_wait(serve):
         expected = ready(link)
         link.push(FRAME)
         server.send_signal(signal.SIGSTOP)
+        os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
         with (
             subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}"]),
             pytest.raises(KeyboardInterrupt),
