@@ -13,6 +13,7 @@ class BorrowedBytes : public io::Bytes {
   explicit BorrowedBytes(std::span<const std::byte> bytes) : bytes_(bytes) {}
 
   [[nodiscard]] std::uint64_t size() const override { return bytes_.size(); }
+  [[nodiscard]] bool is_concurrent() const override { return true; }
 
  private:
   void read_within(std::uint64_t offset, std::span<std::byte> out) override {

@@ -19,9 +19,9 @@ SharedSource::~SharedSource() {
   source_.reset();
 }
 
-void SharedSource::read(std::size_t frame, std::span<std::byte> destination) {
+void SharedSource::read(std::size_t first, std::span<std::byte> destination) {
   const auto turn = take_file_turn();
-  source_->read(frame, destination);
+  source_->read(first, destination);
 }
 
 bool SharedSource::verify(std::chrono::milliseconds patience) {

@@ -3,27 +3,109 @@
 #include <algorithm>
 
 namespace glbeam {
+namespace {
+
+constexpr std::size_t slot_bytes = 32 << 20;
+// Enough for the time that a batch takes to compute and write. Mapping more would take longer than it saves.
+constexpr std::size_t most_slots_ahead = 6;
+constexpr std::size_t most_bytes_ahead = 384 << 20;
+
+void copy_frames(const gl::BufferView& from, const gl::BufferView& to, std::size_t count, std::size_t bytes,
+                 std::size_t stride) {
+  if (stride == bytes) return from.copy_to(to);
+  for (std::size_t frame = 0; frame < count; ++frame)
+    from.part(frame * bytes, bytes).copy_to(to.part(frame * stride, bytes));
+}
+
+}  // namespace
+
+void Uploader::begin_reading(Source& source, std::size_t first, std::size_t count, bool in_background) {
+  Slot slot;
+  // The last is left alone, so that the GPU still has that to copy.
+  if (spare_.size() > 1) {
+    slot = std::move(spare_.front());
+    spare_.pop_front();
+    slot.copied.wait();
+  }
+  const std::size_t bytes = count * source.acquisition().raw.frame_bytes();
+  if (slot.buffer.size() < bytes || slot.buffer.size() > bytes + slot_bytes) {
+    slot.buffer = {};
+    slot.buffer = gl::Buffer("uploading frames", bytes, gl::Buffer::Memory::upload);
+  }
+  slot.first = first;
+  slot.end = first + count;
+  const auto read = [this, &source, first,
+                     destination = slot.buffer.mapped().first(bytes)](std::shared_future<void> earlier) {
+    if (earlier.valid()) std::exchange(earlier, {}).get();
+    if (!dropping_) source.read(first, destination);
+  };
+  slot.read = std::async(in_background ? std::launch::async : std::launch::deferred, read,
+                         reading_.empty() ? std::shared_future<void>() : reading_.back().read);
+  reading_.push_back(std::move(slot));
+}
+
+void Uploader::keep_reading(Source& source, std::size_t first, std::size_t end) {
+  const std::size_t bytes = source.acquisition().raw.frame_bytes();
+  const std::size_t slot_frames = std::max<std::size_t>(slot_bytes / bytes, 1);
+  const bool ahead = ahead_until_ >= end && (!reading_.empty() || ahead_until_ - first > slot_frames);
+  if (ahead) end = ahead_until_;
+  const std::size_t most = ahead ? std::clamp<std::size_t>(most_bytes_ahead / bytes, 1, most_slots_ahead) : 1;
+  while (reading_.size() < most) {
+    if (!reading_.empty()) first = reading_.back().end;
+    if (first >= end) return;
+    begin_reading(source, first, std::min(slot_frames, end - first), ahead);
+  }
+}
+
+void Uploader::retire_oldest() {
+  Slot& slot = spare_.emplace_back(std::move(reading_.front()));
+  reading_.pop_front();
+  // One that was left to this thread, and has not run, never will.
+  if (slot.read.wait_for(std::chrono::seconds(0)) != std::future_status::deferred) slot.read.wait();
+  slot.read = {};
+}
+
+void Uploader::drop_reads() {
+  dropping_ = true;
+  while (!reading_.empty()) retire_oldest();
+  dropping_ = false;
+}
+
+void Uploader::stop_reading_ahead() {
+  drop_reads();
+  ahead_until_ = 0;
+}
+
+void Uploader::release() {
+  drop_reads();
+  spare_.clear();
+}
 
 void Uploader::upload(Source& source, std::size_t first, int count, const gl::BufferView& destination,
                       std::size_t stride) {
-  constexpr std::size_t slot_bytes = 32 << 20;
-  const std::size_t frames = count;
-  const std::size_t slot_frames = std::clamp<std::size_t>(slot_bytes / stride, 1, frames);
-  for (std::size_t done = 0; done < frames; done += slot_frames) {
-    Slot& slot = slots_.at(uses_++ % slots_.size());
-    slot.copied.wait();
-    const std::size_t wanted = slot_frames * stride;
-    if (slot.buffer.size() < wanted || slot.buffer.size() > wanted + slot_bytes) {
-      slot.buffer = {};
-      slot.buffer = gl::Buffer("uploading frames", wanted, gl::Buffer::Memory::upload);
+  const std::size_t bytes = source.acquisition().raw.frame_bytes();
+  const std::size_t end = first + count;
+  if (!reading_.empty() && (first < reading_.front().first || first >= reading_.back().end)) drop_reads();
+  while (!reading_.empty() && reading_.front().end <= first) retire_oldest();
+
+  for (std::size_t frame = first; frame < end;) {
+    keep_reading(source, frame, end);
+    Slot& slot = reading_.front();
+    try {
+      slot.read.get();
+    } catch (...) {
+      // The fault may lie in a frame that will never be asked for.
+      const bool was_ahead = ahead_until_ > 0;
+      stop_reading_ahead();
+      if (was_ahead) continue;
+      throw;
     }
-    const std::size_t now = std::min(slot_frames, frames - done);
-    for (std::size_t i = 0; i < now; ++i) {
-      source.read(first + done + i,
-                  slot.buffer.mapped().subspan(i * stride, source.acquisition().raw.frame_bytes()));
-    }
-    slot.buffer.view().part(0, now * stride).copy_to(destination.part(done * stride, now * stride));
+    const std::size_t now = std::min(slot.end, end) - frame;
+    copy_frames(slot.buffer.view().part((frame - slot.first) * bytes, now * bytes),
+                destination.part((frame - first) * stride, now * stride), now, bytes, stride);
     slot.copied = gl::Fence::insert();
+    frame += now;
+    if (frame == slot.end) retire_oldest();
   }
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <array>
+#include <atomic>
+#include <deque>
+#include <future>
 
 #include "core/gl/buffer.hpp"
 #include "core/gl/fence.hpp"
@@ -8,22 +10,48 @@
 
 namespace glbeam {
 
-/// Sources write straight into persistently mapped memory. There are two such buffers, so that one is filled
-/// while the GPU copies from the other and computes.
+/// Sources write straight into persistently mapped memory. There are several such buffers, so that some are
+/// filled while the GPU copies from the others and computes.
 class Uploader {
  public:
+  /// While it exists, another thread may read the frames that follow those last uploaded, up to `end`.
+  /// Nothing else may use the source meanwhile.
+  class ReadAhead {
+   public:
+    ReadAhead(Uploader& uploader, std::size_t end) : uploader_(uploader) { uploader_.ahead_until_ = end; }
+    ReadAhead(const ReadAhead&) = delete;
+    ReadAhead& operator=(const ReadAhead&) = delete;
+    ~ReadAhead() { uploader_.stop_reading_ahead(); }
+
+   private:
+    Uploader& uploader_;
+  };
+
   /// Frame `first + i` goes to `i * stride` in `destination`.
   void upload(Source& source, std::size_t first, int count, const gl::BufferView& destination,
               std::size_t stride);
+  /// Frees its memory.
+  void release();
 
  private:
   struct Slot {
     gl::Buffer buffer;
     gl::Fence copied;
+    std::size_t first = 0;
+    std::size_t end = 0;
+    std::shared_future<void> read;
   };
 
-  std::array<Slot, 2> slots_;
-  std::size_t uses_ = 0;
+  void begin_reading(Source& source, std::size_t first, std::size_t count, bool in_background);
+  void keep_reading(Source& source, std::size_t first, std::size_t end);
+  void retire_oldest();
+  void drop_reads();
+  void stop_reading_ahead();
+
+  std::size_t ahead_until_ = 0;
+  std::atomic<bool> dropping_ = false;
+  std::deque<Slot> reading_;  ///< In the order of their frames, which follow on from each other.
+  std::deque<Slot> spare_;    ///< Those that the GPU has been asked to copy, oldest first.
 };
 
 }  // namespace glbeam

@@ -4,7 +4,6 @@
 #include "core/io/description/description.hpp"
 #include "core/io/read/frames.hpp"
 #include "core/io/read/series.hpp"
-#include "core/model/memory_source.hpp"
 #include "core/settings/value_text.hpp"
 
 namespace glbeam::io {
@@ -43,6 +42,7 @@ class PushedFrames::HeldBytes : public Bytes {
   explicit HeldBytes(std::size_t array_bytes) : array_bytes_(array_bytes) {}
 
   [[nodiscard]] std::uint64_t size() const override { return array_places * array_bytes_; }
+  [[nodiscard]] bool is_concurrent() const override { return true; }
 
   std::span<const std::byte> array;
 
@@ -52,7 +52,7 @@ class PushedFrames::HeldBytes : public Bytes {
     while (!array.empty() && !out.empty()) {
       const auto rest = array.subspan(offset % array_bytes_);
       const std::size_t count = std::min(rest.size(), out.size());
-      parallel_copy(rest.first(count), out.first(count));
+      std::ranges::copy(rest.first(count), out.begin());
       offset += count;
       out = out.subspan(count);
     }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 #include "core/stages/beamform/stage.hpp"
 
 namespace glbeam::live {
@@ -19,13 +19,13 @@ std::optional<BeamformerShaderKind> shader_of_pass(std::string_view pass, bool d
 }  // namespace
 
 /// Its frames have the server's numbers, and only the one that is being processed can be read.
-class Processor::BlockSource : public Source {
+class Processor::BlockSource : public FrameSource {
  public:
   explicit BlockSource(std::shared_ptr<const Setup> of) : setup(std::move(of)) {}
 
   [[nodiscard]] const Acquisition& acquisition() const override { return setup->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return SIZE_MAX / 2; }
-  void read(std::size_t /*frame*/, std::span<std::byte> destination) override {
+  void read_frame(std::size_t /*frame*/, std::span<std::byte> destination) override {
     parallel_copy(samples, destination);
   }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 
 namespace glbeam::live {
 
-void Clip::read(std::size_t index, std::span<std::byte> destination) {
+void Clip::read_frame(std::size_t index, std::span<std::byte> destination) {
   require_frame(index);
   parallel_copy(frame(index), destination);
 }

@@ -23,7 +23,7 @@ struct RunPlace {
 };
 
 /// Some raw frames as they were at one moment. Any thread may read it.
-class Clip : public Source {
+class Clip : public FrameSource {
  public:
   using Samples = std::shared_ptr<const RawBytes>;
 
@@ -41,7 +41,7 @@ class Clip : public Source {
 
   [[nodiscard]] const Acquisition& acquisition() const override { return setup_->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return frames_.size(); }
-  void read(std::size_t index, std::span<std::byte> destination) override;
+  void read_frame(std::size_t index, std::span<std::byte> destination) override;
 
  private:
   std::shared_ptr<const Setup> setup_;

@@ -5,7 +5,7 @@
 #include <climits>
 
 #include "core/live/stream_setup.hpp"
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 #include "core/stages/beamform/stage.hpp"
 #include "core/stages/doppler/recipe.hpp"
 
@@ -17,13 +17,13 @@ constexpr std::size_t most_untold_warnings = 100;
 }  // namespace
 
 /// Endless, but only the frames of the latest push, and those that later images need, can be read.
-class Stream::KeptFrames : public Source {
+class Stream::KeptFrames : public FrameSource {
  public:
   explicit KeptFrames(std::shared_ptr<const Setup> setup) : setup_(std::move(setup)) {}
 
   [[nodiscard]] const Acquisition& acquisition() const override { return setup_->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return endless_frames; }
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     if (frame >= first_pushed_) return setup_->reader->read(frame - first_pushed_, destination);
     parallel_copy(kept_.at(kept_.size() - (first_pushed_ - frame)), destination);
   }

@@ -1,8 +1,6 @@
 #include "core/model/memory_source.hpp"
 
-#include <algorithm>
-#include <cstring>
-#include <thread>
+#include "core/model/parallel.hpp"
 
 namespace glbeam {
 
@@ -22,21 +20,10 @@ std::span<const std::byte> MemorySource::frame(std::size_t index) const {
   return frames_.subspan(index * bytes, bytes);
 }
 
-void MemorySource::read(std::size_t frame, std::span<std::byte> destination) {
-  parallel_copy(this->frame(frame), destination);
-}
-
-void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to) {
-  constexpr std::size_t least_part = 512 << 10;
-  const std::size_t most_parts = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-  const std::size_t parts = std::clamp<std::size_t>(from.size() / least_part, 1, most_parts);
-  const auto copy_part = [&](std::size_t part) {
-    const std::size_t begin = from.size() * part / parts;
-    std::memcpy(to.data() + begin, from.data() + begin, from.size() * (part + 1) / parts - begin);
-  };
-  std::vector<std::jthread> threads;
-  for (std::size_t part = 1; part < parts; ++part) threads.emplace_back(copy_part, part);
-  copy_part(0);
+void MemorySource::read(std::size_t first, std::span<std::byte> destination) {
+  const std::size_t bytes = acquisition_.raw.frame_bytes();
+  const std::size_t count = frames_in(first, destination);
+  parallel_copy(frames_.subspan(first * bytes, count * bytes), destination);
 }
 
 }  // namespace glbeam

@@ -18,7 +18,7 @@ class MemorySource : public Source {
   [[nodiscard]] std::size_t frame_count() const override {
     return frames_.size() / acquisition_.raw.frame_bytes();
   }
-  void read(std::size_t frame, std::span<std::byte> destination) override;
+  void read(std::size_t first, std::span<std::byte> destination) override;
 
   [[nodiscard]] std::span<const std::byte> frame(std::size_t index) const;
 
@@ -27,8 +27,5 @@ class MemorySource : public Source {
   std::vector<std::byte> owned_;
   std::span<const std::byte> frames_;
 };
-
-/// Copies on several threads when that pays: one thread fills mapped memory at a fraction of the bus's rate.
-void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to);
 
 }  // namespace glbeam

@@ -98,7 +98,8 @@ bool Pipeline::compute_series(std::size_t count, const ImageSink& sink, const Pr
     for (int index = 0; index < batch.count; ++index) sink(batch.first + index, image_of(batch, index));
     return true;
   };
-  if ((progress && !progress(0)) || !prepare(progress) ||
+  if ((progress && !progress(0)) || !prepare(progress)) return false;
+  if (const auto ahead = beamformer().read_ahead(frames_of(first + count - 1).end.value_or(0));
       !last().run(request(first, count), hand_on, progress))
     return false;
   while (!job_.source->verify(std::chrono::milliseconds(50))) {

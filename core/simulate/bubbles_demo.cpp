@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 #include "core/schemes/filter_design.hpp"
 #include "core/schemes/waves.hpp"
 #include "core/simulate/scanner.hpp"
@@ -63,7 +63,7 @@ std::vector<Scatterer> tissue_round_bubbles() {
   return tissue;
 }
 
-class BubblesSource : public Source {
+class BubblesSource : public FrameSource {
  public:
   BubblesSource(Acquisition acquisition, Rig rig, std::size_t frames)
       : acquisition_(std::move(acquisition)),
@@ -74,7 +74,7 @@ class BubblesSource : public Source {
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return frames_; }
 
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     require_frame(frame);
     if (!scanner_) scanner_.emplace(rig_, tissue_round_bubbles());
     std::vector<Scatterer> present;

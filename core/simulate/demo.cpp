@@ -6,7 +6,7 @@
 
 #include "core/model/error.hpp"
 #include "core/model/hadamard.hpp"
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 #include "core/simulate/bubbles_demo.hpp"
 #include "core/simulate/flow_demo.hpp"
 #include "core/simulate/scanner.hpp"
@@ -15,14 +15,14 @@
 namespace glbeam::simulate {
 namespace {
 
-class DemoSource : public Source {
+class DemoSource : public FrameSource {
  public:
   explicit DemoSource(Scene scene) : scene_(std::move(scene)) { scene_.rig.directional = true; }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return scene_.acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return loop_frames; }
 
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     require_frame(frame);
     if (!scanner_) {
       scanner_.emplace(scene_.rig, scene_.phantom.still);

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/model/memory_source.hpp"
+#include "core/model/parallel.hpp"
 #include "core/schemes/filter_design.hpp"
 #include "core/schemes/waves.hpp"
 #include "core/simulate/scanner.hpp"
@@ -82,7 +82,7 @@ double weight_of_pose(int pose, double swing) {
 
 /// The simulator rounds its delays. That would make the tissue flicker, so
 /// its echoes are interpolated between a few poses.
-class FlowSource : public Source {
+class FlowSource : public FrameSource {
  public:
   FlowSource(Acquisition acquisition, Rig rig, double half_side)
       : acquisition_(std::move(acquisition)),
@@ -93,7 +93,7 @@ class FlowSource : public Source {
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return flow_frames; }
 
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     require_frame(frame);
     if (frames_[frame].empty()) frames_[frame] = simulate_frame(static_cast<double>(frame));
     parallel_copy(std::as_bytes(std::span(frames_[frame])), destination);

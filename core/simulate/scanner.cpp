@@ -1,12 +1,11 @@
 #include "core/simulate/scanner.hpp"
 
-#include <atomic>
 #include <cstdint>
 #include <functional>
-#include <thread>
 #include <utility>
 
 #include "core/model/hadamard.hpp"
+#include "core/model/parallel.hpp"
 
 namespace glbeam::simulate {
 namespace {
@@ -15,14 +14,7 @@ constexpr std::size_t lanes = 8;  // Rows are whole multiples of this, so that l
 using Lanes = std::array<float, lanes>;
 
 void for_each_index_in_parallel(int count, const std::function<void(int)>& work) {
-  std::atomic<int> next = 0;
-  const auto drain = [&] {
-    for (int index = next++; index < count; index = next++) work(index);
-  };
-  std::vector<std::jthread> threads;
-  const int helpers = std::min({static_cast<int>(std::thread::hardware_concurrency()), count, 16}) - 1;
-  for (int helper = 0; helper < helpers; ++helper) threads.emplace_back(drain);
-  drain();
+  parallel_for(count, [&](std::size_t index) { work(static_cast<int>(index)); });
 }
 
 // Combines `order` rows as the scanner's bias patterns do: the base block, then Sylvester's butterflies.

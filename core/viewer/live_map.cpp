@@ -7,13 +7,13 @@
 namespace glbeam {
 
 /// Endless, and counted from the start of the map, but only those of the ring can be read.
-class LiveMap::Frames : public Source {
+class LiveMap::Frames : public FrameSource {
  public:
   explicit Frames(const LiveFrames& frames) : start_(frames.frames_before) { take(frames); }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return ring_->acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return std::size_t{1} << 40; }
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     ring_->read(start_ + frame - dropped_, destination);
   }
 

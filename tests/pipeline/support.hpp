@@ -20,7 +20,7 @@ class CountingSource : public MemorySource {
  public:
   using MemorySource::MemorySource;
   void read(std::size_t frame, std::span<std::byte> destination) override {
-    reads.push_back(frame);
+    for (std::size_t done = 0; done < frames_in(frame, destination); ++done) reads.push_back(frame + done);
     MemorySource::read(frame, destination);
   }
 

@@ -18,13 +18,13 @@ Settings map_settings() {
 }
 
 /// Some frames of another source, as a ring has them.
-class RingFrames : public Source {
+class RingFrames : public FrameSource {
  public:
   RingFrames(std::shared_ptr<Source> all, std::size_t first, std::size_t end)
       : all_(std::move(all)), first_(first), end_(end) {}
   [[nodiscard]] const Acquisition& acquisition() const override { return all_->acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return end_ - first_; }
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
     require_frame(frame);
     all_->read(first_ + frame, destination);
   }

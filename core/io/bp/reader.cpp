@@ -7,11 +7,12 @@
 #include "core/io/bp/parameters.hpp"
 #include "core/io/bp/zstd_bytes.hpp"
 #include "core/io/container/limits.hpp"
-#include "core/io/container/unverified.hpp"
+#include "core/io/read/joined.hpp"
 #include "core/io/read/reader.hpp"
 #include "core/io/read/series.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
+#include "core/model/parallel.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -45,39 +46,48 @@ Acquisition bp_acquisition(const bp::Parameters& parameters, const Settings& set
   return acquisition;
 }
 
-class BpSource : public Source {
+struct BpHeader {
+  std::size_t index = 0;  ///< Of the acquisition.
+  bp::Parameters parameters;
+  Acquisition acquisition;
+};
+
+class BpCapture : public Source {
  public:
-  BpSource(const std::filesystem::path& path, const Settings& settings)
-      : index_(settings.source.acquisition.value_or(0)),
-        parameters_(bp::read_parameters(*file_bytes(path), index_)) {
-    validate(parameters_.description.raw);
-    captures_ = parameters_.data_offset ? std::vector{path} : side_files(path, parameters_.compressed);
-    for (const std::filesystem::path& file : captures_) stamps_.push_back(file_stamp(file));
-    // Each is checked now, and the first is left open.
-    for (std::size_t capture = captures_.size(); capture-- > 0;)
-      naming(captures_[capture], [&] { open_capture(capture); });
-    acquisition_ = bp_acquisition(parameters_, settings);
-  }
-
-  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
-  [[nodiscard]] std::size_t frame_count() const override { return captures_.size() * parameters_.ensembles; }
-
-  void read(std::size_t frame, std::span<std::byte> destination) override {
-    require_frame(frame);
-    const std::size_t capture = frame / parameters_.ensembles;
-    naming(captures_[capture], [&] {
-      require_unchanged(captures_[capture], stamps_[capture]);
-      if (capture != open_) open_capture(capture);
-      unverified_.add(data_);
-      read_ensemble(frame % parameters_.ensembles, destination);
+  BpCapture(std::shared_ptr<const BpHeader> header, std::filesystem::path file, FileStamp stamp)
+      : header_(std::move(header)),
+        parameters_(header_->parameters),
+        file_(std::move(file)),
+        stamp_(std::move(stamp)) {
+    naming(file_, [&] {
+      require_unchanged(file_, stamp_);
+      open_data();
     });
   }
 
-  bool verify(std::chrono::milliseconds patience) override { return unverified_.verify(patience); }
+  [[nodiscard]] const Acquisition& acquisition() const override { return header_->acquisition; }
+  [[nodiscard]] std::size_t frame_count() const override { return parameters_.ensembles; }
+  [[nodiscard]] bool is_one_stream() const override { return parameters_.compressed; }
+
+  void read(std::size_t first, std::span<std::byte> destination) override {
+    const std::size_t count = frames_in(first, destination);
+    const std::size_t bytes = acquisition().raw.frame_bytes();
+    naming(file_, [&] {
+      require_unchanged(file_, stamp_);
+      any_read_ = true;
+      const auto read_one = [&](std::size_t done) {
+        read_ensemble(first + done, destination.subspan(done * bytes, bytes));
+      };
+      if (data_->is_concurrent()) return parallel_for(count, read_one);
+      for (std::size_t done = 0; done < count; ++done) read_one(done);
+    });
+  }
+
+  bool verify(std::chrono::milliseconds patience) override { return !any_read_ || data_->verify(patience); }
 
  private:
-  void open_capture(std::size_t capture) {
-    const BytesPtr file = file_bytes(captures_[capture]);
+  void open_data() {
+    const BytesPtr file = file_bytes(file_);
     const std::uint64_t size = parameters_.places ? parameters_.places->bytes
                                                   : parameters_.description.raw.frame_bytes() *
                                                         parameters_.acquisitions * parameters_.ensembles;
@@ -95,12 +105,10 @@ class BpSource : public Source {
       data_ = file;
       start_ = offset;
     }
-    open_ = capture;
-    batch_.clear();
   }
 
   void gather(std::size_t first_ensemble, std::span<std::byte> out) {
-    const RawLayout& raw = acquisition_.raw;
+    const RawLayout& raw = acquisition().raw;
     for (const bp::Run& run :
          bp::trace_runs(*parameters_.places, raw, first_ensemble, out.size() / raw.frame_bytes()))
       data_->read(start_ + run.from, out.subspan(run.to, run.bytes));
@@ -108,11 +116,11 @@ class BpSource : public Source {
 
   void read_ensemble(std::size_t ensemble, std::span<std::byte> out) {
     if (!parameters_.places)
-      return data_->read(start_ + (ensemble * parameters_.acquisitions + index_) * out.size(), out);
+      return data_->read(start_ + (ensemble * parameters_.acquisitions + header_->index) * out.size(), out);
     if (!parameters_.compressed || !parameters_.places->mixes_ensembles) return gather(ensemble, out);
     // A zstd stream can only go back by starting again, so each pass over it serves many frames.
     if (ensemble < batch_first_ || (ensemble - batch_first_) * out.size() >= batch_.size()) {
-      const RawLayout& raw = acquisition_.raw;
+      const RawLayout& raw = acquisition().raw;
       const std::size_t fitting =
           limits::batch_bytes / (out.size() + sizeof(bp::Run) * raw.channels * raw.events);
       batch_ = std::vector<std::byte>();
@@ -125,17 +133,15 @@ class BpSource : public Source {
     std::memcpy(out.data(), &batch_[(ensemble - batch_first_) * out.size()], out.size());
   }
 
-  std::size_t index_;
-  bp::Parameters parameters_;
-  Acquisition acquisition_;
-  std::vector<std::filesystem::path> captures_;
-  std::vector<FileStamp> stamps_;
-  std::size_t open_ = 0;
+  std::shared_ptr<const BpHeader> header_;
+  const bp::Parameters& parameters_;
+  std::filesystem::path file_;
+  FileStamp stamp_;
   BytesPtr data_;
   std::uint64_t start_ = 0;
   std::vector<std::byte> batch_;
   std::size_t batch_first_ = 0;
-  Unverified<Bytes> unverified_;
+  bool any_read_ = false;
 };
 
 }  // namespace
@@ -180,7 +186,24 @@ std::unique_ptr<Source> open_bp_parameters(const std::filesystem::path& path, co
 }
 
 std::unique_ptr<Source> open_bp(const std::filesystem::path& path, const Settings& settings) {
-  return std::make_unique<BpSource>(path, settings);
+  const std::size_t index = settings.source.acquisition.value_or(0);
+  const auto header =
+      std::make_shared<BpHeader>(BpHeader{index, bp::read_parameters(*file_bytes(path), index)});
+  const bp::Parameters& parameters = header->parameters;
+  validate(parameters.description.raw);
+  const auto captures = parameters.data_offset ? std::vector{path} : side_files(path, parameters.compressed);
+  std::vector<FileStamp> stamps(captures.size());
+  std::ranges::transform(captures, stamps.begin(), file_stamp);
+  Parts parts{.open = [=](std::size_t capture) {
+    return std::make_unique<BpCapture>(header, captures[capture], stamps[capture]);
+  }};
+  // Each is checked now, and the first is left open.
+  for (std::size_t capture = captures.size(); capture-- > 0;) parts.first = parts.open(capture);
+  header->acquisition = bp_acquisition(parameters, settings);
+  if (captures.size() == 1) return std::move(parts.first);
+  for (std::size_t capture = 0; capture <= captures.size(); ++capture)
+    parts.starts.push_back(capture * parameters.ensembles);
+  return joined(header->acquisition, std::move(parts));
 }
 
 }  // namespace glbeam::io

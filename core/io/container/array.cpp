@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/model/error.hpp"
+#include "core/model/parallel.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -67,10 +68,13 @@ class ComplexArray : public Array {
   template <std::size_t size>
   void interleave(std::span<std::byte> out) const {
     const std::size_t half = out.size() / 2;
-    for (std::size_t at = 0; at < half; at += size) {
-      std::memcpy(&out[2 * at], &scratch_[at], size);
-      std::memcpy(&out[2 * at + size], &scratch_[half + at], size);
-    }
+    parallel_runs(half / size, 2 * size,
+                  [from = scratch_.data(), to = out.data(), half](std::size_t first, std::size_t count) {
+                    for (std::size_t at = first * size; at < (first + count) * size; at += size) {
+                      std::memcpy(to + 2 * at, from + at, size);
+                      std::memcpy(to + 2 * at + size, from + half + at, size);
+                    }
+                  });
   }
 
   std::array<ArrayPtr, 2> parts_;

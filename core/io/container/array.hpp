@@ -18,6 +18,8 @@ enum class Number { int8, uint8, int16, uint16, int32, uint32, int64, uint64, fl
 std::size_t bytes_of(Number number);
 std::string_view number_name(Number number);
 std::optional<Number> number_named(std::string_view name);
+/// `as` is int16, float32 or float64.
+void convert_numbers(Number number, std::span<const std::byte> from, Number as, std::byte* to);
 
 using Shape = std::vector<std::size_t>;
 
@@ -28,6 +30,15 @@ std::size_t count_of(const Shape& shape);
 struct Box {
   Shape first;
   Shape count;
+
+  /// Steps `index` through the block along its first so many axes. False when it is back at the start.
+  bool advance(Shape& index, std::size_t axes) const {
+    while (axes-- > 0) {
+      if (++index[axes] < first[axes] + count[axes]) return true;
+      index[axes] = first[axes];
+    }
+    return false;
+  }
 };
 
 struct ArrayFormat {

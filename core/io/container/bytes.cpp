@@ -1,45 +1,32 @@
 #include "core/io/container/bytes.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
-#include <fstream>
-#include <mutex>
 
 #include "core/model/error.hpp"
+#include "core/model/parallel.hpp"
+#include "core/os/input_file.hpp"
 
 namespace glbeam::io {
 namespace {
 
 class FileBytes : public Bytes {
  public:
-  explicit FileBytes(const std::filesystem::path& path) : name_(path.string()) {
-    std::error_code error;
-    size_ = std::filesystem::file_size(path, error);
-    if (!error) {
-      stream_.open(path, std::ios::binary);
-      if (!stream_) error.assign(errno, std::generic_category());
-    }
-    if (error) throw InputError("cannot be read: {}", error.message());
-  }
+  explicit FileBytes(const std::filesystem::path& path)
+      : name_(path.string()), size_(std::filesystem::file_size(path)), file_(path) {}
 
   [[nodiscard]] std::uint64_t size() const override { return size_; }
   [[nodiscard]] std::string file_name() const override { return name_; }
+  [[nodiscard]] bool is_concurrent() const override { return true; }
 
  private:
   void read_within(std::uint64_t offset, std::span<std::byte> out) override {
-    const std::scoped_lock lock(mutex_);
-    stream_.clear();
-    stream_.seekg(static_cast<std::streamoff>(offset));
-    if (!stream_.read(reinterpret_cast<char*>(out.data()), static_cast<std::streamsize>(out.size()))) {
-      throw InputError("reading {} bytes at byte {} failed", out.size(), offset);
-    }
+    if (!file_.read(offset, out)) throw InputError("reading {} bytes at byte {} failed", out.size(), offset);
   }
 
   std::string name_;
-  std::mutex mutex_;
-  std::ifstream stream_;
   std::uint64_t size_ = 0;
+  os::InputFile file_;
 };
 
 class MemoryBytes : public Bytes {
@@ -47,6 +34,7 @@ class MemoryBytes : public Bytes {
   explicit MemoryBytes(std::string contents) : contents_(std::move(contents)) {}
 
   [[nodiscard]] std::uint64_t size() const override { return contents_.size(); }
+  [[nodiscard]] bool is_concurrent() const override { return true; }
 
  private:
   void read_within(std::uint64_t offset, std::span<std::byte> out) override {
@@ -67,7 +55,11 @@ void Bytes::require(std::uint64_t offset, std::uint64_t count) const {
 
 void Bytes::read(std::uint64_t offset, std::span<std::byte> out) {
   require(offset, out.size());
-  if (!out.empty()) read_within(offset, out);
+  if (out.empty()) return;
+  if (!is_concurrent()) return read_within(offset, out);
+  parallel_runs(out.size(), 1, [&](std::size_t first, std::size_t count) {
+    read_within(offset + first, out.subspan(first, count));
+  });
 }
 
 std::string Bytes::peek(std::uint64_t offset, std::size_t count) {
@@ -87,7 +79,13 @@ void require_unchanged(const std::filesystem::path& path, const FileStamp& stamp
     throw InputError("the file was changed or removed while it was open; open it again");
 }
 
-BytesPtr file_bytes(const std::filesystem::path& path) { return std::make_shared<FileBytes>(path); }
+BytesPtr file_bytes(const std::filesystem::path& path) {
+  try {
+    return std::make_shared<FileBytes>(path);
+  } catch (const std::system_error& error) {
+    throw InputError("cannot be read: {}", error.code().message());
+  }
+}
 
 BytesPtr memory_bytes(std::string contents) { return std::make_shared<MemoryBytes>(std::move(contents)); }
 

@@ -30,6 +30,8 @@ class Bytes {
 
   /// Empty unless this is a file.
   [[nodiscard]] virtual std::string file_name() const { return {}; }
+  /// Several threads may read it at once, and long reads are shared among them.
+  [[nodiscard]] virtual bool is_concurrent() const { return false; }
   /// False while there is a checksum that has not been reached.
   [[nodiscard]] virtual bool verified() const { return true; }
   /// As `Source::verify`.
@@ -46,7 +48,6 @@ using FileStamp = std::pair<std::uintmax_t, std::filesystem::file_time_type>;
 FileStamp file_stamp(const std::filesystem::path& path);
 void require_unchanged(const std::filesystem::path& path, const FileStamp& stamp);
 
-// Several threads may read these two at once.
 BytesPtr file_bytes(const std::filesystem::path& path);
 BytesPtr memory_bytes(std::string contents);
 

@@ -1,8 +1,6 @@
-#include <cstdint>
-#include <cstring>
-#include <glm/gtc/packing.hpp>
-
 #include "core/io/container/array.hpp"
+
+#include "core/model/parallel.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -10,49 +8,6 @@ namespace {
 // Short runs of numbers are cut from windows of this size, and long ones converted in pieces of it.
 constexpr std::size_t flat_window_bytes = std::size_t{1} << 18;
 constexpr std::size_t flat_short_run_bytes = 4096;
-
-struct StoredHalf {
-  std::uint16_t bits;
-  explicit operator float() const { return glm::unpackHalf1x16(bits); }
-};
-
-template <class From, class To, class Through = From>
-void cast_numbers(std::span<const std::byte> from, std::byte* to) {
-  for (std::size_t index = 0; index < from.size() / sizeof(From); ++index) {
-    From stored;
-    std::memcpy(&stored, &from[index * sizeof stored], sizeof stored);
-    const auto value = static_cast<To>(static_cast<Through>(stored));  // NOLINT(bugprone-signed-char-misuse)
-    std::memcpy(to + index * sizeof value, &value, sizeof value);
-  }
-}
-
-template <class To>
-void convert_numbers(Number number, std::span<const std::byte> from, std::byte* to) {
-  switch (number) {
-    case Number::int8:
-      return cast_numbers<std::int8_t, To>(from, to);
-    case Number::uint8:
-      return cast_numbers<std::uint8_t, To>(from, to);
-    case Number::int16:
-      return cast_numbers<std::int16_t, To>(from, to);
-    case Number::uint16:
-      return cast_numbers<std::uint16_t, To>(from, to);
-    case Number::int32:
-      return cast_numbers<std::int32_t, To>(from, to);
-    case Number::uint32:
-      return cast_numbers<std::uint32_t, To>(from, to);
-    case Number::int64:
-      return cast_numbers<std::int64_t, To>(from, to);
-    case Number::uint64:
-      return cast_numbers<std::uint64_t, To>(from, to);
-    case Number::float16:
-      return cast_numbers<StoredHalf, To, float>(from, to);
-    case Number::float32:
-      return cast_numbers<float, To>(from, to);
-    case Number::float64:
-      return cast_numbers<double, To>(from, to);
-  }
-}
 
 class FlatArray : public Array {
  public:
@@ -73,17 +28,19 @@ class FlatArray : public Array {
       run *= box.count[--outer_axes];
       if (box.count[outer_axes] != shape()[outer_axes]) break;
     }
-    window_.clear();
-    Shape index = box.first;
-    for (; !out.empty(); out = out.subspan(run * bytes_of(as))) {
-      std::size_t start = 0;
-      for (std::size_t axis = 0; axis < index.size(); ++axis) start = start * shape()[axis] + index[axis];
-      read_run(start * parts_ * stored_size_, run, as, out.data());
-      for (std::size_t axis = outer_axes; axis-- > 0;) {
-        if (++index[axis] < box.first[axis] + box.count[axis]) break;
-        index[axis] = box.first[axis];
+    const std::size_t run_bytes = run * bytes_of(as);
+    const std::size_t runs = out.empty() ? 0 : out.size() / run_bytes;
+    in_parts(runs, run_bytes, [&](std::size_t first, std::size_t count) {
+      Shape index = box.first;
+      for (std::size_t axis = outer_axes, rest = first; axis-- > 0; rest /= box.count[axis])
+        index[axis] += rest % box.count[axis];
+      Window window;
+      for (std::size_t done = first; done < first + count; ++done, box.advance(index, outer_axes)) {
+        std::size_t start = 0;
+        for (std::size_t axis = 0; axis < index.size(); ++axis) start = start * shape()[axis] + index[axis];
+        read_run(start * parts_ * stored_size_, run, as, &out[done * run_bytes], window);
       }
-    }
+    });
   }
 
   [[nodiscard]] std::size_t grain(std::size_t axis) const override {
@@ -96,41 +53,57 @@ class FlatArray : public Array {
   }
 
  private:
-  void read_run(std::size_t start, std::size_t numbers, Number as, std::byte* out) {
-    const std::size_t end = start + numbers * stored_size_;
-    const bool is_short = end - start < flat_short_run_bytes;
-    if (as == storage_.number && !storage_.big_endian && !is_short) {
-      return storage_.bytes->read(storage_.offset + start, {out, end - start});
-    }
+  struct Window {
+    std::vector<std::byte> bytes;
+    std::size_t start = 0;
+  };
+
+  void in_parts(std::size_t items, std::size_t item_bytes,
+                const std::function<void(std::size_t, std::size_t)>& work) const {
+    if (items == 0) return;
+    if (storage_.bytes->is_concurrent()) return parallel_runs(items, item_bytes, work);
+    work(0, items);
+  }
+
+  void read_run(std::size_t start, std::size_t numbers, Number as, std::byte* out, Window& window) const {
+    const std::size_t bytes = numbers * stored_size_;
+    if (bytes < flat_short_run_bytes) return convert(start, start + bytes, total_bytes_, as, out, window);
+    if (as == storage_.number && !storage_.big_endian)
+      return storage_.bytes->read(storage_.offset + start, {out, bytes});
+    in_parts(numbers, stored_size_, [&](std::size_t first, std::size_t count) {
+      Window own;
+      const std::size_t end = start + (first + count) * stored_size_;
+      convert(start + first * stored_size_, end, end, as, out + first * bytes_of(as), own);
+    });
+  }
+
+  // The window may reach on to `limit`.
+  void convert(std::size_t start, std::size_t end, std::size_t limit, Number as, std::byte* out,
+               Window& window) const {
     while (start < end) {
-      if (start >= window_start_ + window_.size() || window_.empty())
-        fill_window(start, is_short ? total_bytes_ : end);
-      const auto piece = std::span(window_).subspan(start - window_start_,
-                                                    std::min(end, window_start_ + window_.size()) - start);
-      if (as == Number::int16) convert_numbers<std::int16_t>(storage_.number, piece, out);
-      if (as == Number::float32) convert_numbers<float>(storage_.number, piece, out);
-      if (as == Number::float64) convert_numbers<double>(storage_.number, piece, out);
+      if (start >= window.start + window.bytes.size()) fill(window, start, limit);
+      const auto piece =
+          std::span(window.bytes)
+              .subspan(start - window.start, std::min(end, window.start + window.bytes.size()) - start);
+      convert_numbers(storage_.number, piece, as, out);
       start += piece.size();
       out += piece.size() / stored_size_ * bytes_of(as);
     }
   }
 
-  void fill_window(std::size_t start, std::size_t end) {
-    window_start_ = start;
-    window_.resize(std::min(flat_window_bytes, end - start));
-    storage_.bytes->read(storage_.offset + start, window_);
+  void fill(Window& window, std::size_t start, std::size_t end) const {
+    window.start = start;
+    window.bytes.resize(std::min(flat_window_bytes, end - start));
+    storage_.bytes->read(storage_.offset + start, window.bytes);
     if (!storage_.big_endian) return;
-    for (std::size_t at = 0; at < window_.size(); at += stored_size_) {
-      std::ranges::reverse(std::span(window_).subspan(at, stored_size_));
-    }
+    for (std::size_t at = 0; at < window.bytes.size(); at += stored_size_)
+      std::ranges::reverse(std::span(window.bytes).subspan(at, stored_size_));
   }
 
   FlatStorage storage_;
   std::size_t stored_size_;
   std::size_t parts_;
   std::size_t total_bytes_;
-  std::vector<std::byte> window_;
-  std::size_t window_start_ = 0;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/io/container/hdf5_direct.hpp"
 #include "core/io/container/hdf5_file.hpp"
 #include "core/io/container/hdf5_gaps.hpp"
 #include "core/io/container/limits.hpp"
@@ -33,12 +34,7 @@ std::vector<std::string> complex_members(const Handle& type) {
 
 Handle memory_type(Number as, const std::vector<std::string>& members) {
   const hid_t wide = as == Number::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-  const hid_t number = as == Number::int16 ? H5T_NATIVE_INT16 : wide;
-  if (members.empty()) return Handle(H5Tcopy(number));
-  Handle pair(H5Tcreate(H5T_COMPOUND, 2 * bytes_of(as)));
-  H5Tinsert(pair.id(), members[0].c_str(), 0, number);
-  H5Tinsert(pair.id(), members[1].c_str(), bytes_of(as), number);
-  return pair;
+  return paired_type(as == Number::int16 ? H5T_NATIVE_INT16 : wide, members);
 }
 
 Shape space_shape(const Handle& space) {
@@ -56,6 +52,9 @@ std::optional<ArrayFormat> array_format(const Handle& type, const Shape& shape, 
   return ArrayFormat{shape, *number, complex, matlab ? shape.size() : 0};
 }
 
+// Fewer are not worth a second thread, and HDF5 may have them in its cache.
+constexpr std::size_t least_direct_numbers = 1 << 17;
+
 class Dataset : public Array {
  public:
   Dataset(ArrayFormat format, std::shared_ptr<Handle> dataset, std::string path,
@@ -65,7 +64,11 @@ class Dataset : public Array {
         path_(std::move(path)),
         members_(std::move(members)),
         creation_(checked(H5Dget_create_plist(dataset_->id()), path_)),
-        chunk_(chunk_shape(creation_, shape().size())) {}
+        chunk_(chunk_shape(creation_, shape().size())) {
+    // Now, while the file's name still leads to it.
+    if (count_of(shape()) >= least_direct_numbers)
+      direct_ = direct_reader(dataset_, this->format(), members_);
+  }
 
   void read(const Box& box, Number as, std::span<std::byte> out) override {
     silence();
@@ -74,6 +77,7 @@ class Dataset : public Array {
       throw InputError("{} is stored in chunks of {} bytes; the limit is {}", path_, chunk_bytes,
                        limits::frame_bytes);
     }
+    if (direct_ && count_of(box.count) >= least_direct_numbers && !gaps() && direct_(box, as, out)) return;
     const Handle file_space = checked(H5Dget_space(dataset_->id()), path_);
     const Extents count = extents_of(box.count);
     // The same rank on both sides lets HDF5 copy rows, not single numbers.
@@ -126,9 +130,18 @@ class Dataset : public Array {
   Handle creation_;
   Shape chunk_;
   std::optional<GapFinder> gaps_;
+  DirectReader direct_;
 };
 
 }  // namespace
+
+Handle paired_type(hid_t number, const std::vector<std::string>& members) {
+  if (members.empty()) return Handle(H5Tcopy(number));
+  Handle pair(H5Tcreate(H5T_COMPOUND, 2 * H5Tget_size(number)));
+  H5Tinsert(pair.id(), members[0].c_str(), 0, number);
+  H5Tinsert(pair.id(), members[1].c_str(), H5Tget_size(number), number);
+  return pair;
+}
 
 Extents extents_of(const Shape& shape) {
   Extents extents{};

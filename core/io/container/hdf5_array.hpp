@@ -14,6 +14,9 @@ Shape dataset_shape(const Handle& dataset, const std::string& path);
 /// From a dataset's creation properties; empty unless it is stored in chunks.
 Shape chunk_shape(const Handle& creation, std::size_t rank);
 
+/// That type or, with the names of two members, a complex number of it.
+Handle paired_type(hid_t number, const std::vector<std::string>& members);
+
 /// Null unless the dataset holds numbers, or pairs of them as h5py and MATLAB store complex numbers.
 ArrayPtr dataset_array(const std::shared_ptr<Handle>& dataset, const std::string& path, bool matlab);
 /// The same for an attribute.

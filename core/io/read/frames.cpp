@@ -5,7 +5,9 @@
 
 #include "core/io/container/limits.hpp"
 #include "core/io/container/unverified.hpp"
+#include "core/model/arithmetic.hpp"
 #include "core/model/error.hpp"
+#include "core/model/parallel.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -35,33 +37,53 @@ class FrameReader {
                           : RawLayout::by_event(kind, parts_ == 2, length(Role::event), length(Role::channel),
                                                 length(Role::sample));
 
-    if (const auto axis = samples_.axis(Role::frame)) {
-      batch_frames_ = std::clamp<std::size_t>(limits::batch_bytes / layout_.frame_bytes(), 1,
-                                              std::max<std::size_t>(samples_.array()->grain(*axis), 1));
-    }
+    most_frames_ = std::max<std::size_t>(limits::batch_bytes / layout_.frame_bytes(), 1);
+    if (const auto axis = samples_.axis(Role::frame))
+      grain_ = std::clamp<std::size_t>(samples_.array()->grain(*axis), 1, most_frames_);
   }
 
   [[nodiscard]] const RawLayout& layout() const { return layout_; }
 
-  void read(std::size_t frame, std::span<std::byte> destination) {
-    const std::size_t first = frame / batch_frames_ * batch_frames_;
-    Samples batch = samples_;
-    batch.narrow(Role::frame, first, std::min(batch_frames_, samples_.length(Role::frame) - first));
-    if (batch.length(Role::frame) == 1 && in_layout_order(batch)) {
-      return batch.array()->read(batch.box(), number_, destination);
+  void read(std::size_t first, std::span<std::byte> destination) {
+    const std::size_t bytes = layout_.frame_bytes();
+    const std::size_t end = first + destination.size() / bytes;
+    if (const Samples wanted = frames(first, end); grain_ == 1 && in_layout_order(wanted))
+      return wanted.array()->read(wanted.box(), number_, destination);
+    for (std::byte* to = destination.data(); first < end;) {
+      if (first < held_first_ || first >= held_end_) hold(first, end);
+      const Samples batch = frames(held_first_, held_end_);
+      const std::size_t count = std::min(end, held_end_) - first;
+      const std::byte* from = &batch_[(first - held_first_) * stride(batch, Role::frame) * bytes_of(number_)];
+      if (in_layout_order(batch)) {
+        parallel_copy({from, count * bytes}, {to, count * bytes});
+      } else if (number_ == Number::int16) {
+        rearrange<2>(batch, count, from, to);
+      } else {
+        rearrange<4>(batch, count, from, to);
+      }
+      first += count;
+      to += count * bytes;
     }
-    if (batch_first_ != first) {
-      batch_first_.reset();
-      batch_.resize(batch.length(Role::frame) * layout_.frame_bytes());
-      batch.array()->read(batch.box(), number_, batch_);
-      batch_first_ = first;
-    }
-    const std::byte* from = &batch_[(frame - first) * stride(batch, Role::frame) * bytes_of(number_)];
-    if (number_ == Number::int16) return rearrange<2>(batch, from, destination.data());
-    rearrange<4>(batch, from, destination.data());
   }
 
  private:
+  [[nodiscard]] Samples frames(std::size_t first, std::size_t end) const {
+    Samples some = samples_;
+    some.narrow(Role::frame, first, end - first);
+    return some;
+  }
+
+  // As many of those frames as there is room for, with all that lie among them.
+  void hold(std::size_t first, std::size_t end) {
+    held_end_ = 0;
+    held_first_ = first / grain_ * grain_;
+    end = std::min(
+        {round_up(end, grain_), held_first_ + most_frames_ / grain_ * grain_, samples_.length(Role::frame)});
+    batch_.resize((end - held_first_) * layout_.frame_bytes());
+    samples_.array()->read(frames(held_first_, end).box(), number_, batch_);
+    held_end_ = end;
+  }
+
   // In numbers, within the dense copy of the box.
   static std::size_t stride(const Samples& batch, Role role) {
     const auto axis = batch.axis(role);
@@ -78,14 +100,16 @@ class FrameReader {
     };
     return has(Role::iq, 1) && has(Role::sample, parts_) &&
            has(Role::channel, layout_.channel_stride * parts_) &&
-           has(Role::event, layout_.event_stride * parts_);
+           has(Role::event, layout_.event_stride * parts_) &&
+           has(Role::frame, layout_.frame_samples * parts_);
   }
 
   // Writes in order, since the destination may be mapped GPU memory.
   template <std::size_t size>
-  void rearrange(const Samples& batch, const std::byte* from, std::byte* to) const {
+  void rearrange(const Samples& batch, std::size_t count, const std::byte* from, std::byte* to) const {
     const Role outer = by_channel_ ? Role::channel : Role::event;
     const Role inner = by_channel_ ? Role::event : Role::channel;
+    const std::size_t frame_step = stride(batch, Role::frame) * size;
     const std::size_t outer_step = stride(batch, outer) * size;
     const std::size_t inner_step = stride(batch, inner) * size;
     const std::size_t sample_step = stride(batch, Role::sample) * size;
@@ -94,13 +118,18 @@ class FrameReader {
     const std::size_t traces = batch.length(outer) * inner_count;
     const std::size_t samples = batch.length(Role::sample);
     const bool complex = parts_ == 2;
-    for (std::size_t trace = 0; trace < traces; ++trace) {
-      const std::byte* start = from + trace / inner_count * outer_step + trace % inner_count * inner_step;
-      for (std::size_t sample = 0; sample < samples; ++sample, to += complex ? 2 * size : size) {
-        std::memcpy(to, start + sample * sample_step, size);
-        if (complex) std::memcpy(to + size, start + sample * sample_step + part_step, size);
+    const std::size_t trace_bytes = samples * parts_ * size;
+    parallel_runs(count * traces, trace_bytes, [=](std::size_t first, std::size_t run) {
+      std::byte* next = to + first * trace_bytes;
+      for (std::size_t trace = first; trace < first + run; ++trace) {
+        const std::byte* start = from + trace / traces * frame_step +
+                                 trace % traces / inner_count * outer_step + trace % inner_count * inner_step;
+        for (std::size_t sample = 0; sample < samples; ++sample, next += complex ? 2 * size : size) {
+          std::memcpy(next, start + sample * sample_step, size);
+          if (complex) std::memcpy(next + size, start + sample * sample_step + part_step, size);
+        }
       }
-    }
+    });
   }
 
   Samples samples_;
@@ -108,35 +137,55 @@ class FrameReader {
   std::size_t parts_ = 1;
   bool by_channel_ = false;
   RawLayout layout_;
-  std::size_t batch_frames_ = 1;
-  std::optional<std::size_t> batch_first_;
+  std::size_t most_frames_ = 1;  ///< In `batch_`.
+  std::size_t grain_ = 1;
+  std::size_t held_first_ = 0;
+  std::size_t held_end_ = 0;
   std::vector<std::byte> batch_;
 };
 
 struct TracePicker {
-  void operator()(std::size_t frame, std::span<std::byte> destination) {
-    const std::size_t traces = destination.size() / trace_bytes;
+  void operator()(std::size_t first, std::span<std::byte> destination) {
     const std::size_t repeats = starts.size() / traces;
-    if (held != frame / repeats) {
-      held.reset();
-      buffer.resize(stored.layout.frame_bytes());
-      stored.read(frame / repeats, buffer);
-      held = frame / repeats;
-    }
-    for (std::size_t trace = 0; trace < traces; ++trace) {
-      std::byte* to = &destination[trace * trace_bytes];
-      if (const TraceStart& start = starts[frame % repeats * traces + trace]) {
-        std::memcpy(to, &buffer[*start * stored.layout.sample_bytes()], trace_bytes);
-      } else {
-        std::memset(to, 0, trace_bytes);
-      }
+    const std::size_t stored_bytes = stored.layout.frame_bytes();
+    for (const std::size_t end = first + destination.size() / trace_bytes / traces; first < end;) {
+      if (first / repeats < held_first || first / repeats >= held_end)
+        hold(first / repeats, divide_up(end, repeats));
+      const std::size_t count = std::min(end, held_end * repeats) - first;
+      parallel_runs(count * traces, trace_bytes, [&](std::size_t first_trace, std::size_t run) {
+        for (std::size_t trace = first_trace; trace < first_trace + run; ++trace) {
+          const std::size_t place = (first - held_first * repeats) * traces + trace;
+          std::byte* to = &destination[trace * trace_bytes];
+          if (const TraceStart& start = starts[place % starts.size()]) {
+            std::memcpy(to,
+                        &buffer[place / starts.size() * stored_bytes + *start * stored.layout.sample_bytes()],
+                        trace_bytes);
+          } else {
+            std::memset(to, 0, trace_bytes);
+          }
+        }
+      });
+      first += count;
+      destination = destination.subspan(count * traces * trace_bytes);
     }
   }
 
+  void hold(std::size_t first, std::size_t end) {
+    const std::size_t count =
+        std::clamp<std::size_t>(limits::batch_bytes / stored.layout.frame_bytes(), 1, end - first);
+    held_end = 0;
+    buffer.resize(count * stored.layout.frame_bytes());
+    stored.read(first, buffer);
+    held_first = first;
+    held_end = first + count;
+  }
+
   Frames stored;
+  std::size_t traces = 0;  ///< Of a picked frame.
   std::size_t trace_bytes = 0;
   std::vector<TraceStart> starts;
-  std::optional<std::size_t> held;
+  std::size_t held_first = 0;
+  std::size_t held_end = 0;
   std::vector<std::byte> buffer;
 };
 
@@ -197,9 +246,10 @@ void check_frame_size(const Shape& lengths, std::size_t sample_bytes) {
 Frames array_frames(const Samples& samples, TraceOrder order) {
   const auto reader = std::make_shared<FrameReader>(samples, order);
   Frames frames{reader->layout(), samples.length(Role::frame)};
-  frames.read = [reader](std::size_t frame, std::span<std::byte> destination) {
-    reader->read(frame, destination);
+  frames.read = [reader](std::size_t first, std::span<std::byte> destination) {
+    reader->read(first, destination);
   };
+  frames.is_one_stream = !samples.array()->unverified().empty();
   frames.verify = [array = samples.array()](std::chrono::milliseconds patience) {
     Unverified<Bytes> unverified;
     for (const BytesPtr& bytes : array->unverified()) unverified.add(bytes);
@@ -215,14 +265,16 @@ Frames picked_frames(Frames stored, int events, int channels, int samples, std::
       RawLayout::by_event(stored.layout.kind, stored.layout.complex, events, channels, samples);
   check_frame_size({layout.frame_samples}, layout.sample_bytes());
   const std::size_t repeats = starts.size() / events / channels;
-  Frames picked{layout, stored.count * repeats, {}, stored.verify, stored.warnings, stored.gaps};
+  Frames picked{layout,      stored.count * repeats, {}, stored.verify, stored.warnings,
+                stored.gaps, stored.is_one_stream};
   for (const std::string& outdated : stored.gaps.warnings()) std::erase(picked.warnings, outdated);
   for (FrameGaps::Run& run : picked.gaps.runs) {
     run.first *= repeats;
     run.end *= repeats;
   }
   for (std::string& warning : picked.gaps.warnings()) picked.warnings.push_back(std::move(warning));
-  picked.read = TracePicker{std::move(stored), samples * layout.sample_bytes(), std::move(starts)};
+  picked.read = TracePicker{std::move(stored), starts.size() / repeats, samples * layout.sample_bytes(),
+                            std::move(starts)};
   return picked;
 }
 

@@ -48,11 +48,12 @@ struct Frames {
   RawLayout layout;
   std::size_t count = 0;
   /// As `Source::read`.
-  std::function<void(std::size_t frame, std::span<std::byte> destination)> read;
+  std::function<void(std::size_t first, std::span<std::byte> destination)> read;
   /// As `Source::verify`; may be empty.
   std::function<bool(std::chrono::milliseconds patience)> verify;
   std::vector<std::string> warnings;  ///< Such as frames that were never written.
   FrameGaps gaps;  ///< What those warnings were made from, for whatever numbers the frames anew.
+  bool is_one_stream = false;
 };
 
 enum class TraceOrder { as_stored, by_channel };

@@ -35,9 +35,10 @@ class RecordedSource : public Source {
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return frames_.count; }
-  void read(std::size_t frame, std::span<std::byte> destination) override {
-    frames_.read(frame, destination.first(acquisition().raw.frame_bytes()));
+  void read(std::size_t first, std::span<std::byte> destination) override {
+    frames_.read(first, destination.first(frames_in(first, destination) * acquisition_.raw.frame_bytes()));
   }
+  [[nodiscard]] bool is_one_stream() const override { return frames_.is_one_stream; }
   bool verify(std::chrono::milliseconds patience) override {
     return !frames_.verify || frames_.verify(patience);
   }

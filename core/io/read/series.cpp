@@ -7,6 +7,7 @@
 
 #include "core/io/container/bytes.hpp"
 #include "core/io/container/parameter_checks.hpp"
+#include "core/io/read/joined.hpp"
 #include "core/io/read/series_order.hpp"
 #include "core/io/write/pending_file.hpp"
 
@@ -31,12 +32,13 @@ class WatchedSource : public Source {
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
 
-  void read(std::size_t frame, std::span<std::byte> destination) override {
+  [[nodiscard]] bool is_one_stream() const override { return source_->is_one_stream(); }
+
+  void read(std::size_t first, std::span<std::byte> destination) override {
     naming(name_, [&] {
-      require_frame(frame);
       // Afterwards too, because HDF5 reads zeros past the end of a file that has been cut.
       require_unchanged(file_, stamp_);
-      source_->read(frame, destination);
+      source_->read(first, destination);
       require_unchanged(file_, stamp_);
     });
   }
@@ -164,76 +166,6 @@ class SeriesWarnings {
   std::size_t files_ = 0;
 };
 
-class SeriesSource : public Source {
- public:
-  SeriesSource(std::vector<fs::path> files, Settings settings, FileOpener open)
-      : files_(std::move(files)),
-        settings_(std::move(settings)),
-        open_(std::move(open)),
-        current_(open_(files_.front(), settings_)),
-        acquisition_(current_->acquisition()),
-        starts_{0, current_->frame_count()} {
-    SeriesWarnings warnings;
-    warnings.add(*current_, files_.front(), 0);
-    // An estimate would differ from file to file.
-    settings_.beamform.center_frequency = acquisition_.pulse.center_frequency;
-    for (std::size_t index = 1; index < files_.size(); ++index) {
-      const std::unique_ptr<Source> source = open_file(index);
-      warnings.add(*source, files_[index], starts_.back());
-      starts_.push_back(starts_.back() + source->frame_count());
-      std::optional<double>& rate = acquisition_.frame_rate;
-      if (rate && !nearly_same(*rate, source->acquisition().frame_rate.value_or(0))) {
-        rate.reset();
-        acquisition_.notes.emplace_back("the files differ in their frame rate, so the series has none");
-      }
-    }
-    acquisition_.warnings = warnings.texts();
-    check_series_order(files_, acquisition_);
-  }
-
-  [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
-  [[nodiscard]] std::size_t frame_count() const override { return starts_.back(); }
-
-  void read(std::size_t frame, std::span<std::byte> destination) override {
-    require_frame(frame);
-    const std::size_t index = std::ranges::upper_bound(starts_, frame) - starts_.begin() - 1;
-    if (index != current_index_) {
-      std::unique_ptr<Source> next = open_file(index);
-      if (next->frame_count() != starts_[index + 1] - starts_[index]) {
-        throw InputError("{}: the file was changed while the series was open; open it again",
-                         printable(files_[index].string()));
-      }
-      if (any_read_ && !current_->verify({})) left_behind_.add(current_);
-      current_ = std::move(next);
-      current_index_ = index;
-    }
-    any_read_ = true;
-    current_->read(frame - starts_[index], destination);
-  }
-
-  bool verify(std::chrono::milliseconds patience) override {
-    return left_behind_.verify(patience) && current_->verify(patience);
-  }
-
- private:
-  std::unique_ptr<Source> open_file(std::size_t index) {
-    std::unique_ptr<Source> source = open_(files_[index], settings_);
-    naming(files_[index],
-           [&] { check_same_acquisition(source->acquisition(), acquisition_, files_.front()); });
-    return source;
-  }
-
-  std::vector<fs::path> files_;
-  Settings settings_;
-  FileOpener open_;
-  std::shared_ptr<Source> current_;
-  Unverified<Source> left_behind_;
-  std::size_t current_index_ = 0;
-  bool any_read_ = false;
-  Acquisition acquisition_;
-  std::vector<std::size_t> starts_;  ///< The first frame of each file, and then the count of all.
-};
-
 }  // namespace
 
 std::string printable(std::string text) {
@@ -253,7 +185,42 @@ std::unique_ptr<Source> watching(const fs::path& file, const std::function<std::
 
 std::unique_ptr<Source> open_series(std::vector<fs::path> files, const Settings& settings, FileOpener open) {
   if (files.size() == 1) return open(files.front(), settings);
-  return std::make_unique<SeriesSource>(std::move(files), settings, std::move(open));
+  Parts parts{.first = open(files.front(), settings)};
+  Acquisition acquisition = parts.first->acquisition();
+  // An estimate would differ from file to file.
+  Settings alike = settings;
+  alike.beamform.center_frequency = acquisition.pulse.center_frequency;
+  const auto open_alike = [files, alike, acquisition, open = std::move(open)](std::size_t index) {
+    std::unique_ptr<Source> source = open(files[index], alike);
+    naming(files[index], [&] { check_same_acquisition(source->acquisition(), acquisition, files.front()); });
+    return source;
+  };
+
+  parts.starts = {0, parts.first->frame_count()};
+  SeriesWarnings warnings;
+  warnings.add(*parts.first, files.front(), 0);
+  for (std::size_t index = 1; index < files.size(); ++index) {
+    const std::unique_ptr<Source> source = open_alike(index);
+    warnings.add(*source, files[index], parts.starts.back());
+    parts.starts.push_back(parts.starts.back() + source->frame_count());
+    std::optional<double>& rate = acquisition.frame_rate;
+    if (rate && !nearly_same(*rate, source->acquisition().frame_rate.value_or(0))) {
+      rate.reset();
+      acquisition.notes.emplace_back("the files differ in their frame rate, so the series has none");
+    }
+  }
+  acquisition.warnings = warnings.texts();
+  check_series_order(files, acquisition);
+
+  parts.open = [open_alike, files, starts = parts.starts](std::size_t index) {
+    std::unique_ptr<Source> source = open_alike(index);
+    if (source->frame_count() != starts[index + 1] - starts[index]) {
+      throw InputError("{}: the file was changed while the series was open; open it again",
+                       printable(files[index].string()));
+    }
+    return source;
+  };
+  return joined(std::move(acquisition), std::move(parts));
 }
 
 }  // namespace glbeam::io

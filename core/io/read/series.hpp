@@ -39,7 +39,7 @@ std::unique_ptr<Source> watching(const std::filesystem::path& file,
 using FileOpener = std::function<std::unique_ptr<Source>(const std::filesystem::path&, const Settings&)>;
 
 /// The frames of several files, which must share one acquisition. One file is open at a time, apart
-/// from a few that are still being verified.
+/// from a few that are being unpacked or verified.
 std::unique_ptr<Source> open_series(std::vector<std::filesystem::path> files, const Settings& settings,
                                     FileOpener open);
 

@@ -51,9 +51,12 @@ void unwind_verasonics_ring(const NodePtr& root, std::size_t buffer_number, Fram
   if (!buffer || !buffer->find("lastFrame")) return;
   if (buffer->find("numFrames") && buffer->whole("numFrames") != frames.count)
     return;  // Only some were saved.
-  frames.read = [read = frames.read, oldest = buffer->whole("lastFrame"), count = frames.count](
-                    std::size_t frame, std::span<std::byte> destination) {
-    read((oldest + frame) % count, destination);
+  frames.read = [read = frames.read, oldest = buffer->whole("lastFrame"), count = frames.count,
+                 bytes = frames.layout.frame_bytes()](std::size_t first, std::span<std::byte> destination) {
+    first = (oldest + first) % count;
+    const std::size_t before_wrap = std::min(destination.size(), (count - first) * bytes);
+    read(first, destination.first(before_wrap));
+    if (before_wrap < destination.size()) read(0, destination.subspan(before_wrap));
   };
 }
 

@@ -119,7 +119,7 @@ void BeamformStage::release() {
   uploaded_.reset();
   prepared_steps_ = 0;
   buffers_.assign({});
-  uploader_ = {};
+  uploader_.release();
 }
 
 PlanRequest BeamformStage::plan_request(const Recipe& recipe, const DeviceLimits& limits,

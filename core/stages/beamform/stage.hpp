@@ -41,6 +41,8 @@ class BeamformStage : public Stage {
   [[nodiscard]] const Plan& latest_plan() const { return plan_; }
   /// Null for the direct sum.
   [[nodiscard]] Factorization* factorization() const { return factorization_.get(); }
+  /// `end` counts the frames of the source.
+  [[nodiscard]] Uploader::ReadAhead read_ahead(std::size_t end) { return {uploader_, end}; }
   /// Frees its memory until the next request.
   void release();
   /// Checks that are taken from here are not reported.

@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "core/io/container/container.hpp"
 
 #include <matio.h>
@@ -76,18 +78,34 @@ TEST(Frames, AreTheSameInEveryAxisOrder) {
                                               {io::memory_bytes(as_bytes(numbers)), 0, io::Number::int16});
     io::Frames frames = io::array_frames({array, "x", roles});
     ASSERT_EQ(frames.count, 3);
-    std::vector<std::byte> frame(frames.layout.frame_bytes());
-    for (const int index : {2, 0, 1}) {
-      frames.read(index, frame);
-      for (int at = 0; at < 4 * 5 * 7; ++at) {
-        const int event = at / 35;
+    const std::size_t bytes = frames.layout.frame_bytes();
+    for (const auto& [first, count] : {std::pair{2, 1}, {0, 1}, {1, 2}, {0, 3}}) {
+      std::vector<std::byte> some(count * bytes);
+      frames.read(first, some);
+      for (int at = 0; at < count * 140; ++at) {
+        const int event = at / 35 % 4;
         const int channel = at / 7 % 5;
-        const double expected = 1000 * index + 100 * event + 10 * channel + at % 7;
-        ASSERT_EQ(load_sample(frames.layout, frame, frames.layout.trace_start(channel, event) + at % 7),
+        const int frame = at / 140;
+        const double expected = 1000 * (first + frame) + 100 * event + 10 * channel + at % 7;
+        ASSERT_EQ(load_sample(frames.layout, std::span(some).subspan(frame * bytes),
+                              frames.layout.trace_start(channel, event) + at % 7),
                   Complex(expected, expected + 10000));
       }
     }
   } while (std::ranges::next_permutation(roles).found);
+}
+
+TEST(Frames, ArePickedAcrossStoredOnes) {
+  std::vector<std::int16_t> numbers(3UL * 10);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const io::ArrayPtr array = io::flat_array({{3, 10}, io::Number::int16},
+                                            {io::memory_bytes(as_bytes(numbers)), 0, io::Number::int16});
+  const io::Frames picked = io::picked_frames(io::array_frames({array, "x", {Role::frame, Role::sample}}), 1,
+                                              2, 2, {4, 0, std::nullopt, 7});
+  std::vector<std::int16_t> found(4UL * 4);
+  picked.read(0, std::as_writable_bytes(std::span(found).first(4)));
+  picked.read(1, std::as_writable_bytes(std::span(found)));
+  EXPECT_THAT(found, ElementsAre(0, 0, 7, 8, 14, 15, 10, 11, 0, 0, 17, 18, 24, 25, 20, 21));
 }
 
 class CountingBytes : public io::Bytes {

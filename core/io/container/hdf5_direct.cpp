@@ -1,0 +1,199 @@
+#include "core/io/container/hdf5_direct.hpp"
+
+#include <zlib.h>
+
+#include <atomic>
+#include <mutex>
+
+#include "core/io/container/hdf5_array.hpp"
+#include "core/io/container/hdf5_blosc.hpp"
+#include "core/io/container/reading_file.hpp"
+#include "core/model/arithmetic.hpp"
+#include "core/model/error.hpp"
+#include "core/model/parallel.hpp"
+
+namespace glbeam::io::hdf5 {
+namespace {
+
+// Whether the file has the numbers as this machine does, real parts first and without padding.
+bool is_stored_plainly(const Handle& dataset, const ArrayFormat& format,
+                       const std::vector<std::string>& members) {
+  const std::array<hid_t, 11> natives{H5T_NATIVE_INT8,   H5T_NATIVE_UINT8,  H5T_NATIVE_INT16,
+                                      H5T_NATIVE_UINT16, H5T_NATIVE_INT32,  H5T_NATIVE_UINT32,
+                                      H5T_NATIVE_INT64,  H5T_NATIVE_UINT64, H5I_INVALID_HID,
+                                      H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
+  const hid_t native = natives.at(static_cast<std::size_t>(format.number));
+  return native != H5I_INVALID_HID &&
+         H5Tequal(Handle(H5Dget_type(dataset.id())).id(), paired_type(native, members).id()) > 0;
+}
+
+DirectReader contiguous_reader(const Handle& dataset, const ArrayFormat& format) {
+  const haddr_t offset = H5Dget_offset(dataset.id());
+  const ssize_t length = H5Fget_name(dataset.id(), nullptr, 0);
+  if (offset == HADDR_UNDEF || length <= 0) return {};
+  std::string file(length, '\0');
+  H5Fget_name(dataset.id(), file.data(), file.size() + 1);
+  try {
+    return [array = flat_array(format, {file_bytes(file), offset, format.number})](const Box& box, Number as,
+                                                                                   std::span<std::byte> out) {
+      array->read(box, as, out);
+      return true;
+    };
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+void unshuffle(std::span<const std::byte> from, std::size_t size, std::span<std::byte> to) {
+  const std::size_t count = from.size() / size;
+  for (std::size_t byte = 0; byte < size; ++byte) {
+    for (std::size_t item = 0; item < count; ++item) to[item * size + byte] = from[byte * count + item];
+  }
+}
+
+class ChunkReader {
+ public:
+  ChunkReader(std::shared_ptr<Handle> dataset, const ArrayFormat& format, Shape chunk,
+              std::vector<H5Z_filter_t> filters)
+      : dataset_(std::move(dataset)),
+        chunk_(std::move(chunk)),
+        filters_(std::move(filters)),
+        number_(format.number),
+        parts_(format.complex ? 2 : 1),
+        chunk_bytes_(count_of(chunk_) * parts_ * bytes_of(number_)) {}
+
+  bool operator()(const Box& box, Number as, std::span<std::byte> out) const {
+    Box chunks;
+    for (std::size_t axis = 0; axis < chunk_.size(); ++axis) {
+      chunks.first.push_back(box.first[axis] / chunk_[axis]);
+      chunks.count.push_back(divide_up(box.first[axis] + box.count[axis], chunk_[axis]) - chunks.first[axis]);
+    }
+    const std::size_t count = count_of(chunks.count);
+    const int threads_each = static_cast<int>(std::max<std::size_t>(core_count() / count, 1));
+    const char* file = ReadingFile::hdf5_name();
+    std::mutex library;
+    std::atomic<bool> good = true;
+    parallel_runs(count, chunk_bytes_, [&](std::size_t first, std::size_t run) {
+      const ReadingFile reading(file != nullptr ? file : "");
+      std::vector<std::byte> bytes;
+      std::vector<std::byte> spare;
+      for (std::size_t index = first; index < first + run && good; ++index) {
+        Shape corner(chunk_.size());
+        for (std::size_t axis = corner.size(), rest = index; axis-- > 0; rest /= chunks.count[axis])
+          corner[axis] = (chunks.first[axis] + rest % chunks.count[axis]) * chunk_[axis];
+        std::unique_lock lock(library);
+        const std::optional<std::uint32_t> skipped = fetch(corner, bytes);
+        lock.unlock();
+        if (skipped && expand(*skipped, threads_each, bytes, spare)) {
+          copy_part(corner, bytes, box, as, out);
+        } else {
+          good = false;
+        }
+      }
+    });
+    return good;
+  }
+
+ private:
+  // Gives a bit for each filter that this chunk did not go through.
+  std::optional<std::uint32_t> fetch(const Shape& corner, std::vector<std::byte>& bytes) const {
+    silence();
+    const Extents at = extents_of(corner);
+    hsize_t size = 0;
+    if (H5Dget_chunk_storage_size(dataset_->id(), at.data(), &size) < 0 || size == 0 ||
+        size > 2 * chunk_bytes_ + 1024) {
+      return std::nullopt;
+    }
+    bytes.resize(size);
+    std::uint32_t skipped = 0;
+    if (H5Dread_chunk(dataset_->id(), H5P_DEFAULT, at.data(), &skipped, bytes.data()) < 0)
+      return std::nullopt;
+    return skipped;
+  }
+
+  bool expand(std::uint32_t skipped, int threads, std::vector<std::byte>& bytes,
+              std::vector<std::byte>& spare) const {
+    for (std::size_t index = filters_.size(); index-- > 0;) {
+      if ((skipped >> index & 1U) != 0) continue;
+      spare.resize(chunk_bytes_);
+      if (filters_[index] == H5Z_FILTER_SHUFFLE) {
+        if (bytes.size() != chunk_bytes_) return false;
+        unshuffle(bytes, parts_ * bytes_of(number_), spare);
+      } else if (filters_[index] == H5Z_FILTER_DEFLATE) {
+        auto size = static_cast<uLongf>(spare.size());
+        if (uncompress(reinterpret_cast<Bytef*>(spare.data()), &size,
+                       reinterpret_cast<const Bytef*>(bytes.data()),
+                       static_cast<uLong>(bytes.size())) != Z_OK ||
+            size != spare.size()) {
+          return false;
+        }
+      } else if (blosc_size(bytes) != spare.size() || !expand_blosc(bytes, spare, threads)) {
+        return false;
+      }
+      bytes.swap(spare);
+    }
+    return bytes.size() == chunk_bytes_;
+  }
+
+  // What the chunk at `corner` has of the box.
+  void copy_part(const Shape& corner, std::span<const std::byte> bytes, const Box& box, Number as,
+                 std::span<std::byte> out) const {
+    Box both;
+    for (std::size_t axis = 0; axis < corner.size(); ++axis) {
+      both.first.push_back(std::max(corner[axis], box.first[axis]));
+      both.count.push_back(std::min(corner[axis] + chunk_[axis], box.first[axis] + box.count[axis]) -
+                           both.first[axis]);
+    }
+    // A run takes in the axes that chunk and box both cover whole, and one more.
+    std::size_t outer_axes = corner.size();
+    std::size_t run = parts_;
+    while (outer_axes > 0) {
+      run *= both.count[--outer_axes];
+      if (both.count[outer_axes] != chunk_[outer_axes] || both.count[outer_axes] != box.count[outer_axes])
+        break;
+    }
+    Shape index = both.first;
+    do {
+      std::size_t from = 0;
+      std::size_t to = 0;
+      for (std::size_t axis = 0; axis < index.size(); ++axis) {
+        from = from * chunk_[axis] + index[axis] - corner[axis];
+        to = to * box.count[axis] + index[axis] - box.first[axis];
+      }
+      convert_numbers(number_, bytes.subspan(from * parts_ * bytes_of(number_), run * bytes_of(number_)), as,
+                      &out[to * parts_ * bytes_of(as)]);
+    } while (both.advance(index, outer_axes));
+  }
+
+  std::shared_ptr<Handle> dataset_;
+  Shape chunk_;
+  std::vector<H5Z_filter_t> filters_;
+  Number number_;
+  std::size_t parts_;
+  std::size_t chunk_bytes_;
+};
+
+}  // namespace
+
+DirectReader direct_reader(const std::shared_ptr<Handle>& dataset, const ArrayFormat& format,
+                           const std::vector<std::string>& members) {
+  if (!is_stored_plainly(*dataset, format, members)) return {};
+  const Handle creation(H5Dget_create_plist(dataset->id()));
+  if (H5Pget_layout(creation.id()) == H5D_CONTIGUOUS) return contiguous_reader(*dataset, format);
+  Shape chunk = chunk_shape(creation, format.shape.size());
+  unsigned options = 0;  // The only one leaves the chunks at the edges unfiltered.
+  if (chunk.empty() || H5Pget_chunk_opts(creation.id(), &options) < 0 || options != 0) return {};
+  std::vector<H5Z_filter_t> filters;
+  for (int index = 0; index < H5Pget_nfilters(creation.id()); ++index) {
+    unsigned parameter = 0;
+    std::size_t parameters = 1;
+    const H5Z_filter_t filter = filters.emplace_back(
+        H5Pget_filter2(creation.id(), index, nullptr, &parameters, &parameter, 0, nullptr, nullptr));
+    const bool shuffles =
+        filter == H5Z_FILTER_SHUFFLE && parameter == bytes_of(format.number) * (format.complex ? 2 : 1);
+    if (!shuffles && filter != H5Z_FILTER_DEFLATE && filter != blosc_filter) return {};
+  }
+  return ChunkReader(dataset, format, std::move(chunk), std::move(filters));
+}
+
+}  // namespace glbeam::io::hdf5

@@ -1,0 +1,1 @@
+glbeam_test(test_model glbeam_model)

@@ -1,0 +1,102 @@
+"""Arrays large enough to be read on several threads, in the ways that people store them."""
+
+import glbeam
+import h5py
+import hdf5plugin
+import numpy as np
+import pytest
+import scipy.io
+from described import describe
+
+SAMPLES = np.random.default_rng(1).integers(-3000, 3000, (5, 3, 16, 3000)).astype(np.int16)
+IQ = (SAMPLES + 1j * SAMPLES[::-1]).astype(np.complex64)
+PLANES = {"type": "plane", "angles_deg": [-5, 0, 5], "time_zero": "origin"}
+GRID = {"x": (-2e-3, 2e-3, 3), "z": (1e-3, 110e-3, 200)}
+BLOSC = hdf5plugin.Blosc("zstd", shuffle=hdf5plugin.Blosc.BITSHUFFLE)
+
+
+def described(folder, samples, **data):
+    timing = {"demodulation_frequency_mhz": 5} if np.iscomplexobj(samples) else {}
+    return describe(folder, samples, PLANES, data=data, timing=timing)
+
+
+def assert_holds(description, samples):
+    """Frame by frame, and through the beamformer, which reads many at once."""
+    recording = glbeam.load(description)
+    for index in (3, 0):
+        np.testing.assert_array_equal(recording[index], samples[index])
+    beamformer = glbeam.Beamformer(recording, **GRID)
+    expected = beamformer(np.stack([recording[index] for index in range(len(samples))]))
+    np.testing.assert_array_equal(beamformer(recording), expected)
+
+
+@pytest.mark.parametrize(
+    ("samples", "storage"),
+    [
+        (SAMPLES, {}),
+        (SAMPLES.astype(">i2"), {}),
+        (SAMPLES.astype(float), {}),
+        (IQ, {}),
+        (SAMPLES, {"chunks": (1, 3, 16, 3000), **BLOSC}),
+        (SAMPLES, {"chunks": (1, 2, 7, 3000), **BLOSC}),
+        (SAMPLES, {"chunks": (2, 2, 5, 700), "compression": "gzip"}),
+        (SAMPLES.astype(np.int32), {"chunks": True, "compression": "gzip", "shuffle": True}),
+        (IQ.astype(complex), {"chunks": (1, 1, 16, 3000), "compression": "gzip", "shuffle": True}),
+        (SAMPLES, {"chunks": (3, 1, 16, 1000)}),
+        (SAMPLES, {"chunks": (1, 1, 16, 3000), "compression": "gzip", "fletcher32": True}),
+    ],
+)
+def test_hdf5(tmp_path, samples, storage):
+    with h5py.File(tmp_path / "rf.h5", "w", userblock_size=512) as file:
+        file.create_dataset("rf", data=samples, **storage)
+    assert_holds(described(tmp_path, samples, file="rf.h5", array="rf"), samples)
+
+
+def test_complex_numbers_with_the_imaginary_part_first(tmp_path):
+    pairs = np.rec.fromarrays([IQ.imag, IQ.real], names=["imag", "real"])
+    with h5py.File(tmp_path / "rf.h5", "w") as file:
+        file["rf"] = pairs
+    assert_holds(described(tmp_path, IQ, file="rf.h5", array="rf"), IQ)
+
+
+def test_a_dataset_in_a_linked_file(tmp_path):
+    with h5py.File(tmp_path / "other.h5", "w") as file:
+        file["rf"] = SAMPLES
+    with h5py.File(tmp_path / "rf.h5", "w") as file:
+        file["padding"] = np.zeros_like(SAMPLES)
+        file["rf"] = h5py.ExternalLink("other.h5", "rf")
+    assert_holds(described(tmp_path, SAMPLES, file="rf.h5", array="rf"), SAMPLES)
+
+
+def test_a_chunk_that_skipped_its_filter_and_one_that_is_damaged(tmp_path):
+    description = described(tmp_path, SAMPLES, file="rf.h5", array="rf")
+    with h5py.File(tmp_path / "rf.h5", "w") as file:
+        rf = file.create_dataset(
+            "rf", data=SAMPLES, chunks=(1, 1, 16, 3000), compression="gzip", shuffle=True
+        )
+        rf.id.write_direct_chunk((3, 1, 0, 0), SAMPLES[3, 1].tobytes(), filter_mask=3)
+        rf.id.write_direct_chunk((4, 2, 0, 0), rf.id.read_direct_chunk((4, 2, 0, 0))[1][:-9])
+    recording = glbeam.load(description)
+    np.testing.assert_array_equal(recording[3], SAMPLES[3])
+    assert len(glbeam.Beamformer(recording, **GRID, frames=range(4))(recording)) == 4
+    with pytest.raises(ValueError, match="rf cannot be read"):
+        glbeam.Beamformer(recording, **GRID)(recording)
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3), (0, 3, 2, 1), (1, 2, 0, 3), (3, 2, 1, 0)])
+@pytest.mark.parametrize("number", ["<i2", ">f8"])
+def test_npy_in_any_order(tmp_path, order, number):
+    axes = [["frame", "event", "channel", "sample"][axis] for axis in order]
+    stored = np.ascontiguousarray(SAMPLES.transpose(order)).astype(number)
+    assert_holds(described(tmp_path, stored, axes=axes), SAMPLES)
+
+
+def test_a_series_of_compressed_mat_files(tmp_path):
+    description = described(tmp_path, IQ, array="rf", axes=["sample", "channel", "event", "frame"])
+    files = [tmp_path / f"run_{index}.mat" for index in range(4)]
+    parts = [IQ[index : index + 2] for index in range(4)]
+    for file, part in zip(files, parts, strict=True):
+        scipy.io.savemat(file, {"rf": part.T}, do_compression=True)
+    recording = glbeam.load(description, *files)
+    beamformer = glbeam.Beamformer(recording, **GRID)
+    np.testing.assert_array_equal(beamformer(recording), beamformer(np.concatenate(parts)))
