@@ -16,6 +16,7 @@ uniform int depth_index;
 uniform int depth_reach;
 uniform int gain_exponent;
 uniform float subarray;
+uniform ivec2 lengths;
 uniform float loading;
 uniform float max_lag;
 uniform int gcf_cutoff;

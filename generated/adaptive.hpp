@@ -27,6 +27,7 @@ struct AdaptiveShader {
     int depth_reach{};
     int gain_exponent{};
     float subarray{};
+    glm::ivec2 lengths{};
     float loading{};
     float max_lag{};
     int gcf_cutoff{};
@@ -41,6 +42,7 @@ struct AdaptiveShader {
       visitor("depth_reach", depth_reach);
       visitor("gain_exponent", gain_exponent);
       visitor("subarray", subarray);
+      visitor("lengths", lengths);
       visitor("loading", loading);
       visitor("max_lag", max_lag);
       visitor("gcf_cutoff", gcf_cutoff);

@@ -1,5 +1,5 @@
 // Generated from meta/adjoint.meta. Do not edit.
-#define SPREAD_LANES 256
+#define SPREAD_MARGIN 3
 struct SpreadRow {
   vec2 weight;
   int row;

@@ -6,7 +6,7 @@
 #include "meta/schema.hpp"
 
 namespace glbeam {
-inline constexpr int spread_lanes = 256;
+inline constexpr int spread_margin = 3;
 
 struct SpreadRow {
   alignas(8) glm::vec2 weight{};
@@ -18,6 +18,10 @@ struct SpreadRow {
 struct SpreadShader {
   int block{};
   int span{};
+  int real_bins{};
+  int lanes{};
+  int line_voxels{};
+  int lines{};
   Paths paths{};
   Receivers receiver_shape{};
   bool transmit_apodization{};
@@ -88,6 +92,10 @@ struct SpreadShader {
             {
                 {"BLOCK", static_cast<int>(block), ""},
                 {"SPAN", static_cast<int>(span), ""},
+                {"REAL_BINS", static_cast<int>(real_bins), ""},
+                {"LANES", static_cast<int>(lanes), ""},
+                {"LINE_VOXELS", static_cast<int>(line_voxels), ""},
+                {"LINES", static_cast<int>(lines), ""},
                 {"PATHS", static_cast<int>(paths), name_of(paths)},
                 {"RECEIVER_SHAPE", static_cast<int>(receiver_shape), name_of(receiver_shape)},
                 {"TRANSMIT_APODIZATION", static_cast<int>(transmit_apodization), ""},
@@ -100,8 +108,8 @@ struct SpreadShader {
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
             },
-            {int{spread_lanes}, 1, 1},
-            std::size_t{0} + std::size_t{4} * (2 * int{block} * int{span})};
+            {int{lanes}, 1, 1},
+            std::size_t{0} + std::size_t{4} * (2 * int{real_bins})};
   }
 };
 

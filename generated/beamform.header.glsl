@@ -1,8 +1,8 @@
 // Generated from meta/beamform.meta. Do not edit.
-#if HALF_ARITHMETIC
+#if POINTERS
 #extension GL_NV_gpu_shader5 : require
 #endif
-#if HALF_ARITHMETIC
+#if POINTERS
 #extension GL_NV_shader_buffer_load : require
 #endif
 #include "generated/beamform.glsl"
@@ -56,4 +56,10 @@ uniform int is_first;
 uniform int is_last;
 #if (RESERVE) > 0
 shared float reserved[RESERVE];
+#endif
+#if (TEAM / 8 * FLUSH * ( TILE_X * TILE_Y + 8 )) > 0
+shared vec4 team_terms[TEAM / 8 * FLUSH * ( TILE_X * TILE_Y + 8 )];
+#endif
+#if (TEAM / 8 * FLUSH * TILE_X * TILE_Y / 8) > 0
+shared int team_marks[TEAM / 8 * FLUSH * TILE_X * TILE_Y / 8];
 #endif

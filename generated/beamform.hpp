@@ -66,7 +66,9 @@ struct BeamformShader {
   Interpolation interpolation{};
   bool half_storage{};
   bool half_arithmetic{};
+  bool pointers{};
   int interleave{};
+  int team{};
   int row_entries{};
   bool slow_carrier{};
   int reserve{};
@@ -173,13 +175,15 @@ struct BeamformShader {
                 {"INTERPOLATION", static_cast<int>(interpolation), name_of(interpolation)},
                 {"HALF_STORAGE", static_cast<int>(half_storage), ""},
                 {"HALF_ARITHMETIC", static_cast<int>(half_arithmetic), ""},
+                {"POINTERS", static_cast<int>(pointers), ""},
                 {"INTERLEAVE", static_cast<int>(interleave), ""},
+                {"TEAM", static_cast<int>(team), ""},
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
                 {"SLOW_CARRIER", static_cast<int>(slow_carrier), ""},
                 {"RESERVE", static_cast<int>(reserve), ""},
             },
             {int{tile_x}, int{tile_y}, 1},
-            std::size_t{0} + std::size_t{4} * (int{reserve})};
+            std::size_t{0} + std::size_t{4} * (int{reserve}) + std::size_t{16} * (int{team} / 8 * int{flush} * ( int{tile_x} * int{tile_y} + 8 )) + std::size_t{4} * (int{team} / 8 * int{flush} * int{tile_x} * int{tile_y} / 8)};
   }
 };
 

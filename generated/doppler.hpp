@@ -115,11 +115,13 @@ struct ProjectShader {
     glm::ivec3 page{};
     glm::ivec3 ring{};
     int vector_count{};
+    int output_stride{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("page", page);
       visitor("ring", ring);
       visitor("vector_count", vector_count);
+      visitor("output_stride", output_stride);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {

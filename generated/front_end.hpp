@@ -246,7 +246,7 @@ struct PackShader {
                 {"ROW_ENTRIES", static_cast<int>(row_entries), ""},
             },
             {int{lanes}, int{interleave}, 1},
-            std::size_t{0} + std::size_t{8} * (int{interleave} * ( int{lanes} + int{staged} * int{taps} / ( int{run} * int{decimation} ) ) * int{line_stride}) + std::size_t{16} * (int{staged} * int{taps} / 2)};
+            std::size_t{0} + std::size_t{8} * (int{interleave} * ( int{lanes} + int{staged} * int{taps} / ( int{run} * int{decimation} ) + int{interleave} / 8 ) * int{line_stride}) + std::size_t{16} * (int{staged} * int{taps} / 2)};
   }
 };
 

@@ -18,8 +18,8 @@ uniform vec2 rotation_step;
 uniform uint frame_numbers;
 uniform float mute_slope;
 uniform vec2 sharpening;
-#if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE) > 0
-shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) ) * LINE_STRIDE];
+#if (INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) + INTERLEAVE / 8 ) * LINE_STRIDE) > 0
+shared vec2 tile[INTERLEAVE * ( LANES + STAGED * TAPS / ( RUN * DECIMATION ) + INTERLEAVE / 8 ) * LINE_STRIDE];
 #endif
 #if (STAGED * TAPS / 2) > 0
 shared vec4 staged_taps[STAGED * TAPS / 2];

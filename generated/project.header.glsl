@@ -8,3 +8,4 @@ layout(std430, binding = 3) writeonly restrict buffer projections_block { vec2 p
 uniform ivec3 page;
 uniform ivec3 ring;
 uniform int vector_count;
+uniform int output_stride;

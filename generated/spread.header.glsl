@@ -3,7 +3,7 @@
 #include "generated/beamform.glsl"
 #include "generated/medium.glsl"
 #include "generated/model.glsl"
-layout(local_size_x = SPREAD_LANES, local_size_y = 1, local_size_z = 1) in;
+layout(local_size_x = LANES, local_size_y = 1, local_size_z = 1) in;
 layout(std430, binding = 0) readonly restrict buffer image_block { vec2 image[]; };
 layout(std430, binding = 1) readonly restrict buffer points_block { vec4 points[]; };
 layout(std430, binding = 2) readonly restrict buffer scales_block { int scales[]; };
@@ -34,6 +34,6 @@ uniform int first_transmit;
 uniform int transmit_count;
 uniform int first_receiver;
 uniform int first_row;
-#if (2 * BLOCK * SPAN) > 0
-shared int bins[2 * BLOCK * SPAN];
+#if (2 * REAL_BINS) > 0
+shared int bins[2 * REAL_BINS];
 #endif

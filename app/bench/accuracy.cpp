@@ -1,27 +1,16 @@
 #include "app/bench/accuracy.hpp"
 
-#include <thread>
-
+#include "core/model/parallel.hpp"
+#include "core/stages/doppler/reference.hpp"
 #include "core/stages/factorized/reference.hpp"
 
 namespace glbeam::bench {
 namespace {
 
 // Spread over the whole grid by the golden ratio, which keeps step with none of its axes.
-std::size_t sampled_voxel(std::size_t voxels, int i) {
-  return static_cast<std::size_t>(std::fmod(i * std::numbers::phi, 1.0) * static_cast<double>(voxels));
-}
-
-template <class Work>
-void on_all_cores(int count, Work work) {
-  const int cores = static_cast<int>(std::max(std::thread::hardware_concurrency(), 1U));
-  std::vector<std::jthread> threads;
-  threads.reserve(cores);
-  for (int core = 0; core < cores; ++core) {
-    threads.emplace_back([=] {
-      for (int i = core; i < count; i += cores) work(i);
-    });
-  }
+std::size_t sampled_voxel(std::size_t voxels, std::size_t i) {
+  return static_cast<std::size_t>(std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0) *
+                                  static_cast<double>(voxels));
 }
 
 }  // namespace
@@ -29,15 +18,16 @@ void on_all_cores(int count, Work work) {
 std::vector<double> errors_db(const Recipe& recipe, std::span<const std::byte> frame, const Image& image,
                               const std::vector<VoxelSample>& samples, Yardstick yardstick) {
   reference::Traces traces(recipe.raw.channels);
-  on_all_cores(recipe.raw.channels,
-               [&](int channel) { traces[channel] = reference::front_end(recipe, frame, channel); });
+  parallel_for(recipe.raw.channels, [&](std::size_t channel) {
+    traces[channel] = reference::front_end(recipe, frame, static_cast<int>(channel));
+  });
   std::vector<double> errors;
   for (const VoxelSample& sample : samples) {
-    const auto voxel = [&](int i) {
+    const auto voxel = [&](std::size_t i) {
       return recipe.grid.box().voxel(sample.box.index(sampled_voxel(sample.box.voxels(), i)));
     };
     std::vector<Complex> expected(sample.count);
-    on_all_cores(sample.count, [&](int i) {
+    parallel_for(sample.count, [&](std::size_t i) {
       const Vec3 point = recipe.grid.position(voxel(i));
       expected[i] = yardstick == Yardstick::ideal ? reference::ideal_sum(recipe, traces, point)
                                                   : reference::beamform(recipe, traces, point);
@@ -55,6 +45,25 @@ std::vector<double> errors_db(const Recipe& recipe, std::span<const std::byte> f
 
 double image_error_db(const Recipe& recipe, std::span<const std::byte> frame, const Image& image) {
   return errors_db(recipe, frame, image, {{recipe.grid.box()}}, Yardstick::reference).front();
+}
+
+double power_error_db(const DopplerRecipe& doppler, const std::vector<Image>& images,
+                      const std::vector<float>& power) {
+  reference::Frames frames;
+  for (const Image& image : images) {
+    std::vector<Complex>& values = frames.emplace_back();
+    for (std::size_t voxel = 0; voxel < image.shape.grid.voxels(); ++voxel)
+      values.emplace_back(image.echo(voxel));
+  }
+  const std::vector<double> expected =
+      reference::doppler_power(reference::filter_clutter(doppler, std::move(frames)));
+  double error = 0;
+  double energy = 0;
+  for (std::size_t voxel = 0; voxel < expected.size(); ++voxel) {
+    error += std::pow(power[voxel] - expected[voxel], 2);
+    energy += std::pow(expected[voxel], 2);
+  }
+  return 10 * std::log10(error / energy);
 }
 
 double part_inside_aperture(const Recipe& recipe) {

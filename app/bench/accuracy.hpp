@@ -2,6 +2,7 @@
 
 #include "core/model/image.hpp"
 #include "core/model/recipe.hpp"
+#include "core/stages/doppler/recipe.hpp"
 
 namespace glbeam::bench {
 
@@ -22,5 +23,9 @@ double image_error_db(const Recipe& recipe, std::span<const std::byte> frame, co
 
 /// The part of all terms that lies inside the receive aperture, from a sample of voxels.
 double part_inside_aperture(const Recipe& recipe);
+
+/// The reference starts from the GPU's images, which are checked apart.
+double power_error_db(const DopplerRecipe& doppler, const std::vector<Image>& images,
+                      const std::vector<float>& power);
 
 }  // namespace glbeam::bench

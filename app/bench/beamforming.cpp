@@ -11,6 +11,7 @@ namespace {
 
 // The arithmetic in each kernel's inner loop for one term, with half floats and linear interpolation.
 double instructions_a_term(const BeamformShader& shader) {
+  if (shader.team > 1) return 9;
   const int cubic = shader.interpolation == Interpolation::cubic ? 2 : 0;
   return std::array{9, 6, 16, 3}.at(static_cast<std::size_t>(shader.kernel)) + cubic;
 }
@@ -29,9 +30,10 @@ Result time_beamforming(Bench& bench, const Scene& scene, BeamformSettings setti
                                          group.receivers.size() * scene.frames);
   const double inside_a_second = terms * part_inside_aperture(recipe) / result.seconds;
   const BeamformShader& shader = frames.plan().sums.front().shader;
-  const double of_loads = inside_a_second * TraceFormat(recipe).entry_bytes / bench.rates.cached_bytes;
+  double of_loads = inside_a_second * TraceFormat(recipe).entry_bytes / bench.rates.cached_bytes;
   const double of_arithmetic = inside_a_second * instructions_a_term(shader) / bench.rates.multiply_adds;
   result.kernel = name_of(shader.kernel);
+  if (shader.team > 1) of_loads = 0;  // Most of its terms need none.
   result.bound_by = of_loads > of_arithmetic ? "cached loads" : "arithmetic";
   result.share = std::max(of_loads, of_arithmetic);
   result.figures = {{"from_complex64_ms", from_complex64 * 1e3},
@@ -64,6 +66,7 @@ std::vector<Workload> beamforming_workloads() {
       beamforming("pw75", pw75_scene),
       beamforming("disk", disk_scene),
       beamforming("matrix", matrix_scene),
+      beamforming("matrix-full", matrix_scene, {.precision = Precision::full}),
       beamforming("pw75-x10", pw75_scene, {},
                   [](Scene& scene) { scene.acquisition.preferences.grid.value().counts[0] *= 10; }),
       beamforming("disk-x10", disk_scene, {}, [](Scene& scene) { scene.frames *= 10; })};

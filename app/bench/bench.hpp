@@ -51,6 +51,8 @@ double seconds_taken_by(const std::function<void()>& work);
 /// more.
 double median_after_warm_up(const std::function<double()>& sample);
 
+double median_wall_seconds(const std::function<void()>& work);
+
 /// The median time that the GPU spends on what `issue` issues, back to back.
 double median_gpu_seconds(const Bench& bench, const std::function<void()>& issue);
 
@@ -63,6 +65,7 @@ std::vector<Workload> factorized_workloads();
 std::vector<Workload> front_end_workloads();
 std::vector<Workload> live_workloads();
 std::vector<Workload> doppler_workloads();
+std::vector<Workload> file_workloads();
 std::vector<Workload> ulm_workloads();
 std::vector<Workload> volume_workloads();
 

@@ -1,6 +1,4 @@
 // From complex64 IQ on the GPU, through the SVD filter, to power.
-#include "core/stages/doppler/reference.hpp"
-
 #include "app/bench/accuracy.hpp"
 #include "app/bench/bench.hpp"
 #include "app/bench/resident_frames.hpp"
@@ -15,7 +13,7 @@
 namespace glbeam::bench {
 namespace {
 
-constexpr int series_ensembles = 8;
+constexpr int series_ensembles = 24;
 
 Scene doppler_scene(bool small) {
   constexpr double frequency = 5.208e6;
@@ -43,38 +41,17 @@ class RepeatedEnsemble : public Source {
   explicit RepeatedEnsemble(Source& frames) : frames_(frames) {}
   [[nodiscard]] const Acquisition& acquisition() const override { return frames_.acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return series_ensembles * frames_.frame_count(); }
-  void read(std::size_t frame, std::span<std::byte> destination) override {
-    frames_.read(frame % frames_.frame_count(), destination);
+  void read(std::size_t first, std::span<std::byte> destination) override {
+    first %= frames_.frame_count();
+    const std::size_t bytes =
+        std::min(destination.size(), (frames_.frame_count() - first) * acquisition().raw.frame_bytes());
+    frames_.read(first, destination.first(bytes));
+    if (bytes < destination.size()) read(0, destination.subspan(bytes));
   }
 
  private:
   Source& frames_;
 };
-
-double median_wall_seconds(const std::function<void()>& work) {
-  return median_after_warm_up([&] { return seconds_taken_by(work); });
-}
-
-/// The reference starts from the GPU's frames, which are checked apart.
-double power_error_db(const DopplerRecipe& doppler, const ResidentFrames& beamformed,
-                      const std::vector<float>& power) {
-  reference::Frames frames;
-  for (int frame = 0; frame < doppler.frames; ++frame) {
-    const Image image = beamformed.image(frame);
-    std::vector<Complex>& values = frames.emplace_back();
-    for (std::size_t voxel = 0; voxel < image.shape.grid.voxels(); ++voxel)
-      values.emplace_back(image.echo(voxel));
-  }
-  const std::vector<double> expected =
-      reference::doppler_power(reference::filter_clutter(doppler, std::move(frames)));
-  double error = 0;
-  double energy = 0;
-  for (std::size_t voxel = 0; voxel < expected.size(); ++voxel) {
-    error += std::pow(power[voxel] - expected[voxel], 2);
-    energy += std::pow(expected[voxel], 2);
-  }
-  return 10 * std::log10(error / energy);
-}
 
 Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& source,
                            const DopplerRecipe& doppler) {
@@ -110,8 +87,10 @@ Result time_doppler_passes(Bench& bench, const std::shared_ptr<MemorySource>& so
     executor.run(measure.steps);
     executor.run(filter.steps);
   })};
-  result.error_db = std::max(image_error_db(recipe, source->frame(count - 1), frames.image(count - 1)),
-                             power_error_db(doppler, frames, executor.view(power_image).read<float>()));
+  std::vector<Image> images(count);
+  for (int frame = 0; frame < count; ++frame) images[frame] = frames.image(frame);
+  result.error_db = std::max(image_error_db(recipe, source->frame(count - 1), images.back()),
+                             power_error_db(doppler, images, executor.view(power_image).read<float>()));
   result.kernel = name_of(frames.plan().sums.front().shader.kernel);
   result.bound_by = "beamforming";
   result.share = 1 - (gram_seconds + filter_seconds) / result.seconds;
@@ -133,7 +112,8 @@ Result time_doppler(Bench& bench) {
   pipeline.configure(
       std::make_shared<RepeatedEnsemble>(*source),
       {.doppler = {.mode = Mode::power, .ensemble = doppler.frames, .clutter_cutoff = doppler.cutoff}});
-  for (const auto& [name, count] : {std::pair{"alone_ms", 1}, std::pair{"in_series_ms", series_ensembles}}) {
+  for (const auto& [name, count] :
+       {std::pair{"alone_ms", 1}, std::pair{"in_series_ms", bench.limits.software ? 4 : series_ensembles}}) {
     const double seconds = median_wall_seconds([&, images = count] {
       pipeline.forget_frames();
       pipeline.compute_series(images,

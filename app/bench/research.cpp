@@ -36,8 +36,8 @@ Result time_adaptive(Bench& bench, Beamformer beamformer) {
   const auto source = noise_source(scene);
   ResidentFrames frames(bench, source, recipe);
   Result result{median_after_warm_up([&] { return seconds_of(frames.timed()); })};
-  result.error_db = column_error_db(recipe, source->frame(0), frames.image(0));
   result.figures = {{"combining_ms", frames.timed().back().seconds * 1e3}};
+  result.error_db = column_error_db(recipe, source->frame(0), frames.image(0));
   return result;
 }
 

@@ -38,6 +38,10 @@ double median_after_warm_up(const std::function<double()>& sample) {
   return median_of(sample_for(150ms, 5, sample));
 }
 
+double median_wall_seconds(const std::function<void()>& work) {
+  return median_after_warm_up([&] { return seconds_taken_by(work); });
+}
+
 double median_gpu_seconds(const Bench& bench, const std::function<void()>& issue) {
   // Each time is read while the next run is queued, so the GPU never waits for this thread.
   gl::Timer earlier(bench.limits.software);

@@ -96,10 +96,7 @@ Result time_ulm(Bench& bench) {
   FilteredBubbles frames(executor, job.recipe.grid, ensembles);
   UlmStage stage(executor, &frames);
   stage.configure(job);
-  const auto median_seconds = [](const std::function<void()>& work) {
-    return median_after_warm_up([&] { return seconds_taken_by(work); });
-  };
-  Result result{median_seconds([&] {
+  Result result{median_wall_seconds([&] {
     stage.forget();
     stage.run({.memory_bytes = bench.limits.memory_bytes}, [](const Batch& /*map*/) { return true; }, {});
     gl::Fence::insert().wait();
@@ -108,8 +105,8 @@ Result time_ulm(Bench& bench) {
   const UlmRecipe recipe = resolve_ulm(job.source->acquisition(), job.settings, job.recipe);
   const std::vector<Spot>& spots = stage.spots();
   const double link_seconds =
-      median_seconds([&] { Linker(recipe.tracking).add(spots, [](const Track&) {}); });
-  const double host_seconds = median_seconds([&] {
+      median_wall_seconds([&] { Linker(recipe.tracking).add(spots, [](const Track&) {}); });
+  const double host_seconds = median_wall_seconds([&] {
     TrackMap map(recipe.tracking);
     map.add(spots);
     static_cast<void>(map.values(UlmMap::density, 1));

@@ -98,9 +98,11 @@ nb::tuple filter_images(const Echoes& images, const Keywords& keywords, int devi
     const std::unique_ptr<Stage> stage = doppler_stage(job.settings.doppler).make(executor, &input);
     stage->configure(job);
     const auto keep = [&](const Batch& batch) {
-      const std::vector<float> one =
-          download({batch.fields.front().shape, executor.view(batch.image(0))}).values;
-      values.insert(values.end(), one.begin(), one.end());
+      for (int image = 0; image < batch.count; ++image) {
+        const std::vector<float> one =
+            download({batch.fields.front().shape, executor.view(batch.image(image))}).values;
+        values.insert(values.end(), one.begin(), one.end());
+      }
       return true;
     };
     if (!stage->run({job.recipe.grid.box(), 0, job.selection.image_count(), limits.memory_bytes}, keep,

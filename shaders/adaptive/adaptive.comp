@@ -67,6 +67,10 @@ void main() {
   depths = ivec2(-min(depth_reach, index[depth_index]), min(depth_reach, box_counts[depth_index] - 1 - index[depth_index]));
   scale = power_of_two(scale_exponent(peaks[0]));
   find_aperture(index.x * strides.x + index.y * strides.y + index.z * strides.z);
+#if BEAMFORMER == Beamformer_mv
+  size = max(min(int(subarray * float(aperture) + 1e-3), aperture - 1), 1);
+  if (size <= lengths.x || size > lengths.y) return;
+#endif
 
   vec2 value = vec2(0.0);
   if (aperture > 0) value = beamform();

@@ -41,7 +41,6 @@ void add_vectors() {
 }
 
 vec2 beamform() {
-  size = max(min(int(subarray * float(aperture) + 1e-3), aperture - 1), 1);
   for (int depth = depths.x; depth <= depths.y; ++depth) {
     barrier();
     for (int i = lane; i < aperture; i += LANES) row[i] = channel_at(depth, i);

@@ -18,6 +18,8 @@
 #include "beamform/pairs.glsl"
 #elif KERNEL == Kernel_lattice
 #include "beamform/lattice.glsl"
+#elif TEAM > 1
+#include "beamform/teams.glsl"
 #else
 #include "beamform/ensemble.glsl"
 #endif
@@ -34,12 +36,23 @@ void main() {
   int tile = first_tile + int(gl_WorkGroupID.x);
   ivec3 index = ivec3(tile % tiles.x, tile / tiles.x % tiles.y, tile / (tiles.x * tiles.y)) * size +
                 ivec3(gl_LocalInvocationID);
+#if TEAM > 1
+  // Those beyond the grid still add their frames for the team.
+  int first_x = index.x - int(member);
+  int count = index.y < grid_counts.y ? grid_counts.x - first_x : 0;
+  index = min(index, grid_counts - 1);
+#else
   if (any(greaterThanEqual(index, grid_counts))) return;
+#endif
 
   int voxel = (index.z * grid_counts.y + index.y) * grid_counts.x + index.x - first_voxel;
   vec3 point = point_at(index, voxel);
   fit_window(point);
   enter_medium(point);
   int batch = int(gl_WorkGroupID.y);  // A frame, or for the ensemble kernel BLOCK of them.
+#if TEAM > 1
+  beamform(point, first_row + batch * batch_rows, voxel - index.x + first_x, count, batch);
+#else
   beamform(point, first_row + batch * batch_rows, voxel, batch);
+#endif
 }

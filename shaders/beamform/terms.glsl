@@ -1,24 +1,29 @@
 // Reading a term from the packed traces.
 //
-// With HALF_ARITHMETIC, sums go to float32 every FLUSH terms. Traces are then read through a pointer, since NVIDIA's
-// check of a storage block's bounds costs as many instructions as the term itself.
+// With HALF_ARITHMETIC, sums go to float32 every FLUSH terms. With POINTERS, traces are read through one, since
+// NVIDIA's check of a storage block's bounds costs as many instructions as the term itself.
 #include "beamform/locate.glsl"
 #include "beamform/short.glsl"
 
-#if TRACE_WORDS * INTERLEAVE == 2
+// To the members of a team, each of the interleaved traces is a place of its own.
+#define ENTRY_WORDS (TRACE_WORDS * INTERLEAVE / TEAM)
+#define ROW_PLACES (ROW_ENTRIES * TEAM)
+const uint FIRST_PLACE = ROUNDER_BITS * uint(TEAM);
+
+#if ENTRY_WORDS == 2
 #define Words uvec2
 #define LOAD_WORDS 2
 #else
 #define Words uvec4
 #define LOAD_WORDS 4
 #endif
-#define ENTRY_LOADS (TRACE_WORDS * INTERLEAVE / LOAD_WORDS)
+#define ENTRY_LOADS (ENTRY_WORDS / LOAD_WORDS)
 
-#if HALF_ARITHMETIC
+#if POINTERS
 #define Row uint64_t
-const uint ENTRY_BYTES = 4u * TRACE_WORDS * INTERLEAVE;
+const uint ENTRY_BYTES = 4u * ENTRY_WORDS;
 Row row_at(int row) {
-  return packUint2x32(traces_address) - uint64_t(ROUNDER_BITS * ENTRY_BYTES) + uint(row) * (ROW_ENTRIES * ENTRY_BYTES);
+  return packUint2x32(traces_address) - uint64_t(FIRST_PLACE * ENTRY_BYTES) + uint(row) * (ROW_PLACES * ENTRY_BYTES);
 }
 Words load_words(Row row, uint place, int onward) {
   return ((Words*)packPtr(unpackUint2x32(row + uint64_t(place * ENTRY_BYTES))))[onward];
@@ -26,7 +31,7 @@ Words load_words(Row row, uint place, int onward) {
 #else
 TRACES_BUFFER { Words traces[]; };
 #define Row uint
-Row row_at(int row) { return uint(row * ROW_ENTRIES) - ROUNDER_BITS; }
+Row row_at(int row) { return uint(row * ROW_PLACES) - FIRST_PLACE; }
 Words load_words(Row row, uint place, int onward) { return traces[(row + place) * ENTRY_LOADS + onward]; }
 #endif
 
@@ -44,7 +49,7 @@ Entry no_entry() {
 // From the row that is `rows_on` after `row`.
 Entry fetch(Row row, int rows_on, uint place) {
   Entry entry;
-  for (int i = 0; i < ENTRY_LOADS; ++i) entry.words[i] = load_words(row, place, rows_on * ROW_ENTRIES * ENTRY_LOADS + i);
+  for (int i = 0; i < ENTRY_LOADS; ++i) entry.words[i] = load_words(row, place, rows_on * ROW_PLACES * ENTRY_LOADS + i);
   return entry;
 }
 

@@ -17,6 +17,6 @@ void main() {
     }
   }
   for (int k = 0; k < BLOCK; ++k) {
-    if (first + k < vector_count) projections[(first + k) * ROW_LENGTH + voxel] = sums[k];
+    if (first + k < vector_count) projections[(first + k) * output_stride + voxel] = sums[k];
   }
 }

@@ -23,7 +23,8 @@ TRACES_BUFFER { uvec4 traces[]; };
 #define GROUP_ENTRIES (LANES * RUN - 4)
 // An invocation's input is a line of `tile`, and later so is its output. LINE_STRIDE is odd, against bank conflicts.
 #define LINE (RUN * DECIMATION)
-#define LINES (LANES + STAGED * TAPS / LINE)
+// So is one more line for each of many interleaved traces.
+#define LINES (LANES + STAGED * TAPS / LINE + INTERLEAVE / 8)
 
 #if COMPONENTS == 1
 #define Sample float

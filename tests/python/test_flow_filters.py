@@ -101,7 +101,11 @@ def test_a_beamformer_filters_as_that_does_and_gives_its_singular_values(cli):
     assert beamformer.singular_values is None
     expected = glbeam.filter_clutter(frames, mode="power", ensemble=12, clutter_cutoff=3)
     assert difference_db(beamformer(recording[:24]), expected.images) < -50
-    np.testing.assert_allclose(beamformer.singular_values, expected.singular_values, rtol=0.01)
+    # Those more than 70 dB down are rounding, and a GPU may use another kernel for plain frames.
+    floor = 10 ** (-70 / 20) * expected.singular_values[:, :1]
+    found, wanted = (np.maximum(each.singular_values, floor) for each in (beamformer, expected))
+    assert (wanted > floor).sum() >= 14
+    np.testing.assert_allclose(found, wanted, rtol=0.01)
     np.testing.assert_allclose(beamformer.times(recording[:24]), [0.0055, 0.0175])
     said = cli("info", *FLAGS, "--mode=power", "--clutter-order=2", "--vector-smoothing=1").stderr
     assert "clutter_order has an effect only" in said

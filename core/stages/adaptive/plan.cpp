@@ -1,6 +1,7 @@
 #include "core/stages/adaptive/plan.hpp"
 
 #include <algorithm>
+#include <climits>
 
 #include "core/model/error.hpp"
 #include "core/schemes/receiver_list.hpp"
@@ -37,21 +38,12 @@ VoxelWork voxel_work(const Recipe& recipe, int receivers) {
   return {depths * lags * receivers, depths * lags * rounds(receivers)};
 }
 
-}  // namespace
-
-void plan_adaptive(const PlanRequest& request, const ChannelTile& tile, Graph& graph) {
+void add_adaptive_passes(const PlanRequest& request, const ChannelTile& tile, const AdaptiveShader& shader,
+                         glm::ivec2 lengths, Graph& graph) {
   const Recipe& recipe = request.recipe;
   const Adaptive& adaptive = recipe.adaptive;
   const DeviceLimits& limits = request.limits;
-  const int receivers = request.channels.value().receivers->size();
-  AdaptiveShader shader{recipe.beamformer, receivers};
-  if (recipe.beamformer == Beamformer::mv) {
-    // In steps, so that dragging the length seldom compiles.
-    const int length = round_up(subarray_length(adaptive, receivers), 8);
-    shader.matrix_entries = length * (length + 5) / 2;
-    shader.shared_matrix = true;
-    shader.shared_matrix = shader.variant().shared_bytes <= limits.shared_bytes;
-  }
+  const int receivers = shader.receivers;
   const VoxelWork work = voxel_work(recipe, receivers);
   if (shader.variant().shared_bytes > limits.shared_bytes ||
       work.iterations > 0.9 * static_cast<double>(limits.loop_iterations)) {
@@ -82,6 +74,7 @@ void plan_adaptive(const PlanRequest& request, const ChannelTile& tile, Graph& g
                           .depth_reach = adaptive.depth_reach,
                           .gain_exponent = gain_exponent(recipe),
                           .subarray = static_cast<float>(adaptive.subarray),
+                          .lengths = lengths,
                           .loading = static_cast<float>(adaptive.loading),
                           .max_lag = static_cast<float>(adaptive.max_lag),
                           .gcf_cutoff = adaptive.gcf_cutoff},
@@ -92,8 +85,32 @@ void plan_adaptive(const PlanRequest& request, const ChannelTile& tile, Graph& g
                           {AdaptiveShader::image_binding, run.image},
                           {AdaptiveShader::matrices_binding, matrices}},
                          run.count * work.products);
-    pass.overlaps_previous = run.first > 0 && matrix_bytes == 0;
+    pass.overlaps_previous = (run.first > 0 || lengths.x >= 0) && matrix_bytes == 0;
     graph.steps.emplace_back(std::move(pass));
+  }
+}
+
+}  // namespace
+
+void plan_adaptive(const PlanRequest& request, const ChannelTile& tile, Graph& graph) {
+  const Recipe& recipe = request.recipe;
+  AdaptiveShader shader{recipe.beamformer, request.channels.value().receivers->size()};
+  if (recipe.beamformer != Beamformer::mv) return add_adaptive_passes(request, tile, shader, {-1, 0}, graph);
+
+  // The matrix's size limits how many voxels run at once, so those with small apertures get passes of their
+  // own.
+  const int longest = subarray_length(recipe.adaptive, shader.receivers);
+  const bool sorts = recipe.f_number > 0 && !request.limits.software;
+  constexpr int classes = 4;
+  for (int shorter = -1, part = sorts ? 2 : classes; shorter < longest; ++part) {
+    // In steps, so that dragging the length seldom compiles.
+    const int length = round_up(divide_up(longest * part, classes), 8);
+    if (length == shorter) continue;
+    shader.matrix_entries = length * (length + 5) / 2;
+    shader.shared_matrix = true;
+    shader.shared_matrix = shader.variant().shared_bytes <= request.limits.shared_bytes;
+    add_adaptive_passes(request, tile, shader, {shorter, length >= longest ? INT_MAX : length}, graph);
+    shorter = length;
   }
 }
 

@@ -13,8 +13,7 @@ namespace {
 
 const BufferRange spread_rows{"spread rows"};
 
-// Of both parts, they fill the least shared memory that a device has.
-constexpr int most_bins = 4096;
+constexpr int shared_banks = 32;
 // An atomic sum is taken to cost as much as so many terms of the forward one.
 constexpr double spread_terms = 4;
 
@@ -30,30 +29,43 @@ std::size_t term_iterations(const Recipe& recipe) {
 
 glm::vec2 as_floats(Complex value) { return {value.real(), value.imag()}; }
 
-SpreadShader spread_shader(const PlanRequest& request, const Group& group) {
+// The bins leave room for one workgroup on a multiprocessor, which must then keep that busy alone.
+int spread_lanes(const DeviceLimits& limits) { return limits.software || limits.few_registers ? 256 : 1024; }
+
+SpreadShader spread_shader(const PlanRequest& request, const Grid& grid, const Group& group) {
   const Recipe& recipe = request.recipe;
-  const int span = even_share(request.format.samples, most_bins);
-  const std::size_t iterations = term_iterations(recipe) * run_voxels(recipe, request.limits) / spread_lanes;
+  const int lanes = spread_lanes(request.limits);
+  const int most_bins =
+      std::min(static_cast<int>(request.limits.shared_bytes / sizeof(glm::ivec2)), 16 * lanes) -
+      2 * shared_banks;
+  const int span = even_share(request.format.samples, most_bins - 2 * spread_margin);
+  const int row_bins = span + 2 * spread_margin;
+  const std::size_t iterations = term_iterations(recipe) * run_voxels(recipe, request.limits) / lanes;
   const auto most_block =
       static_cast<int>(std::clamp<std::size_t>(request.limits.loop_iterations / 2 / iterations, 1, 8));
-  return {
-      .block = even_share(static_cast<int>(group.transmits.size()), std::min(most_bins / span, most_block)),
-      .span = span,
-      .paths = classify_paths(group.transmits, recipe),
-      .receiver_shape = classify_receivers(group.receivers),
-      .transmit_apodization = recipe.transmit_apodization,
-      .window = recipe.window,
-      .fit_window = group.edges.has_value(),
-      .grid_kind = recipe.grid.kind(),
-      .interpolation = recipe.interpolation,
-      .row_entries = request.format.row_entries};
+  const int block =
+      even_share(static_cast<int>(group.transmits.size()), std::min(most_bins / row_bins, most_block));
+  return {.block = block,
+          .span = span,
+          .real_bins = round_up(block * row_bins, shared_banks) + shared_banks / 2,
+          .lanes = lanes,
+          .line_voxels = grid.counts[0],
+          .lines = grid.counts[1],
+          .paths = classify_paths(group.transmits, recipe),
+          .receiver_shape = classify_receivers(group.receivers),
+          .transmit_apodization = recipe.transmit_apodization,
+          .window = recipe.window,
+          .fit_window = group.edges.has_value(),
+          .grid_kind = recipe.grid.kind(),
+          .interpolation = recipe.interpolation,
+          .row_entries = request.format.row_entries};
 }
 
 void plan_spreading(const PlanRequest& request, const Grid& grid, const Group& group, int first_row,
                     Records& records, Graph& graph) {
   const TraceFormat& format = request.format;
   const DeviceLimits& limits = request.limits;
-  const SpreadShader shader = in_medium(spread_shader(request, group), request.recipe);
+  const SpreadShader shader = in_medium(spread_shader(request, grid, group), request.recipe);
   const auto transmits = static_cast<int>(group.transmits.size());
   const auto receivers = static_cast<int>(group.receivers.size());
   SpreadShader::Uniforms uniforms{
@@ -76,7 +88,7 @@ void plan_spreading(const PlanRequest& request, const Grid& grid, const Group& g
   const auto runs_in_submission =
       static_cast<std::size_t>(static_cast<double>(limits.submission_terms) / run_terms);
   const std::size_t run_iterations =
-      (term_iterations(request.recipe) * shader.block + 8) * uniforms.run_voxels / spread_lanes + 32;
+      (term_iterations(request.recipe) * shader.block + 8) * uniforms.run_voxels / shader.lanes + 32;
   const std::size_t runs =
       std::min({runs_in_submission / receivers, limits.loop_iterations * 3 / 4 / run_iterations,
                 limits.storage_block_bytes / sizeof(glm::vec4) / uniforms.run_voxels});
@@ -204,8 +216,8 @@ glm::ivec3 spreading_order(const Grid& grid) {
 }
 
 int run_voxels(const Recipe& recipe, const DeviceLimits& limits) {
-  return spread_lanes * static_cast<int>(std::clamp<std::size_t>(
-                            limits.loop_iterations / 2 / term_iterations(recipe), 1, 16));
+  return spread_lanes(limits) * static_cast<int>(std::clamp<std::size_t>(
+                                    limits.loop_iterations / 2 / term_iterations(recipe), 1, 16));
 }
 
 std::size_t adjoint_channel_bytes(const Recipe& recipe) {

@@ -15,8 +15,21 @@ constexpr int receiver_block = 8;
 // Other GPUs than NVIDIA's keep half as many terms in registers; see docs/gpus.md.
 int block_for(const DeviceLimits& limits, int tuned) { return limits.few_registers ? tuned / 2 : tuned; }
 
-// As even as may be, and no more than keeps 128 bytes of entries in registers.
+constexpr int team_size = 8;
+
+// The ensemble kernel's other form; see shaders/beamform/teams.glsl. It waits for each load, which pays only
+// where many voxels read the same samples. A software renderer's barriers are slow.
+bool works_in_teams(const PlanRequest& request) {
+  return !request.format.half_storage && request.frames >= 3 * team_size &&
+         request.recipe.grid.dimensions() == 3 && !request.limits.software;
+}
+
+// As even as may be, and no more than keeps 128 bytes of entries in registers, or 64 for a member of a team.
 int ensemble_block(const PlanRequest& request) {
+  if (works_in_teams(request)) {
+    const int most = team_size * block_for(request.limits, 64 / request.format.entry_bytes);
+    return round_up(even_share(request.frames, most), team_size);
+  }
   const int most = block_for(request.limits, 128 / request.format.entry_bytes);
   return round_up(even_share(request.frames, most), 2);
 }
@@ -86,7 +99,8 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
   glm::ivec2 tile(8, 8);
   shader.block = block_for(request.limits, entry_bytes > 16 ? receiver_block / 2 : receiver_block);
   shader.flush = 16;
-  shader.interleave = 1;
+  shader.interleave = shader.team = 1;
+  shader.pointers = shader.half_arithmetic;
   switch (shader.kernel) {
     case Kernel::transmits:
       tile = {8, 16};
@@ -107,6 +121,12 @@ void choose_shape(const PlanRequest& request, const std::vector<Group>& groups, 
       shader.block = ensemble_block(request);
       shader.interleave = entry_bytes == 8 ? 2 : 1;
       if (dimensions == 3) tile = {8, 32};
+      shader.pointers = request.limits.half_arithmetic;
+      if (works_in_teams(request)) {
+        shader.team = shader.interleave = team_size;
+        shader.flush = 4;
+        tile = {team_size, 8};
+      }
       break;
   }
   shader.tile_x = dimensions < 2 ? 64 : tile.x;
@@ -119,7 +139,8 @@ int reserved_words(const BeamformShader& shader, const DeviceLimits& limits) {
   if (!limits.spills_to_shared_memory) return 0;
   const bool light = shader.kernel == Kernel::pairs && shader.interleave == 2 && shader.half_arithmetic;
   const std::size_t bytes = (light ? 64UL : 96UL) * shader.tile_x * shader.tile_y;
-  return static_cast<int>(std::min(bytes, limits.shared_bytes) / 4);
+  const std::size_t used = shader.variant().shared_bytes;
+  return static_cast<int>((std::max(std::min(bytes, limits.shared_bytes), used) - used) / 4);
 }
 
 }  // namespace

@@ -81,8 +81,7 @@ void add_sum_passes(const PartialSum& sum, const SumBuffers& buffers, const Devi
           voxels_of(buffers.weights, values * sizeof(float), range.voxels)}},
         range.terms);
     bind_travel_times(pass, sum.shader, image_levels);
-    if (sum.shader.half_arithmetic)
-      pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
+    if (sum.shader.pointers) pass.uniforms.emplace_back("traces_address", AddressOf{packed_traces.buffer});
     pass.overlaps_previous = range.first > 0;
     plan.graph.steps.emplace_back(std::move(pass));
   }

@@ -124,7 +124,14 @@ bool BlockDopplerStage::compute(std::size_t ensemble, const Request& request, co
     const Progress part =
         part_of(rest, static_cast<double>(index), static_cast<double>(blocks_.blocks.size()));
     choose(block.box);
-    const auto add = [&](const Batch& batch) { return executor_.run(blend(batch, block)); };
+    const auto add = [&](const Batch& batch) {
+      for (int image = 0; image < batch.count; ++image) {
+        Batch one{batch.first + image, batch.fields};
+        one.fields.front().values = batch.image(image);
+        executor_.run(blend(one, block));
+      }
+      return true;
+    };
     if ((part && !part(0)) ||
         !block_stage_.run({{{}, block.box.counts}, ensemble * images, images, *memory_bytes}, add, part))
       return false;

@@ -112,14 +112,30 @@ void PageSteps::add_layer_to_gram(const Page& page, int layer) {
       0);
 }
 
-void PageSteps::project(const Page& page, const Operand& operand, int block) {
-  if (operand.vectors == 0) return;
-  add("project", ProjectShader{block}, page, {.vector_count = operand.vectors},
+void PageSteps::add_projections(const Page& page, const Operand& operand, const BufferRange& output,
+                                std::size_t stride, int block) {
+  add("project", ProjectShader{block}, page,
+      {.vector_count = operand.vectors, .output_stride = static_cast<int>(stride)},
       {divide_up(page.voxels, 64), divide_up(operand.vectors, block), 1},
       {{ProjectShader::samples_binding, page.samples(operand.layer)},
        {ProjectShader::vectors_binding, duals_of(operand.filter)},
-       {ProjectShader::projections_binding, numbered(page_projections, operand.slot)}},
+       {ProjectShader::projections_binding, output}},
       operand.vectors);
+}
+
+void PageSteps::project(const Page& page, const Operand& operand) {
+  if (operand.vectors > 0)
+    add_projections(page, operand, numbered(page_projections, operand.slot), plan_.page_voxels,
+                    doppler_block);
+}
+
+void PageSteps::filter(const Page& page, const Batch& batch) {
+  constexpr std::size_t voxel_bytes = sizeof(glm::vec2);
+  add_projections(
+      page, {.vectors = batch.count},
+      batch.fields.front().values.part(page.first_voxel * voxel_bytes,
+                                       (batch.count - 1) * batch.stride + page.voxels * voxel_bytes),
+      batch.stride / voxel_bytes, batch.count == 1 ? 1 : doppler_block);
 }
 
 void PageSteps::correlate(const Page& page, const Operand& a, const Operand& b, const BufferRange& results,

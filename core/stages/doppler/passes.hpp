@@ -50,8 +50,11 @@ class PageSteps {
   void add_to_gram(const Page& page) { add_layer_to_gram(page, 0); }
   /// That of the filter with the layer's number.
   void add_layer_to_gram(const Page& page, int layer);
-  /// On the filter's duals. An invocation takes `block` of them.
-  void project(const Page& page, const Operand& operand, int block = doppler_block);
+  /// On the filter's duals.
+  void project(const Page& page, const Operand& operand);
+  /// Fills the page's part of the batch's images, one for each of the first filter's duals. There is one
+  /// slab.
+  void filter(const Page& page, const Batch& batch);
   /// Of two that have been projected: a Correlation for each voxel or, if `magnitude_only`, the size of its
   /// `same`.
   void correlate(const Page& page, const Operand& a, const Operand& b, const BufferRange& results,
@@ -69,13 +72,16 @@ class PageSteps {
   void add(const std::string& name, const Shader& shader, const Page& page,
            typename Shader::Uniforms uniforms, glm::ivec3 groups, std::vector<Binding> buffers,
            int products_per_sample);
+  /// An invocation takes `block` vectors.
+  void add_projections(const Page& page, const Operand& operand, const BufferRange& output,
+                       std::size_t stride, int block);
 
   const EnsemblePlan& plan_;
   const DeviceLimits& limits_;
 };
 
 void write_clutter(const Executor& executor, const Clutter& clutter, int filter = 0);
-/// For `project` alone.
+/// For `project` or `filter` alone.
 void write_duals(const Executor& executor, const std::vector<Complex>& duals);
 
 /// Its lower triangle, row by row in a square. Waits for the GPU.

@@ -1,7 +1,6 @@
 #include "core/stages/doppler/stage.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "core/stages/user/code.hpp"
 
@@ -9,6 +8,9 @@ namespace glbeam {
 namespace {
 
 constexpr std::size_t most_downloaded_bytes = 1 << 30;
+constexpr std::size_t most_batch_bytes = 128 << 20;
+
+const BufferRange filtered_frames{"filtered frames"};
 
 void check_ensemble_stages(const std::vector<UserStage>& stages, const DopplerRecipe& recipe,
                            const DeviceLimits& limits) {
@@ -74,6 +76,19 @@ std::vector<Field> DopplerStage::fields() const {
   return {{{grid, Quantity::velocity, "velocity"}, velocity_image}, echo, power};
 }
 
+std::size_t DopplerStage::image_stride() const {
+  return round_up<std::size_t>(job_.recipe.grid.voxels(), aligned_voxels) * sizeof(glm::vec2);
+}
+
+// Each filtered frame reads the whole ensemble, and several share those reads.
+std::size_t DopplerStage::batch_bytes(const Request& request) const {
+  const std::size_t room =
+      std::min({most_batch_bytes, request.memory_bytes / 64, executor_.limits().storage_block_bytes});
+  const std::size_t images =
+      std::min({room / image_stride(), request.count, job_.selection.images_per_group});
+  return images > 1 ? images * image_stride() : 0;
+}
+
 EnsemblePlan DopplerStage::ensemble_plan(const Request& request) {
   const FrameSelection& selection = job_.selection;
   const bool looks_ahead = recipe_.filter == ClutterFilter::svd && request.count > selection.images_per_group;
@@ -82,27 +97,42 @@ EnsemblePlan DopplerStage::ensemble_plan(const Request& request) {
   if (!least_input_bytes_) least_input_bytes_ = input_->least_bytes();
   return plan_ensemble(
       job_.recipe.grid, limits, *least_input_bytes_, recipe_.frames,
-      looks_ahead ? static_cast<int>(std::min(selection.step, selection.frames_per_image)) : 0);
+      looks_ahead ? static_cast<int>(std::min(selection.step, selection.frames_per_image)) : 0, 1,
+      batch_bytes(request));
 }
 
 bool DopplerStage::run(const Request& request, const Sink& sink, const Progress& progress) {
   if (EnsemblePlan wanted = ensemble_plan(request); !ensemble_ || ensemble_->plan() != wanted) {
     ensemble_.reset();  // So that both never count against the memory.
+    buffers_.assign({});
     input_->plan(Ensemble::frames_request(wanted));
     ensemble_ = std::make_unique<Ensemble>(executor_, *input_, std::move(wanted));
     singular_first_frame_.reset();
   }
+  const std::size_t batch_room = ensemble_->plan().slabs.size() == 1 ? batch_bytes(request) : 0;
+  buffers_.assign(batch_room > 0 ? std::vector<BufferSpec>{{filtered_frames.buffer, batch_room}}
+                                 : std::vector<BufferSpec>());
   const std::size_t per_ensemble = job_.selection.images_per_group;
   reported_ = {};
-  for (std::size_t done = 0; done < request.count; ++done) {
+  next_.reset();  // An earlier run left one only if it was cut short.
+  for (std::size_t done = 0; done < request.count;) {
     const std::size_t index = request.first + done;
     Wanted wanted{.first_frame = index / per_ensemble * job_.selection.step,
                   .frame = index % per_ensemble,
+                  .batch = {index, fields(), 1, image_stride()},
                   .cutoff_may_change = request.interactive};
+    if (batch_room > 0) {
+      wanted.batch.fields.front().values = filtered_frames;
+      wanted.batch.count = static_cast<int>(
+          std::min({batch_room / image_stride(), per_ensemble - wanted.frame, request.count - done}));
+    }
     if (done + per_ensemble < request.count)
       wanted.next_first_frame = wanted.first_frame + job_.selection.step;
-    const Progress part = part_of(progress, static_cast<double>(done), static_cast<double>(request.count));
-    if ((done > 0 && part && !part(0)) || !compute(wanted, part) || !sink({index, fields()})) return false;
+    const double count = wanted.batch.count;
+    const Progress part =
+        part_of(progress, static_cast<double>(done) / count, static_cast<double>(request.count) / count);
+    if ((done > 0 && part && !part(0)) || !compute(wanted, part) || !sink(wanted.batch)) return false;
+    done += wanted.batch.count;
   }
   return true;
 }
@@ -118,7 +148,7 @@ bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
   if (!clutter_) clutter_ = is_svd ? singular_clutter(recipe_, singular_) : fixed_clutter(recipe_);
   if (is_svd && (wanted.frame == 0 || reported_.cutoffs.empty()))
     reported_.add(singular_.singular_values, lower_cutoff(recipe_, singular_));
-  if (recipe_.mode == Mode::bmode && user_stage_.empty()) return filter_frame(wanted, rest);
+  if (recipe_.mode == Mode::bmode && user_stage_.empty()) return filter_frames(wanted, rest);
 
   write_clutter(executor_, *clutter_);
   const auto reduce = [&](PageSteps& steps, const Page& page) {
@@ -129,24 +159,31 @@ bool DopplerStage::compute(const Wanted& wanted, const Progress& progress) {
   return ensemble_->run_on_pages(wanted.first_frame, reduce, rest);
 }
 
+std::optional<DopplerStage::Eigenproblem> DopplerStage::pose(std::size_t first_frame, bool cutoff_may_change,
+                                                             const Progress& progress) {
+  executor_.run({Clear{gram_matrix}});
+  if (!ensemble_->run_on_pages(first_frame, &PageSteps::add_to_gram, progress)) return std::nullopt;
+  return Eigenproblem{first_frame, std::async(std::launch::async, singular_basis_for, recipe_,
+                                              read_gram(executor_), cutoff_may_change)};
+}
+
 bool DopplerStage::find_singular_basis(const Wanted& wanted, const Progress& progress) {
   singular_first_frame_.reset();
   clutter_.reset();
-  executor_.run({Clear{gram_matrix}});
-  if (!ensemble_->run_on_pages(wanted.first_frame, &PageSteps::add_to_gram, progress)) return false;
-
-  auto solving = std::async(std::launch::async, singular_basis_for, recipe_, read_gram(executor_),
-                            wanted.cutoff_may_change);
-  if (wanted.next_first_frame && ensemble_->plan().rows > recipe_.frames &&
-      !ensemble_->load(0, *wanted.next_first_frame, held_at(progress, 1))) {
-    return false;
+  std::optional<Eigenproblem> own = std::exchange(next_, std::nullopt);
+  if (!own || own->first_frame != wanted.first_frame)
+    own = pose(wanted.first_frame, wanted.cutoff_may_change, progress);
+  if (!own) return false;
+  if (wanted.next_first_frame && ensemble_->plan().rows > recipe_.frames) {
+    next_ = pose(*wanted.next_first_frame, wanted.cutoff_may_change, held_at(progress, 1));
+    if (!next_) return false;
   }
-  singular_ = solving.get();
+  singular_ = own->basis.get();
   singular_first_frame_ = wanted.first_frame;
   return true;
 }
 
-bool DopplerStage::filter_frame(const Wanted& wanted, const Progress& progress) {
+bool DopplerStage::filter_frames(const Wanted& wanted, const Progress& progress) {
   if (ensemble_->plan().slabs.size() > 1) {
     const bool is_at_hand = downloaded_.first_frame == wanted.first_frame &&
                             wanted.frame >= downloaded_.frame &&
@@ -155,13 +192,8 @@ bool DopplerStage::filter_frame(const Wanted& wanted, const Progress& progress) 
     executor_.view(ensemble_echo).write(downloaded_.images[wanted.frame - downloaded_.frame]);
     return true;
   }
-  write_duals(executor_, clutter_->filters(static_cast<int>(wanted.frame), 1));
-  const auto filter = [&](PageSteps& planned, const Page& page) {
-    const std::size_t bytes = page.voxels * sizeof(glm::vec2);
-    planned.project(page, {.vectors = 1}, 1);
-    planned.steps.emplace_back(Copy{page_projections.part(0, bytes),
-                                    ensemble_echo.part(page.first_voxel * sizeof(glm::vec2), bytes)});
-  };
+  write_duals(executor_, clutter_->filters(static_cast<int>(wanted.frame), wanted.batch.count));
+  const auto filter = [&](PageSteps& planned, const Page& page) { planned.filter(page, wanted.batch); };
   return ensemble_->run_on_pages(wanted.first_frame, filter, progress);
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <future>
+
 #include "core/stages/doppler/ensemble.hpp"
 #include "core/stages/doppler/singular_values.hpp"
 #include "core/stages/user/faults.hpp"
@@ -27,13 +29,19 @@ class DopplerStage : public Stage {
   [[nodiscard]] std::vector<Field> fields() const;
 
  private:
-  /// One image.
+  /// One image, or some filtered frames of one ensemble.
   struct Wanted {
     std::size_t first_frame = 0;
-    std::size_t frame = 0;  ///< For filtered frames, which of the ensemble.
-    /// Of the ensemble that comes next. It is beamformed while this one's eigenproblem is solved.
+    std::size_t frame = 0;  ///< For filtered frames, the first within the ensemble.
+    Batch batch;
+    /// Of the ensemble that comes next. Its eigenproblem is posed while this one's is solved.
     std::optional<std::size_t> next_first_frame;
     bool cutoff_may_change = false;
+  };
+  /// Being solved, on a thread of its own.
+  struct Eigenproblem {
+    std::size_t first_frame = 0;
+    std::future<ClutterBasis> basis;
   };
   /// Filtered frames in host memory.
   struct Downloaded {
@@ -42,10 +50,14 @@ class DopplerStage : public Stage {
     std::vector<std::vector<std::byte>> images;
   };
 
+  [[nodiscard]] std::size_t image_stride() const;
+  /// 0 if images come one by one.
+  [[nodiscard]] std::size_t batch_bytes(const Request& request) const;
   EnsemblePlan ensemble_plan(const Request& request);
   bool compute(const Wanted& wanted, const Progress& progress);
+  std::optional<Eigenproblem> pose(std::size_t first_frame, bool cutoff_may_change, const Progress& progress);
   bool find_singular_basis(const Wanted& wanted, const Progress& progress);
-  bool filter_frame(const Wanted& wanted, const Progress& progress);
+  bool filter_frames(const Wanted& wanted, const Progress& progress);
   bool download_frames(const Wanted& wanted, const Progress& progress);
 
   Job job_;
@@ -58,6 +70,7 @@ class DopplerStage : public Stage {
   SingularValues reported_;
   ClutterBasis singular_;
   std::optional<std::size_t> singular_first_frame_;
+  std::optional<Eigenproblem> next_;
   Downloaded downloaded_;
 };
 

@@ -54,12 +54,13 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, const
                     .half_storage = request.format.half_storage,
                     .interleave = interleave,
                     .row_entries = request.format.row_entries};
+  const int most_lanes = std::min(128, 256 / interleave);
   const auto with_run = [&](PackShader result, int run) {
     const auto most_run = std::bit_floor(std::max<std::size_t>(request.limits.loop_iterations / 4 / taps, 2));
     result.run = static_cast<int>(std::min<std::size_t>(run, most_run));
     result.line_stride = result.run + 1;
     // Whole warps, with as little of the last workgroup idle as may be.
-    result.lanes = 128;
+    result.lanes = most_lanes;
     const int share = divide_up(result.row_entries, pack_groups(result)) + 4;
     result.lanes = round_up(divide_up(share, result.run), 32);
     return result;
@@ -74,7 +75,7 @@ PackShader choose_pack(const PlanRequest& request, const Placement& input, const
   staged.quadrature = input.components == 1 && staged.run * decimation % 4 == 0 && is_quadrature(filter.taps);
   staged.taps = round_up(taps, staged.run * decimation);
   // Small workgroups overlap their phases best, as long as most of what they stage is their own.
-  staged.lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, 128);
+  staged.lanes = std::clamp(round_up(4 * staged.taps / (staged.run * decimation), 32), 32, most_lanes);
   staged.line_stride = std::max(staged.run * numbers / 2, staged.run) | 1;
   const bool fits = staged.run * numbers <= most_line_numbers &&
                     staged.variant().shared_bytes <= request.limits.shared_bytes;

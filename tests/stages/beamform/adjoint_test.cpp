@@ -66,6 +66,19 @@ TEST(Adjoint, PassesTheDotProductTestForEveryShapeAndInterpolation) {
   }
 }
 
+TEST(Adjoint, PassesWithTheWorkgroupsOfAGpuAndTracesLongerThanTheirBins) {
+  for (const auto interpolation : {Interpolation::nearest, Interpolation::linear, Interpolation::cubic}) {
+    Trial trial{plane_waves(3, 4)};
+    trial.recipe.raw = RawLayout::by_event(SampleKind::float32, true, 3, 4, 6500);
+    trial.recipe.sampling = {.rate = 500e6, .start_time = 4e-6, .mixing_frequency = 5e6};
+    trial.recipe.filter = {std::vector<Complex>(101, 0.01), 50};
+    trial.recipe.interpolation = interpolation;
+    trial.recipe.grid.counts = {131, 1, 151};
+    trial.limits.software = false;
+    EXPECT_LT(mismatch(trial), limit) << name_of(interpolation);
+  }
+}
+
 TEST(Adjoint, UndoesFilterMuteCodeAndContrast) {
   for (const bool complex : {false, true}) {
     Trial trial{plane_waves(4, 5)};

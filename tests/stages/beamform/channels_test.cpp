@@ -87,6 +87,16 @@ TEST(MinimumVariance, AgreesWithAMatrixTooLargeForSharedMemory) {
   EXPECT_LT(outcome.error_db, fast_limit_db);
 }
 
+TEST(MinimumVariance, AgreesWithItsVoxelsSortedByAperture) {
+  Trial trial = adaptive_trial(Beamformer::mv, 64);
+  trial.recipe.grid = Grid::from_axes({-1e-3, 1e-3, 2}, {}, {2e-3, 12e-3, 9});
+  trial.recipe.f_number = 0.5;
+  trial.limits.software = false;
+  const Outcome outcome = run(trial);
+  EXPECT_EQ(passes_named(outcome.plan, "mv").size(), 3);
+  EXPECT_LT(outcome.error_db, fast_limit_db);
+}
+
 // Two groups share receivers, one receiver is left out, and neither the transmits nor the grid fit at once.
 TEST(DelayedChannels, AgreeWithTheReference) {
   Trial trial{plane_waves(9, 13)};

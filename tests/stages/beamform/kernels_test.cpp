@@ -174,6 +174,53 @@ TEST(Kernels, EnsemblesOfAnySizeAgree) {
   }
 }
 
+// Only a GPU's plans have teams.
+void expect_teams_to_agree(Trial trial) {
+  trial.kernel = Kernel::ensemble;
+  trial.limits.software = false;
+  trial.recipe.precision = Precision::full;
+  const Outcome outcome = run(trial);
+  EXPECT_EQ(baked(outcome.plan, "beamform", "TEAM"), 8);
+  EXPECT_LT(outcome.error_db, full_limit_db);
+}
+
+Trial volume_ensemble(Recipe recipe, int frames) {
+  recipe.grid = Grid::from_axes({-2.1e-3, 1.9e-3, 11}, {-1e-3, 1.2e-3, 9}, {3.1e-3, 9e-3, 3});
+  return {recipe, frames};
+}
+
+TEST(Kernels, TeamsAgreeAtEveryInterpolationAndSize) {
+  for (const auto& [interpolation, frames] :
+       {std::pair{Interpolation::nearest, 24}, {Interpolation::linear, 61}, {Interpolation::cubic, 27}}) {
+    for (const bool few_registers : {false, true}) {
+      SCOPED_TRACE(name_of(interpolation));
+      Trial trial = volume_ensemble(plane_waves(2, 19), frames);
+      trial.recipe.interpolation = interpolation;
+      trial.limits.few_registers = few_registers;
+      expect_teams_to_agree(trial);
+    }
+  }
+}
+
+TEST(Kernels, TeamsAgreeOnEveryWaveOnListedPointsAndSplit) {
+  Trial trial = volume_ensemble(every_wave(), 25);
+  trial.recipe.transmit_apodization = true;
+  trial.recipe.f_number = 2;
+  fit_windows(trial.recipe.groups);
+  expect_teams_to_agree(trial);
+  trial.recipe.grid = Grid::from_points(trial.recipe.grid.positions(), trial.recipe.grid.counts);
+  trial.limits.loop_iterations = 2000;
+  trial.limits.submission_terms = 20000;
+  expect_teams_to_agree(trial);
+}
+
+TEST(Kernels, TeamsAgreeBehindAFilter) {
+  Trial trial = volume_ensemble(plane_waves(1, 9), 32);
+  trial.recipe.filter = {{}, 4, 2, 1.3e6};
+  for (int tap = 0; tap < 11; ++tap) trial.recipe.filter.taps.push_back(std::polar(1.0 + tap, 0.7 * tap));
+  expect_teams_to_agree(trial);
+}
+
 TEST(Kernels, CoherenceBeamformersAgreeWholeAndSplit) {
   for (const auto beamformer : {Beamformer::coherency, Beamformer::cf, Beamformer::pcf, Beamformer::dmas}) {
     SCOPED_TRACE(name_of(beamformer));
