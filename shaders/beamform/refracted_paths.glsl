@@ -9,9 +9,11 @@ Cell front_cell;
 
 void enter_medium(vec3 point) {
   voxel_layer = 0;
+#if LAYERS > 1  // After a loop that never runs, NVIDIA's compiler would read every lattice from the first one's place.
   for (int layer = 1; layer < LAYERS; ++layer) {
     if (point.z >= surface_depth(layer, point.x)) voxel_layer = layer;
   }
+#endif
   back_cell = cell_at(Times_back, voxel_layer, point);
   there_cell = cell_at(Times_there, voxel_layer, point);
   front_cell = cell_at(Times_fronts, voxel_layer, point);

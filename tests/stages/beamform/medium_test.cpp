@@ -162,6 +162,20 @@ TEST(Medium, EveryViewOfASolidHasItsTimes) {
   }
 }
 
+TEST(Medium, OfOneLayerHasItsTimesBehindAScreenAndInEachView) {
+  const Probe probe = linear_probe(25, 0.3e-3);
+  const Acquisition acquisition = acquisition_of(probe, waves_of(probe));
+  std::vector<double> screen(probe.size());
+  for (std::size_t element = 0; element < screen.size(); ++element)
+    screen[element] = 20e-9 * std::sin(probe[element].position.x / 2e-3);
+  EXPECT_LT(worst_periods(through(acquisition, {.element_delays = screen}), 1, 5), promised_periods);
+  const Medium plate{{{5900, 3230, Surface{11e-3}}}};
+  for (const char* view : {"L-T", "LT-T"})
+    EXPECT_LT(worst_periods(through(acquisition, {.medium = plate, .path = parse_path(view)}), 0, 5),
+              promised_periods)
+        << view;
+}
+
 TEST(Medium, OfOneSpeedChangesNothingWithinTheBeams) {
   for (const Probe& probe : {linear_probe(24, 0.3e-3), convex_probe(24, 0.3e-3, 20e-3)}) {
     std::vector<Transmit> waves = waves_of(probe);
