@@ -111,8 +111,10 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void parallel_runs(std::size_t items, std::size_t item_bytes,
                    const std::function<void(std::size_t first, std::size_t count)>& work) {
-  constexpr std::size_t run_bytes = 256 << 10;
-  const std::size_t run = divide_up(run_bytes, item_bytes);
+  // Threads that touch new memory side by side wait for each other's pages, so there are only a few runs
+  // each.
+  constexpr std::size_t least_run_bytes = 256 << 10;
+  const std::size_t run = std::max(divide_up(least_run_bytes, item_bytes), items / (4 * core_count()));
   parallel_for(divide_up(items, run),
                [&](std::size_t index) { work(index * run, std::min(run, items - index * run)); });
 }

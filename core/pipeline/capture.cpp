@@ -185,6 +185,16 @@ bool gives_numbers(const CaptureRequest& request) {
   return request.targets || request.inspect || !std::ranges::all_of(request.outputs, is_picture);
 }
 
+// A search comes before the outputs are opened, and may take long.
+void try_output_names(const CaptureRequest& request, std::size_t pictures) {
+  for (const std::filesystem::path& output : request.outputs)
+    const io::PendingFile file(
+        io::image_format_of(output).is_picture() ? numbered_picture(output, 0, pictures) : output);
+  for (const auto& name : {request.targets, request.save_settings, request.tracks, request.times}) {
+    if (name) const io::PendingFile file(*name);
+  }
+}
+
 }  // namespace
 
 CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const Progress& progress) {
@@ -194,16 +204,18 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
+  // Unless frames are chosen, only the first is drawn.
+  const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
+  const std::size_t pictures = draws_several ? pipeline.written_count(true) : 1;
+  if (searches(request.settings)) try_output_names(request, pictures);
   // An automatic grid follows what is found of the medium, and the files start with the settings.
   if (!pipeline.prepare(progress)) return {};
   const std::size_t images = pipeline.written_count(request.demo);
-  // Unless frames are chosen, only the first is drawn.
-  const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
   CaptureOutputs outputs(
       pipeline.executor().programs(), pipeline.executor().limits(), request,
       series_of(pipeline.shape(), images, pipeline.transmit_count(), pipeline.times(images),
                 pipeline.resolved_settings(), request),
-      draws_several ? pipeline.written_count(true) : 1,
+      pictures,
       cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};

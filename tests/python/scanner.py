@@ -1,6 +1,7 @@
 """A scanner for the live tests: the client library through cffi, servers of its own, and simulated frames."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -149,3 +150,9 @@ class Client:
 
 def counted(number, samples=64):
     return np.full(samples, number, np.int16)
+
+
+def stop(server):
+    """Its threads run on for a moment after the signal, so this waits."""
+    server.send_signal(signal.SIGSTOP)
+    os.waitpid(server.pid, os.WUNTRACED)

@@ -42,12 +42,16 @@ def assert_holds(description, samples):
         (SAMPLES, {"chunks": (2, 2, 5, 700), "compression": "gzip"}),
         (SAMPLES.astype(np.int32), {"chunks": True, "compression": "gzip", "shuffle": True}),
         (IQ.astype(complex), {"chunks": (1, 1, 16, 3000), "compression": "gzip", "shuffle": True}),
+        (SAMPLES, {"chunks": (1, 1, 8, 3000), "maxshape": (None, 3, 16, 3000)}),
+        (SAMPLES, {"chunks": (1, 1, 8, 3000), "maxshape": (9, None, 16, 3000)}),
+        (SAMPLES, {"chunks": (1, 1, 8, 3000), "maxshape": (9, 3, 16, 3000)}),
         (SAMPLES, {"chunks": (3, 1, 16, 1000)}),
         (SAMPLES, {"chunks": (1, 1, 16, 3000), "compression": "gzip", "fletcher32": True}),
     ],
 )
-def test_hdf5(tmp_path, samples, storage):
-    with h5py.File(tmp_path / "rf.h5", "w", userblock_size=512) as file:
+@pytest.mark.parametrize("version", [{}, {"libver": ("v110", "v110")}, {"userblock_size": 512}])
+def test_hdf5(tmp_path, samples, storage, version):
+    with h5py.File(tmp_path / "rf.h5", "w", **version) as file:
         file.create_dataset("rf", data=samples, **storage)
     assert_holds(described(tmp_path, samples, file="rf.h5", array="rf"), samples)
 

@@ -163,8 +163,7 @@ def test_no_call_waits_past_its_timeout(serve, c, description):
     server = serve()
     assert c.connect() == OK
     assert c.call("describe", description, "float32", AXES) == OK
-    server.send_signal(signal.SIGSTOP)
-    os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
+    scanner.stop(server)
     c.call("set_timeout", 50)
     assert [c.push(FRAME * scale) for scale in (1, 2, 3, 4)] == [OK, OK, OK, TIMED_OUT]
     result = ctypes.POINTER(glbeam._link.Images)()
@@ -193,8 +192,7 @@ def test_a_server_that_comes_back_is_set_up_again(serve, tmp_path):
         link.record(tmp_path / "scan.toml")
         link.push(FRAME)
         np.testing.assert_array_equal(link.read(), expected)
-        server.send_signal(signal.SIGSTOP)
-        os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
+        scanner.stop(server)
         link.push(FRAME)
         with (
             subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -9 {server.pid}"]),
@@ -302,8 +300,7 @@ def test_ctrl_c_ends_a_wait(serve):
     with glbeam.live.connect() as link:
         expected = ready(link)
         link.push(FRAME)
-        server.send_signal(signal.SIGSTOP)
-        os.waitpid(server.pid, os.WUNTRACED)  # Its threads run on for a moment.
+        scanner.stop(server)
         with (
             subprocess.Popen(["sh", "-c", f"sleep 0.3; kill -INT {os.getpid()}"]),
             pytest.raises(KeyboardInterrupt),

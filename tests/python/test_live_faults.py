@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scanner import LINES, PATIENCE_MS, SAMPLES, as_int16, counted, forces_echoes
+from scanner import LINES, PATIENCE_MS, SAMPLES, as_int16, counted, forces_echoes, stop
 
 # Far more than any timeout here, and far less than waiting for ever.
 PROMPTLY = 10
@@ -26,11 +26,6 @@ def seconds_to_fail(client, call, error):
     assert call() == 0
     assert client.error() == error, client.cause()
     return time.monotonic() - start
-
-
-def stop(server):
-    server.send_signal(signal.SIGSTOP)
-    os.waitpid(server.pid, os.WUNTRACED)
 
 
 def resident_kib(process):

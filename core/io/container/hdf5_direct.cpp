@@ -7,6 +7,7 @@
 
 #include "core/io/container/hdf5_array.hpp"
 #include "core/io/container/hdf5_blosc.hpp"
+#include "core/io/container/limits.hpp"
 #include "core/io/container/reading_file.hpp"
 #include "core/model/arithmetic.hpp"
 #include "core/model/error.hpp"
@@ -27,21 +28,43 @@ bool is_stored_plainly(const Handle& dataset, const ArrayFormat& format,
          H5Tequal(Handle(H5Dget_type(dataset.id())).id(), paired_type(native, members).id()) > 0;
 }
 
+// Null if it cannot be opened a second time.
+BytesPtr file_of(const Handle& dataset) {
+  std::string name(std::max<ssize_t>(H5Fget_name(dataset.id(), nullptr, 0), 0), '\0');
+  H5Fget_name(dataset.id(), name.data(), name.size() + 1);
+  try {
+    return file_bytes(name);
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
 DirectReader contiguous_reader(const Handle& dataset, const ArrayFormat& format) {
   const haddr_t offset = H5Dget_offset(dataset.id());
-  const ssize_t length = H5Fget_name(dataset.id(), nullptr, 0);
-  if (offset == HADDR_UNDEF || length <= 0) return {};
-  std::string file(length, '\0');
-  H5Fget_name(dataset.id(), file.data(), file.size() + 1);
+  const BytesPtr file = offset != HADDR_UNDEF ? file_of(dataset) : nullptr;
+  if (!file) return {};
   try {
-    return [array = flat_array(format, {file_bytes(file), offset, format.number})](const Box& box, Number as,
-                                                                                   std::span<std::byte> out) {
+    return [array = flat_array(format, {file, offset, format.number})](const Box& box, Number as,
+                                                                       std::span<std::byte> out) {
       array->read(box, as, out);
       return true;
     };
   } catch (const InputError&) {
-    return {};
+    return {};  // It is cut short.
   }
+}
+
+// To tell where a chunk lies, HDF5 1.10 searches through them all. Its answer leaves out a user block, and
+// is not to be trusted if a later axis can grow.
+bool can_locate_chunks(const Handle& dataset, const Shape& shape, const Shape& chunk,
+                       std::size_t chunk_bytes) {
+  constexpr std::size_t bytes_read_a_search_step = 256;
+  hsize_t user_block = 1;
+  H5Pget_userblock(Handle(H5Fget_create_plist(Handle(H5Iget_file_id(dataset.id())).id())).id(), &user_block);
+  Extents most{};
+  H5Sget_simple_extent_dims(Handle(H5Dget_space(dataset.id())).id(), nullptr, most.data());
+  return user_block == 0 && std::equal(shape.begin() + 1, shape.end(), most.begin() + 1) &&
+         count_of(shape) / count_of(chunk) < chunk_bytes / bytes_read_a_search_step;
 }
 
 void unshuffle(std::span<const std::byte> from, std::size_t size, std::span<std::byte> to) {
@@ -60,9 +83,11 @@ class ChunkReader {
         filters_(std::move(filters)),
         number_(format.number),
         parts_(format.complex ? 2 : 1),
-        chunk_bytes_(count_of(chunk_) * parts_ * bytes_of(number_)) {}
+        chunk_bytes_(count_of(chunk_) * parts_ * bytes_of(number_)),
+        file_(can_locate_chunks(*dataset_, format.shape, chunk_, chunk_bytes_) ? file_of(*dataset_)
+                                                                               : nullptr) {}
 
-  bool operator()(const Box& box, Number as, std::span<std::byte> out) const {
+  bool operator()(const Box& box, Number as, std::span<std::byte> out) {
     Box chunks;
     for (std::size_t axis = 0; axis < chunk_.size(); ++axis) {
       chunks.first.push_back(box.first[axis] / chunk_[axis]);
@@ -75,28 +100,41 @@ class ChunkReader {
     std::atomic<bool> good = true;
     parallel_runs(count, chunk_bytes_, [&](std::size_t first, std::size_t run) {
       const ReadingFile reading(file != nullptr ? file : "");
-      std::vector<std::byte> bytes;
-      std::vector<std::byte> spare;
+      std::unique_lock lock(library);
+      Buffers own;
+      if (!idle_.empty()) {
+        own = std::move(idle_.back());
+        idle_.pop_back();
+      }
+      lock.unlock();
+      auto& [bytes, spare] = own;
       for (std::size_t index = first; index < first + run && good; ++index) {
         Shape corner(chunk_.size());
         for (std::size_t axis = corner.size(), rest = index; axis-- > 0; rest /= chunks.count[axis])
           corner[axis] = (chunks.first[axis] + rest % chunks.count[axis]) * chunk_[axis];
-        std::unique_lock lock(library);
-        const std::optional<std::uint32_t> skipped = fetch(corner, bytes);
-        lock.unlock();
+        bytes.resize(
+            std::max(bytes.size(), chunk_bytes_));  // New memory is slow, so it is touched before the lock.
+        const std::optional<std::uint32_t> skipped = fetch(corner, bytes, library);
         if (skipped && expand(*skipped, threads_each, bytes, spare)) {
           copy_part(corner, bytes, box, as, out);
         } else {
           good = false;
         }
       }
+      lock.lock();
+      idle_.push_back(std::move(own));
     });
+    idle_.resize(std::min(idle_.size(), limits::batch_bytes / 2 / chunk_bytes_));
     return good;
   }
 
  private:
+  using Buffers = std::array<std::vector<std::byte>, 2>;
+
   // Gives a bit for each filter that this chunk did not go through.
-  std::optional<std::uint32_t> fetch(const Shape& corner, std::vector<std::byte>& bytes) const {
+  std::optional<std::uint32_t> fetch(const Shape& corner, std::vector<std::byte>& bytes,
+                                     std::mutex& library) const {
+    std::unique_lock lock(library);
     silence();
     const Extents at = extents_of(corner);
     hsize_t size = 0;
@@ -106,6 +144,13 @@ class ChunkReader {
     }
     bytes.resize(size);
     std::uint32_t skipped = 0;
+    haddr_t address = HADDR_UNDEF;
+    if (file_ && H5Dget_chunk_info_by_coord(dataset_->id(), at.data(), &skipped, &address, &size) >= 0 &&
+        size == bytes.size() && address < file_->size() && size <= file_->size() - address) {
+      lock.unlock();
+      file_->read(address, bytes);
+      return skipped;
+    }
     if (H5Dread_chunk(dataset_->id(), H5P_DEFAULT, at.data(), &skipped, bytes.data()) < 0)
       return std::nullopt;
     return skipped;
@@ -171,6 +216,8 @@ class ChunkReader {
   Number number_;
   std::size_t parts_;
   std::size_t chunk_bytes_;
+  BytesPtr file_;              ///< If chunks are read from it, and not through HDF5.
+  std::vector<Buffers> idle_;  ///< Kept, since mapping new ones holds up all threads.
 };
 
 }  // namespace

@@ -101,7 +101,7 @@ def test_the_drop_in_library_outlives_its_server(serve, drop_in):
     server = serve()
     windows.run("client.count_with(); controls = client.get_live_parameters(); controls.transmit_power = 0.5")
     assert windows.run("client.ok(client.push(counted(1))); value = client.last_counts(1)") == "[1]"
-    server.send_signal(signal.SIGSTOP)
+    scanner.stop(server)
     windows.run("client.set_global_timeout(300); client.ok(client.push(counted(2)))")
     assert "timed out" in windows.attempt("client.last_counts(1)")
     windows.send("client.set_global_timeout(-1 % 2**32); client.last_counts(1)")
@@ -120,7 +120,7 @@ def test_a_killed_client_s_frame_is_still_processed(serve, drop_in):
     server = serve()
     first = drop_in()
     first.run("client.count_with()")
-    server.send_signal(signal.SIGSTOP)
+    scanner.stop(server)
     first.run("client.ok(client.push(counted(7)))")
     first.process.kill()
     first.process.wait()
@@ -156,7 +156,7 @@ def linked(console, cli, on_linux, tmp_path):
 def test_a_link_goes_on_with_the_next_server_and_a_server_with_the_next_link(serve, linked):
     server = serve()
     windows = linked("connect()")
-    server.send_signal(signal.SIGSTOP)
+    scanner.stop(server)
     windows.send("link.push(recording[0]); link.read()")
     time.sleep(0.5)
     server.kill()
