@@ -1,5 +1,8 @@
 """Arrays large enough to be read on several threads, in the ways that people store them."""
 
+import subprocess
+import sys
+
 import glbeam
 import h5py
 import hdf5plugin
@@ -95,12 +98,42 @@ def test_npy_in_any_order(tmp_path, order, number):
     assert_holds(described(tmp_path, stored, axes=axes), SAMPLES)
 
 
-def test_a_series_of_compressed_mat_files(tmp_path):
+def test_samples_that_are_filled_anew_are_read_anew(tmp_path):
+    samples = np.concatenate([SAMPLES, SAMPLES[::-1]], axis=1)
+    description = described(tmp_path, samples, contrast="a2")
+    recording = glbeam.load(description, samples=samples)
+    beamformer = glbeam.Beamformer(recording, **GRID)
+    first = beamformer(recording)
+    for _ in range(3):
+        samples *= -1
+        first *= -1
+        np.testing.assert_array_equal(beamformer(recording), first)
+
+
+@pytest.fixture
+def mat_series(tmp_path):
     description = described(tmp_path, IQ, array="rf", axes=["sample", "channel", "event", "frame"])
     files = [tmp_path / f"run_{index}.mat" for index in range(4)]
-    parts = [IQ[index : index + 2] for index in range(4)]
-    for file, part in zip(files, parts, strict=True):
-        scipy.io.savemat(file, {"rf": part.T}, do_compression=True)
-    recording = glbeam.load(description, *files)
+    for index, file in enumerate(files):
+        scipy.io.savemat(file, {"rf": IQ[index : index + 2].T}, do_compression=True)
+    return description, *files
+
+
+def test_a_series_of_compressed_mat_files(mat_series):
+    recording = glbeam.load(*mat_series)
     beamformer = glbeam.Beamformer(recording, **GRID)
-    np.testing.assert_array_equal(beamformer(recording), beamformer(np.concatenate(parts)))
+    np.testing.assert_array_equal(beamformer(recording), beamformer(IQ[[0, 1, 1, 2, 2, 3, 3, 4]]))
+
+
+FORKING = """
+import os, sys, glbeam
+recording = glbeam.load(*sys.argv[1:])
+frames = [recording[index] for index in range(3)]
+if os.fork() == 0:
+    os._exit(0 if (recording[3] == recording[4]).all() and (recording[1] == frames[2]).all() else 1)
+sys.exit(os.wait()[1] != 0)
+"""
+
+
+def test_a_forked_process_reads_on_in_a_series_that_is_being_unpacked(mat_series):
+    subprocess.run([sys.executable, "-c", FORKING, *mat_series], check=True, timeout=120)

@@ -207,6 +207,7 @@ def load(
     Frames are read on demand. `acquisition` picks one of a file's data sets. `sound_speed` and
     `center_frequency` are for files that lack them. With `samples`, one file or description gives only the
     parameters. They are shaped as for `from_arrays`; a Verasonics buffer is one event of all its rows.
+    They are read in place, so change them only between whole passes over the frames.
     """
     keywords = to_text({"sound_speed": sound_speed, "center_frequency": center_frequency})
     if acquisition is not None:

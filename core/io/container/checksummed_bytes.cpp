@@ -1,5 +1,7 @@
 #include "core/io/container/checksummed_bytes.hpp"
 
+#include <thread>
+
 #include "core/io/container/unverified.hpp"
 #include "core/model/error.hpp"
 
@@ -13,11 +15,13 @@ ChecksummedBytes::~ChecksummedBytes() {
 bool ChecksummedBytes::verify(std::chrono::milliseconds patience) {
   if (verified_) return true;
   if (!check_.valid()) {
-    check_ = std::async(std::launch::async, [this, step = check_of_rest()] {
+    std::packaged_task<void()> check([this, step = check_of_rest()] {
       while (!abandoned_ && !verified_) {
         if (step()) verified_ = true;
       }
     });
+    check_ = check.get_future();
+    std::thread(std::move(check)).detach();  // A forked process could not join it, even long after its end.
   }
   if (check_.wait_for(std::min(patience, endless_patience)) != std::future_status::ready) return false;
   try {

@@ -94,26 +94,22 @@ class ChunkReader {
       chunks.count.push_back(divide_up(box.first[axis] + box.count[axis], chunk_[axis]) - chunks.first[axis]);
     }
     const std::size_t count = count_of(chunks.count);
-    const int threads_each = static_cast<int>(std::max<std::size_t>(core_count() / count, 1));
+    // Each has two buffers of a chunk.
+    const std::size_t workers =
+        std::clamp<std::size_t>(limits::batch_bytes / chunk_bytes_, 1, std::min(count, core_count()));
+    const auto threads_each = static_cast<int>(core_count() / workers);
+    buffers_.resize(std::max(buffers_.size(), workers));
     const char* file = ReadingFile::hdf5_name();
     std::mutex library;
+    std::atomic<std::size_t> next = 0;
     std::atomic<bool> good = true;
-    parallel_runs(count, chunk_bytes_, [&](std::size_t first, std::size_t run) {
+    parallel_for(workers, [&](std::size_t worker) {
       const ReadingFile reading(file != nullptr ? file : "");
-      std::unique_lock lock(library);
-      Buffers own;
-      if (!idle_.empty()) {
-        own = std::move(idle_.back());
-        idle_.pop_back();
-      }
-      lock.unlock();
-      auto& [bytes, spare] = own;
-      for (std::size_t index = first; index < first + run && good; ++index) {
+      auto& [bytes, spare] = buffers_[worker];
+      for (std::size_t index = next++; index < count && good; index = next++) {
         Shape corner(chunk_.size());
         for (std::size_t axis = corner.size(), rest = index; axis-- > 0; rest /= chunks.count[axis])
           corner[axis] = (chunks.first[axis] + rest % chunks.count[axis]) * chunk_[axis];
-        bytes.resize(
-            std::max(bytes.size(), chunk_bytes_));  // New memory is slow, so it is touched before the lock.
         const std::optional<std::uint32_t> skipped = fetch(corner, bytes, library);
         if (skipped && expand(*skipped, threads_each, bytes, spare)) {
           copy_part(corner, bytes, box, as, out);
@@ -121,10 +117,8 @@ class ChunkReader {
           good = false;
         }
       }
-      lock.lock();
-      idle_.push_back(std::move(own));
     });
-    idle_.resize(std::min(idle_.size(), limits::batch_bytes / 2 / chunk_bytes_));
+    buffers_.resize(std::min(buffers_.size(), limits::batch_bytes / 2 / chunk_bytes_));
     return good;
   }
 
@@ -216,8 +210,8 @@ class ChunkReader {
   Number number_;
   std::size_t parts_;
   std::size_t chunk_bytes_;
-  BytesPtr file_;              ///< If chunks are read from it, and not through HDF5.
-  std::vector<Buffers> idle_;  ///< Kept, since mapping new ones holds up all threads.
+  BytesPtr file_;                 ///< If chunks are read from it, and not through HDF5.
+  std::vector<Buffers> buffers_;  ///< Kept, since mapping new ones holds up all threads.
 };
 
 }  // namespace

@@ -64,6 +64,7 @@ class FrameReader {
       first += count;
       to += count * bytes;
     }
+    if (grain_ == 1) held_end_ = 0;  // No later read needs them, and a borrowed array may be filled anew.
   }
 
  private:
@@ -168,11 +169,12 @@ struct TracePicker {
       first += count;
       destination = destination.subspan(count * traces * trace_bytes);
     }
+    if (first % repeats == 0) held_end = 0;  // As in FrameReader.
   }
 
   void hold(std::size_t first, std::size_t end) {
     const std::size_t count =
-        std::clamp<std::size_t>(limits::batch_bytes / stored.layout.frame_bytes(), 1, end - first);
+        std::clamp<std::size_t>(limits::batch_bytes / 4 / stored.layout.frame_bytes(), 1, end - first);
     held_end = 0;
     buffer.resize(count * stored.layout.frame_bytes());
     stored.read(first, buffer);

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <deque>
 #include <thread>
+#include <tuple>
+#include <utility>
 
 #include "core/io/container/limits.hpp"
 #include "core/io/container/unverified.hpp"
 #include "core/model/parallel.hpp"
+#include "core/os/process.hpp"
 
 namespace glbeam::io {
 namespace {
@@ -60,11 +63,13 @@ class JoinedSource : public Source {
       : acquisition_(std::move(acquisition)), starts_(std::move(parts.starts)), open_(std::move(parts.open)) {
     parts_.push_back(std::make_unique<OpenPart>(0, std::move(parts.first)));
   }
+  ~JoinedSource() override { abandon_if_forked(); }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return starts_.back(); }
 
   void read(std::size_t first, std::span<std::byte> destination) override {
+    abandon_if_forked();
     const std::size_t bytes = acquisition_.raw.frame_bytes();
     for (const std::size_t end = first + frames_in(first, destination); first < end;) {
       const std::size_t index = std::ranges::upper_bound(starts_, first) - starts_.begin() - 1;
@@ -82,6 +87,12 @@ class JoinedSource : public Source {
   }
 
  private:
+  // A forked process lacks the threads of the parts ahead, so it can neither use nor destroy those.
+  void abandon_if_forked() {
+    if (std::exchange(process_, os::process_id()) == os::process_id()) return;
+    for (; parts_.size() > 1; parts_.pop_back()) std::ignore = parts_.back().release();
+  }
+
   void move_to(std::size_t index, bool in_order) {
     const bool is_ahead = index > parts_.front()->index() && index <= parts_.back()->index();
     std::unique_ptr<OpenPart> opened = is_ahead ? nullptr : std::make_unique<OpenPart>(index, open_(index));
@@ -114,6 +125,7 @@ class JoinedSource : public Source {
   Unverified<Source> left_behind_;
   std::size_t read_until_ = 0;
   bool any_read_ = false;
+  int process_ = os::process_id();
 };
 
 }  // namespace
