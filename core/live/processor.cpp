@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/live/ring.hpp"
 #include "core/model/parallel.hpp"
 #include "core/stages/beamform/stage.hpp"
 
@@ -26,7 +27,7 @@ class Processor::BlockSource : public FrameSource {
   [[nodiscard]] const Acquisition& acquisition() const override { return setup->acquisition; }
   [[nodiscard]] std::size_t frame_count() const override { return SIZE_MAX / 2; }
   void read_frame(std::size_t /*frame*/, std::span<std::byte> destination) override {
-    parallel_copy(samples, destination);
+    parallel_copy(samples, destination, copy_threads_beside_client);
   }
 
   std::shared_ptr<const Setup> setup;

@@ -18,7 +18,7 @@ Clip::Samples Ring::copy_of(std::span<const std::byte> samples) {
     spares_->buffers.pop_back();
   }
   if (!buffer.data) buffer = {std::make_unique_for_overwrite<std::byte[]>(samples.size()), samples.size()};
-  parallel_copy(samples, buffer.span());
+  parallel_copy(samples, buffer.span(), copy_threads_beside_client);
   // A slow view holds two older rings and drops each at once, and fresh memory takes far longer to fill.
   const std::size_t most = 2 * std::min(most_bytes_ / samples.size() + 1, std::size_t{max_ensemble});
   const auto keep_spare = [spares = spares_, most](RawBytes* unused) {

@@ -8,6 +8,9 @@
 
 namespace glbeam::live {
 
+/// The client copies its next frame meanwhile, and needs cores for that.
+inline constexpr std::size_t copy_threads_beside_client = 8;
+
 /// Memory that starts unfilled, so that the threads which copy into it share the cost of its new pages.
 struct RawBytes {
   std::unique_ptr<std::byte[]> data;

@@ -111,17 +111,17 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
 
 void parallel_runs(std::size_t items, std::size_t item_bytes,
                    const std::function<void(std::size_t first, std::size_t count)>& work) {
-  // Threads that touch new memory side by side wait for each other's pages, so there are only a few runs
-  // each.
-  constexpr std::size_t least_run_bytes = 256 << 10;
-  const std::size_t run = std::max(divide_up(least_run_bytes, item_bytes), items / (4 * core_count()));
+  constexpr std::size_t run_bytes = 256 << 10;
+  const std::size_t run = divide_up(run_bytes, item_bytes);
   parallel_for(divide_up(items, run),
                [&](std::size_t index) { work(index * run, std::min(run, items - index * run)); });
 }
 
-void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to) {
-  parallel_runs(from.size(), 1, [&](std::size_t first, std::size_t count) {
-    std::memcpy(to.data() + first, from.data() + first, count);
+void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to, std::size_t most_threads) {
+  const std::size_t part = std::max<std::size_t>(divide_up(from.size(), most_threads), 1);
+  parallel_runs(divide_up(from.size(), part), part, [&](std::size_t first, std::size_t count) {
+    const std::size_t start = first * part;
+    std::memcpy(to.data() + start, from.data() + start, std::min(count * part, from.size() - start));
   });
 }
 

@@ -18,6 +18,7 @@ void parallel_runs(std::size_t items, std::size_t item_bytes,
                    const std::function<void(std::size_t first, std::size_t count)>& work);
 
 /// One thread fills mapped memory at a fraction of the bus's rate.
-void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to);
+void parallel_copy(std::span<const std::byte> from, std::span<std::byte> to,
+                   std::size_t most_threads = 1 << 20);
 
 }  // namespace glbeam

@@ -41,9 +41,11 @@ TEST(Parallel, ThrowsAsTheLowestIndexDid) {
 TEST(Parallel, CopiesALengthThatIsNoWholeNumberOfRuns) {
   std::vector<int> from(300001);
   std::iota(from.begin(), from.end(), 1);
-  std::vector<int> to(from.size());
-  parallel_copy(std::as_bytes(std::span(from)), std::as_writable_bytes(std::span(to)));
-  EXPECT_EQ(to, from);
+  for (const std::size_t threads : {1, 3, 1000, 1 << 20}) {
+    std::vector<int> to(from.size());
+    parallel_copy(std::as_bytes(std::span(from)), std::as_writable_bytes(std::span(to)), threads);
+    EXPECT_EQ(to, from) << threads;
+  }
 }
 
 }  // namespace
