@@ -8,6 +8,7 @@ import glbeam
 import nrrd
 import numpy as np
 import pytest
+import scipy.signal
 import ulmtools
 from desktop import open_window, x_server
 from echoes import FC, C
@@ -54,13 +55,31 @@ def echoes_of(bubbles, elements, frame_rate=RATE, noise=0.0, strength=1.0):
     )
 
 
-def at_20_db(bubbles, elements, **options):
+def noise_for_20_db(bubbles, elements, **options):
     """In the image, the bubbles' peaks are 10 times the RMS of the noise round them."""
     noise = echoes_of(np.tile(bubbles[:1], (12, 1, 1)), elements, noise=1, strength=0)
     round_them = bubbles[0] + np.random.default_rng(2).uniform(-2, 2, (40, 1, 3)) * [1, 0, 1] * WAVELENGTH
     level = np.sqrt(np.mean(np.abs(glbeam.Beamformer(noise, points=round_them, **options)(noise)) ** 2))
     peaks = np.abs(glbeam.Beamformer(noise, points=bubbles[0], **options)(echoes_of(bubbles[:1], elements)))
-    return echoes_of(bubbles, elements, noise=peaks.mean() / 10 / level)
+    return peaks.mean() / 10 / level
+
+
+def at_20_db(bubbles, elements):
+    return echoes_of(bubbles, elements, noise=noise_for_20_db(bubbles, elements))
+
+
+def least_rms_error(bubble, elements, noise):
+    """The Cramér-Rao bound in wavelengths, from the channel data of a bubble of unknown strength and phase."""
+
+    def traces(at):
+        return echoes.analytic([echoes.plane(0)], elements, echoes.clock(2e-6, 200), at[None], shape=pulse)
+
+    step = 0.005
+    slopes = [
+        (traces(bubble + way) - traces(bubble - way)) / (2 * step) for way in np.eye(3) * step * WAVELENGTH
+    ]
+    changes = np.reshape([*slopes, traces(bubble), scipy.signal.hilbert(traces(bubble)).imag], (5, -1))
+    return noise * np.sqrt(np.trace(np.linalg.inv(changes @ changes.T)[:3, :3]))
 
 
 def scattered(centres, frames):
@@ -141,18 +160,24 @@ def test_it_places_bubbles_as_well_as_ulmtools(isolated, record_property):
         assert rms(ours - theirs) < 1 / 20
 
 
-def test_a_volume(record_property):
-    elements = echoes.matrix(24, 24, WAVELENGTH / 2)
+@pytest.mark.parametrize("side", [24, 40])
+def test_a_volume(record_property, side):
+    elements = echoes.matrix(side, side, WAVELENGTH / 2)
     start, velocity = np.array([-0.9, 0.7, 9]) * WAVELENGTH, np.array([20e-3, -15e-3, 10e-3])
     bubbles = (start + np.arange(28)[:, None] / RATE * velocity)[:, None]
-    recording = at_20_db(bubbles, elements, window="uniform")
+    noise = noise_for_20_db(bubbles, elements, window="uniform")
+    recording = echoes_of(bubbles, elements, noise=noise)
     grid = {"x": axis(-2, 2, 1 / 3), "y": axis(-5 / 3, 5 / 3, 1 / 3), "z": axis(8, 11, 1 / 3)}
     beamformer = glbeam.Beamformer(recording, **BARE, **grid, window="uniform")
     density, speed, points = beamformer.localize(recording)
     offsets = errors(bubbles, points["frame"], points["position"])
     along_axes = np.sqrt(np.mean(offsets**2, axis=0))
-    record_property("rms", str((rms(offsets), along_axes)))
+    bound = least_rms_error(bubbles[14, 0], elements, noise)
+    record_property("rms", str((rms(offsets), along_axes, bound)))
     assert along_axes.max() < 1 / 20
+    assert rms(offsets) < 1.2 * bound
+    # Under the smaller probe no method can reach a twentieth.
+    assert rms(offsets) < 1 / 20 if side == 40 else bound > 1 / 20
     assert density.shape == (37, 41, 49)
     assert density.max() == 1
     drawn = beamformer.positions()[density > 0] - start
