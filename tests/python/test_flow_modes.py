@@ -95,6 +95,16 @@ def test_a_small_probe_gives_the_vector_on_average():
     np.testing.assert_allclose(found, velocity, rtol=0.1)
 
 
+def test_dead_channels_leave_a_uniform_flow_right_and_are_noted():
+    velocity, waves, elements = np.array([0.4, 0, -0.5]) * NYQUIST, [e.plane(-10), e.plane(10)], e.line(64)
+    frames = moving(waves, elements, velocity, box=[(-3, 0, 7.5), (3, 0, 14.5)], frames=4)
+    recording = recording_of(frames, waves, elements)
+    options = {"x": (-1e-3, 1e-3, 15), "z": (10e-3, 12e-3, 15), "mode": "vector", "clutter_filter": "none"}
+    with pytest.warns(RuntimeWarning, match="biases its lateral velocity"):
+        vectors = glbeam.Beamformer(recording, **options, dead_channels=range(20, 32))(recording)
+    np.testing.assert_allclose(vectors.mean((0, 1, 2, 3)), velocity, rtol=0.05)
+
+
 def test_a_matrix_probe_gives_three_components_in_a_sector():
     velocity = np.array([0.4, -0.5, 0.3]) * NYQUIST
     sector = {"azimuth": (-0.06, 0.06, 5), "elevation": (-0.06, 0.06, 5), "distance": (7.5e-3, 8.5e-3, 7)}
@@ -154,7 +164,7 @@ def test_vectors_come_from_dask_and_from_a_stream():
         (["--mode=xdoppler"], "needs a row-column probe"),
         (["--spectrum=a.csv"], "--spectrum needs --region"),
         (["--region=0,0,12,1"], "--region goes with"),
-        (["--spectrum=a.txt", "--region=0,0,12,1"], "must end in .csv or .png"),
+        (["--spectrum=a.txt", "--region=0,0,12,1"], "must end in .csv, .png or .svg"),
         (["--spectrum=a.csv", "--region=0,12,1"], "must be X,Y,Z,R"),
         (["--spectrum=a.csv", "--region=0,0,12,1", "--spectrum-angle=90"], "under 89 degrees"),
         (["--spectrum=a.csv", "--region=0,0,12,1", "--frames=0:5"], "needs 8 frames or more"),

@@ -40,6 +40,14 @@ void VectorStage::prepare_layers() {
                      job_.recipe.grid.voxels());
 }
 
+void VectorStage::report(Report& report) {
+  LayeredStage::report(report);
+  if (job_.settings.beamform.dead_channels.empty()) return;
+  report.notes.emplace_back(
+      "dead channels make the halves of the aperture blur a vessel differently, which biases its lateral "
+      "velocity");
+}
+
 std::vector<BufferSpec> VectorStage::own_buffers() const {
   const std::size_t voxels = job_.recipe.grid.voxels();
   std::vector<BufferSpec> buffers{

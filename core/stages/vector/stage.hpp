@@ -9,6 +9,7 @@ namespace glbeam {
 class VectorStage : public LayeredStage {
  public:
   using LayeredStage::LayeredStage;
+  void report(Report& report) override;
 
  private:
   void prepare_layers() override;
