@@ -138,6 +138,12 @@ class OptionParser {
 
   std::optional<Options> parse(std::vector<std::string> arguments, const std::string& footer) {
     app_.footer(footer + app_.get_footer());
+    // CLI11 would take the next argument for the text.
+    for (auto each = arguments.begin();
+         (each = std::find(each, arguments.end(), "--title=")) != arguments.end();) {
+      each->pop_back();
+      each = arguments.insert(each + 1, "");
+    }
     std::reverse(arguments.begin(), arguments.end());
     try {
       app_.parse(arguments);
@@ -193,7 +199,7 @@ class OptionParser {
   void time_plots() {
     TimeOptions& options = options_.in_time;
     const auto files = [this](const char* name, std::vector<Path>& list, const std::string& what) {
-      value(name, "FILE", what + ", as .csv or .png. May repeat.", [&list](const std::string& file) {
+      value(name, "FILE", what + ", as .csv, .png or .svg. May repeat.", [&list](const std::string& file) {
         list.emplace_back(file);
       })->group("Over time");
     };
@@ -259,7 +265,8 @@ class OptionParser {
   void setting(const SettingText& text) {
     const std::string flag = flag_of(text.info.name);
     std::string help(text.info.help);
-    if (text.value != automatic_text && text.value != "none") help += " Default: " + text.value + ".";
+    if (!text.is_automatic() && text.value != "none" && !text.value.empty())
+      help += " Default: " + text.value + ".";
     CLI::Option* option = nullptr;
     if (text.type == SettingType::boolean) {
       option = app_.add_flag(flag + ",!--no-" + flag.substr(2));

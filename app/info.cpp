@@ -57,7 +57,7 @@ Json acquisition_json(const Source& source) {
 }
 
 Json setting_json(const SettingText& setting) {
-  if (setting.value == automatic_text) return {};
+  if (setting.is_automatic()) return {};
   switch (setting.type) {
     case SettingType::boolean:
     case SettingType::integer:
@@ -148,7 +148,7 @@ void print_settings(const Settings& settings) {
     const bool is_unused = setting.type == SettingType::reals
                                ? setting.value == "none"
                                : setting.info.name == "filter_shift" && settings.beamform.filter_taps.empty();
-    if (setting.value == automatic_text || is_unused || setting.group == DisplaySettings::title) continue;
+    if (setting.value == automatic_text || is_unused || setting.group == DisplaySettings::heading) continue;
     if (setting.type == SettingType::medium) {
       print_row(setting.info.name, summarize_medium(settings.beamform.medium.value()));
       continue;

@@ -8,7 +8,7 @@
 namespace glbeam {
 
 struct BeamformSettings {
-  static constexpr std::string_view title = "Beamforming";
+  static constexpr std::string_view heading = "Beamforming";
   std::optional<Axis> x;
   std::optional<Axis> y;
   std::optional<Axis> z;

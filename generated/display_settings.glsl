@@ -12,3 +12,10 @@
 #define Colormap_sepia 1
 #define Colormap_ember 2
 #define Colormap_ocean 3
+#define Colormap_viridis 4
+#define Colormap_magma 5
+#define Colormap_inferno 6
+#define Colormap_plasma 7
+#define Colormap_cividis 8
+#define Background_dark 0
+#define Background_white 1

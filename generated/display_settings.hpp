@@ -14,11 +14,14 @@ constexpr std::array<std::string_view, 3> enum_names(SlicePlane) { return {"xz",
 enum class Compression { log, linear };
 constexpr std::array<std::string_view, 2> enum_names(Compression) { return {"log", "linear"}; }
 
-enum class Colormap { gray, sepia, ember, ocean };
-constexpr std::array<std::string_view, 4> enum_names(Colormap) { return {"gray", "sepia", "ember", "ocean"}; }
+enum class Colormap { gray, sepia, ember, ocean, viridis, magma, inferno, plasma, cividis };
+constexpr std::array<std::string_view, 9> enum_names(Colormap) { return {"gray", "sepia", "ember", "ocean", "viridis", "magma", "inferno", "plasma", "cividis"}; }
+
+enum class Background { dark, white };
+constexpr std::array<std::string_view, 2> enum_names(Background) { return {"dark", "white"}; }
 
 struct DisplaySettings {
-  static constexpr std::string_view title = "Display";
+  static constexpr std::string_view heading = "Display";
   std::optional<double> white_level;
   double dynamic_range = 50 * 1;
   double gain = 0 * 1;
@@ -44,6 +47,16 @@ struct DisplaySettings {
   std::optional<int> width;
   std::optional<int> height;
   std::optional<bool> axes;
+  std::string title;
+  Background background = Background::dark;
+  std::optional<double> print_width;
+  std::optional<double> print_height;
+  std::optional<double> dpi;
+  std::optional<double> font_size;
+  std::vector<double> distance_marks;
+  std::vector<double> region_marks;
+  int mark_targets = 0;
+  std::optional<double> movie_rate;
   std::optional<int> target_count;
   std::optional<double> target_threshold;
   std::optional<bool> crop_to_sector;
@@ -100,8 +113,28 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(width_info, group.width);
   static constexpr SettingInfo height_info{"height", "Height of a picture in pixels. Default: to suit the image.", "", 1, 16, 8192, 256, 2160};
   visitor(height_info, group.height);
-  static constexpr SettingInfo axes_info{"axes", "Give a picture axes in mm and a colour bar. Default: only for a curve or velocity.", "", 1, 0, 0, 0, 0};
+  static constexpr SettingInfo axes_info{"axes", "Give a picture axes in mm and a colour bar. Default: for a figure, a curve or velocity.", "", 1, 0, 0, 0, 0};
   visitor(axes_info, group.axes);
+  static constexpr SettingInfo title_info{"title", "A line of text above a figure.", "", 1, 0, 0, 0, 0};
+  visitor(title_info, group.title);
+  static constexpr SettingInfo background_info{"background", "What lies round the image in a figure.", "", 1, 0, 0, 0, 0};
+  visitor(background_info, group.background);
+  static constexpr SettingInfo print_width_info{"print_width", "Width of a figure on the page, in place of its width in pixels.", "mm", 1e-3, 5, 2000, 40, 200};
+  visitor(print_width_info, group.print_width);
+  static constexpr SettingInfo print_height_info{"print_height", "Height of a figure on the page, in place of its height in pixels.", "mm", 1e-3, 5, 2000, 30, 250};
+  visitor(print_height_info, group.print_height);
+  static constexpr SettingInfo dpi_info{"dpi", "Pixels to the inch. Default: 300 with a size on the page, and otherwise 96.", "", 1, 10, 2400, 72, 600};
+  visitor(dpi_info, group.dpi);
+  static constexpr SettingInfo font_size_info{"font_size", "Of a figure's lettering, in points. Default: 8 with a size on the page, and otherwise to suit the picture.", "", 1, 3, 72, 5, 14};
+  visitor(font_size_info, group.font_size);
+  static constexpr SettingInfo distance_marks_info{"distance_marks", "Lines to draw with their lengths: x, y and z of both ends of each.", "mm", 1e-3, 0, 0, 0, 0};
+  visitor(distance_marks_info, group.distance_marks);
+  static constexpr SettingInfo region_marks_info{"region_marks", "One or two circles to draw, with their contrast: x, y and z of the centre, and the radius, of each.", "mm", 1e-3, 0, 0, 0, 0};
+  visitor(region_marks_info, group.region_marks);
+  static constexpr SettingInfo mark_targets_info{"mark_targets", "Ring and number so many of the brightest maxima.", "", 1, 0, 1000, 0, 20};
+  visitor(mark_targets_info, group.mark_targets);
+  static constexpr SettingInfo movie_rate_info{"movie_rate", "Pictures a second in a movie. Default: as recorded if that is from 1 to 50, and otherwise 25.", "Hz", 1, 0.1, 240, 1, 60};
+  visitor(movie_rate_info, group.movie_rate);
   static constexpr SettingInfo target_count_info{"target_count", "Rows of the target table. Default: 50, and 10 in the window.", "", 1, 1, 1000000, 1, 500};
   visitor(target_count_info, group.target_count);
   static constexpr SettingInfo target_threshold_info{"target_threshold", "Leave out targets that lie further under the brightest. Default: none.", "dB", 1, 0, 800, 0, 60};

@@ -13,7 +13,7 @@ enum class ClutterFilter { none, polynomial, svd, butterworth };
 constexpr std::array<std::string_view, 4> enum_names(ClutterFilter) { return {"none", "polynomial", "svd", "butterworth"}; }
 
 struct DopplerSettings {
-  static constexpr std::string_view title = "Doppler";
+  static constexpr std::string_view heading = "Doppler";
   Mode mode = Mode::bmode;
   std::optional<int> ensemble;
   std::optional<int> ensemble_step;

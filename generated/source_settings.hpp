@@ -6,7 +6,7 @@
 namespace glbeam {
 
 struct SourceSettings {
-  static constexpr std::string_view title = "Source";
+  static constexpr std::string_view heading = "Source";
   std::optional<int> acquisition;
   std::optional<Span> frames;
   bool operator==(const SourceSettings&) const = default;

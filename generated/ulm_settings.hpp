@@ -9,7 +9,7 @@ enum class UlmMap { density, speed };
 constexpr std::array<std::string_view, 2> enum_names(UlmMap) { return {"density", "speed"}; }
 
 struct UlmSettings {
-  static constexpr std::string_view title = "Localization";
+  static constexpr std::string_view heading = "Localization";
   UlmMap ulm_map = UlmMap::density;
   std::optional<double> ulm_threshold;
   std::optional<double> ulm_link_distance;

@@ -6,11 +6,10 @@
 
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
-#include "core/io/write/png.hpp"
 #include "core/model/error.hpp"
 #include "core/model/recipe.hpp"
 #include "core/pipeline/capture.hpp"
-#include "core/render/picture.hpp"
+#include "core/pipeline/picture_files.hpp"
 #include "core/render/view_geometry.hpp"
 #include "core/schemes/resolve.hpp"
 #include "core/schemes/sector.hpp"
@@ -26,6 +25,9 @@ void round_for_people(Settings& settings) {
   for (double* length : {&display.pan_right, &display.pan_down}) round_to(*length, 1e7);
   for (auto* length : {&display.slice_x, &display.slice_y, &display.slice_z, &display.velocity_range}) {
     if (*length) round_to(**length, 1e7);
+  }
+  for (auto* marks : {&display.distance_marks, &display.region_marks}) {
+    for (double& length : *marks) round_to(length, 1e7);
   }
   for (double* number : {&display.zoom, &display.camera_azimuth, &display.camera_elevation})
     round_to(*number, 1e3);
@@ -58,7 +60,8 @@ Settings settings_of(const ViewPicture& picture) {
     settings.beamform.z = rounded_axis((*axes)[2]);
     display = fitted;
     display.slice_x = display.slice_y = display.slice_z = std::nullopt;
-  } else if (fitted != display && !display.width && !display.height) {
+  } else if (fitted != display && !display.width && !display.height && !display.print_width &&
+             !display.print_height) {
     display.width = std::max(picture.request.size.x, 16);
     display.height = std::max(picture.request.size.y, 16);
   }
@@ -67,8 +70,10 @@ Settings settings_of(const ViewPicture& picture) {
 }
 
 std::string export_job(JobContext& context, const ViewPicture& picture, const std::filesystem::path& file) {
-  const Settings settings = settings_of(picture);
+  Settings settings = settings_of(picture);
+  const io::ImageFormat& format = io::image_format_of(file);
   if (picture.origin) {
+    if (format.is_movie) settings.source.frames = picture.origin->series();
     const CaptureRequest request{.source = picture.origin->source, .settings = settings, .outputs = {file}};
     const CaptureResult result = capture(context.pipeline, request, context.progress);
     if (result.written.empty()) return "The export was cancelled";
@@ -79,14 +84,23 @@ std::string export_job(JobContext& context, const ViewPicture& picture, const st
                                                     result.written.size());
   }
   render::Renderer* renderer = context.image(picture.request.image);
-  if (renderer == nullptr || !io::image_format_of(file).is_picture()) {
+  if (renderer == nullptr || !format.is_picture() || format.is_movie) {
     throw InputError("this image cannot be computed again, so it can only be exported as a picture");
   }
-  const render::Picture pixels = render::take_picture(*renderer, settings.display);
   io::PendingFile output(file);
-  io::write_png(output, pixels.width, pixels.height, pixels.rgba);
+  write_figure(output, render::draw_figure(*renderer, display_for(file, settings.display)), settings.display);
   output.commit();
   return "Wrote " + file.string();
+}
+
+/// The marks that the window draws on the picture.
+void add_marks(const Workspace& workspace, const ViewPicture& picture, DisplaySettings& display) {
+  if (render::projection_of(picture.shape.grid, display) == render::Projection::curve) return;
+  workspace.marks.store_in(display);
+  for (const ViewPicture& view : workspace.status.views) {
+    if (view.request.image == picture.request.image && display.mark_targets == 0)
+      display.mark_targets = std::min(static_cast<int>(view.targets.size()), 1000);
+  }
 }
 
 /// What the active view shows, without its texture, which the viewer may want back.
@@ -98,6 +112,7 @@ std::optional<ViewPicture> picture_to_export(Workspace& workspace) {
   }
   ViewPicture picture = *shown;
   picture.texture.reset();
+  add_marks(workspace, picture, picture.display);
   return picture;
 }
 
@@ -135,6 +150,7 @@ void save_settings(Workspace& workspace) {
     Settings settings = workspace.settings();
     const Settings shown = workspace.resolved_settings();
     settings.display = shown.display;
+    workspace.marks.store_in(settings.display);
     settings.beamform.algorithm = shown.beamform.algorithm;
     settings = settled(settings, shown.beamform);
     if (const auto& source = workspace.status.source) {

@@ -117,8 +117,8 @@ SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
   for (const SettingText& setting : settings_as_text(settings)) {
     const std::size_t i = rows_.size();
     const bool chosen =
-        !setting.stage && (setting.value == automatic_text ||
-                           (setting.info.name == "sound_speed" && setting.value == autofocus_text));
+        !setting.stage &&
+        (setting.is_automatic() || (setting.info.name == "sound_speed" && setting.value == autofocus_text));
     rows_.push_back({setting, chosen ? resolved[i].value : setting.value, defaults[i].value});
   }
 }
@@ -174,7 +174,7 @@ void SettingsForm::draw(Row& row, const Editor& editor) {
   const float width = ImGui::GetContentRegionAvail().x - button - ImGui::GetStyle().ItemSpacing.x;
   const float button_column = ImGui::GetCursorPosX() + ImGui::GetContentRegionAvail().x - button;
 
-  ImGui::PushStyleColor(ImGuiCol_Text, setting.value == automatic_text ? colours::automatic : colours::text);
+  ImGui::PushStyleColor(ImGuiCol_Text, setting.is_automatic() ? colours::automatic : colours::text);
   Edit edited = editor(row, width);
   ImGui::PopStyleColor();
   if (setting.value != row.initial) {
@@ -206,7 +206,9 @@ std::optional<std::string> SettingsForm::edit(const Row& row, float width) {
       break;
   }
   const Edit typed = text_box("##text", setting.value == row.initial ? "" : setting.value, width,
-                              setting.type == SettingType::list ? "none" : setting.syntax.c_str());
+                              setting.type == SettingType::list || setting.type == SettingType::text
+                                  ? "none"
+                                  : setting.syntax.c_str());
   return typed && typed->empty() ? row.initial : typed;
 }
 

@@ -160,7 +160,11 @@ void Workspace::load_settings(const std::filesystem::path& file, bool confirmed)
   tell("Read " + file.string());
 }
 
-void Workspace::adopt(const DisplaySettings& display) {
+void Workspace::adopt(DisplaySettings display) {
+  // The tools keep marks apart from the views' settings, so that dragging one draws no view again.
+  if (!display.distance_marks.empty() || !display.region_marks.empty())
+    attempt([&] { marks = Marks::of(display); });
+  Marks().store_in(display);
   layout().share({display});
   to_adopt_ = display;
 }

@@ -7,6 +7,7 @@
 
 #include "app/ui/file_dialog.hpp"
 #include "app/ui/preferences.hpp"
+#include "core/render/marks.hpp"
 #include "core/viewer/viewer.hpp"
 
 namespace glbeam::live {
@@ -18,11 +19,7 @@ namespace glbeam::ui {
 /// What the left mouse button does in a slice.
 enum class Tool { navigate, distance, regions };
 
-/// What the user has drawn, in world coordinates.
-struct Marks {
-  std::vector<std::array<Vec3, 2>> distances;  ///< The last one has the profile.
-  std::vector<render::Region> regions;         ///< At most two.
-};
+using render::Marks;
 
 /// All that the panels share.
 class Workspace {
@@ -61,7 +58,7 @@ class Workspace {
   /// If it lists stages that are not running, the user is asked first, unless they are `confirmed`.
   void load_settings(const std::filesystem::path& file, bool confirmed = false);
   /// Display settings from the command line or a file.
-  void adopt(const DisplaySettings& display);
+  void adopt(DisplaySettings display);
 
   void tell(std::string words) { message = {std::move(words), false}; }
   void show_error(std::string words) { message = {std::move(words), true}; }

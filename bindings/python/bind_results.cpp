@@ -9,6 +9,7 @@
 #include "core/model/error.hpp"
 #include "core/pipeline/capture.hpp"
 #include "core/pipeline/stage_list.hpp"
+#include "core/render/page.hpp"
 #include "core/render/picture.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/schemes/trace_selection.hpp"
@@ -142,6 +143,7 @@ nb::tuple draw_picture(BeamformerHandle& self, const Images& image, const Keywor
   const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
     renderer.crop(crop_of(*self.beamformer, settings));
     settings.display = renderer.resolved(settings.display);
+    settings.display.dpi = render::stated_dpi(settings.display);
     picture = render::take_picture(renderer, settings.display);
   });
   return nb::make_tuple(to_numpy(std::move(picture.rgba)), picture.height, keywords_of(settings), notes);
@@ -173,13 +175,12 @@ nb::tuple measure_contrast(BeamformerHandle& self, const Images& image, const Ba
   return nb::make_tuple(found->contrast_db, found->gcnr, found->voxels, notes);
 }
 
-void write_pixels(
-    const Path& name,
-    const nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 4>, nb::c_contig, nb::device::cpu>& pixels) {
-  io::PendingFile file(name);
-  io::write_png(file, static_cast<int>(pixels.shape(1)), static_cast<int>(pixels.shape(0)),
-                {pixels.data(), pixels.size()});
-  file.commit();
+nb::bytes png_of_pixels(
+    const nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 4>, nb::c_contig, nb::device::cpu>& pixels,
+    std::optional<double> dpi) {
+  const std::string png = io::png_bytes(static_cast<int>(pixels.shape(1)), static_cast<int>(pixels.shape(0)),
+                                        std::as_bytes(std::span(pixels.data(), pixels.size())), dpi);
+  return nb::bytes(png.data(), png.size());
 }
 
 }  // namespace
@@ -191,7 +192,7 @@ void bind_results(nb::module_& module) {
   module.def("draw", draw_picture);
   module.def("targets", find_targets);
   module.def("contrast", measure_contrast);
-  module.def("write_png", write_pixels, ReleasesGil());
+  module.def("png", png_of_pixels, "pixels"_a, "dpi"_a.none());
 }
 
 }  // namespace glbeam::python

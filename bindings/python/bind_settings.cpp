@@ -7,10 +7,10 @@ namespace {
 /// Those of a picture, or those of a beamformer. `load` takes the acquisition.
 Keywords kinds_of(const Settings& settings, bool of_display) {
   constexpr std::array kinds{"boolean", "integer", "real",  "choice", "axis",
-                             "span",    "list",    "reals", "medium"};
+                             "span",    "list",    "reals", "medium", "text"};
   Keywords keywords;
   for (const SettingText& setting : settings_as_text(settings)) {
-    const bool is_display = !setting.stage && setting.group == DisplaySettings::title;
+    const bool is_display = !setting.stage && setting.group == DisplaySettings::heading;
     if (is_display == of_display && setting.info.name != "acquisition")
       keywords.emplace(setting.info.name, kinds.at(static_cast<std::size_t>(setting.type)));
   }

@@ -36,6 +36,15 @@ bool is_bare_toml_value(const SettingText& setting) {
   return setting.type == SettingType::boolean || setting.type == SettingType::integer;
 }
 
+std::string toml_value(const SettingText& setting, bool in_ascii) {
+  if (is_bare_toml_value(setting)) return setting.value;
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value(setting.value), in_ascii
+                                                                 ? toml::format_flags::none
+                                                                 : toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
 toml::table settings_table(const std::filesystem::path& file) {
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(file, ignored))
@@ -130,8 +139,7 @@ std::string settings_toml(const Settings& settings, bool in_ascii) {
   for (const SettingText& setting : settings_as_text(settings)) {
     if (setting.type == SettingType::medium && !medium.empty()) continue;
     if (std::exchange(group, setting.group) != setting.group) text += fmt::format("\n# {}\n", group);
-    text += fmt::format("{0} = {1}{2}{1}", setting.info.name, is_bare_toml_value(setting) ? "" : "\"",
-                        setting.value);
+    text += fmt::format("{} = {}", setting.info.name, toml_value(setting, in_ascii));
     text += setting.info.unit.empty() ? "\n" : fmt::format("  # {}\n", setting.info.unit);
   }
   return text + medium_tables(medium);

@@ -10,8 +10,8 @@
 
 namespace glbeam {
 
-/// A server that a client has started for itself. No shell sees its arguments, a terminal's Ctrl-C does not
-/// reach it, it opens no console, and it inherits no file.
+/// A server that a client has started for itself, or an encoder. No shell sees its arguments, a terminal's
+/// Ctrl-C does not reach it, it opens no console, and it inherits no file.
 class HelperProcess {
  public:
   HelperProcess() = default;
@@ -26,7 +26,9 @@ class HelperProcess {
   [[nodiscard]] bool was_started() const { return process_ != 0; }
   /// Never waits. It also takes in what the helper has written to standard error, which could fill its pipe.
   bool runs();
-  /// The end of that.
+  /// Once it no longer `runs`: whether it was killed, or gave a status other than 0.
+  [[nodiscard]] bool has_failed() const { return failed_; }
+  /// The end of what it has written.
   [[nodiscard]] const char* said() const { return said_; }
 
  private:
@@ -42,6 +44,7 @@ class HelperProcess {
   std::intptr_t process_ = 0;
   int parent_ = 0;
   bool ended_ = false;
+  bool failed_ = false;
   Descriptor errors_;
   char said_[1024]{};
 };

@@ -1,15 +1,12 @@
 #include "core/pipeline/capture.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <list>
 
 #include "core/io/settings_file.hpp"
 #include "core/io/write/formats.hpp"
-#include "core/io/write/png.hpp"
 #include "core/model/error.hpp"
-#include "core/render/picture.hpp"
+#include "core/pipeline/picture_files.hpp"
 #include "core/render/sector_frame.hpp"
 #include "core/schemes/sector.hpp"
 #include "core/stages/ulm/stage.hpp"
@@ -17,24 +14,17 @@
 namespace glbeam {
 namespace {
 
-std::filesystem::path numbered_picture(std::filesystem::path file, std::size_t index, std::size_t count) {
-  if (count == 1) return file;
-  const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
-  return file.replace_filename(
-      fmt::format("{}_{:0{}}{}", file.stem().string(), index, digits, file.extension().string()));
-}
-
 /// The files of one capture. All are opened before any work is done, so that a bad name costs no time.
 class CaptureOutputs {
  public:
   CaptureOutputs(gl::Programs& programs, const DeviceLimits& limits, const CaptureRequest& request,
-                 const io::ImageSeries& series, std::size_t picture_count, std::optional<Grid> crop)
+                 const io::ImageSeries& series, const PictureCounts& pictures, std::optional<Grid> crop)
       : request_(request),
         display_(request.settings.display),
-        picture_count_(picture_count),
         data_count_(series.frames * series.transmits.value_or(1)),
         series_(series),
-        crop_(std::move(crop)) {
+        crop_(std::move(crop)),
+        pictures_(files_, series_, pictures) {
     if (request.targets && series.transmits) {
       throw InputError(
           "the table of targets has no column for per_transmit; choose one transmit with transmit_list");
@@ -42,7 +32,7 @@ class CaptureOutputs {
     for (const std::filesystem::path& output : request.outputs) {
       const io::ImageFormat& format = io::image_format_of(output);
       if (format.is_picture()) {
-        pictures_.push_back({output, &files_.emplace_back(numbered_picture(output, 0, picture_count_))});
+        pictures_.open(output, display_);
       } else {
         writers_.push_back(format.create(files_.emplace_back(output), series_));
       }
@@ -62,32 +52,32 @@ class CaptureOutputs {
     if (request.save_settings) settings_ = &files_.emplace_back(*request.save_settings);
     // Saved settings have the levels of a picture, if there can be one.
     const bool saves_levels = settings_ != nullptr && render::can_draw(series_.shape.grid);
-    if (pictures_.empty() && targets_ == nullptr && !saves_levels) return;
+    if (pictures_.image_count() == 0 && targets_ == nullptr && !saves_levels) return;
     renderer_.emplace(programs, limits);
     if (crop_) display_.crop_to_sector = true;
   }
 
   /// How many images the outputs need.
   [[nodiscard]] std::size_t image_count() const {
-    if (wants_values() || targets_ != nullptr) return data_count_;
-    if (!pictures_.empty()) return picture_count_;
-    return settings_ != nullptr ? 1 : 0;
+    const std::size_t of_numbers = wants_values() || targets_ != nullptr ? data_count_ : 0;
+    return std::max({of_numbers, pictures_.image_count(), static_cast<std::size_t>(settings_ != nullptr)});
   }
 
   void write(std::size_t index, const PipelineImage& image) {
-    if (wants_values()) {
+    // A demo's movie has more images than its other outputs.
+    if (wants_values() && index < data_count_) {
       const Image values = download(image);
       for (const auto& writer : writers_) writer->write(index, values);
       if (request_.inspect) request_.inspect(index, series_, values);
     }
-    const bool draw = !pictures_.empty() && index < picture_count_;
-    if (!renderer_ || (index > 0 && !draw && targets_ == nullptr)) return;
+    const bool lists_targets = targets_ != nullptr && index < data_count_;
+    if (!renderer_ || (index > 0 && index >= pictures_.image_count() && !lists_targets)) return;
     show_image(*renderer_, image);
     renderer_->crop(crop_);
     // Once filled in, the levels stay, so a series shares them.
     display_ = renderer_->resolved(display_);
-    if (draw) write_pictures(index);
-    if (targets_ == nullptr) return;
+    pictures_.write(index, *renderer_, display_);
+    if (!lists_targets) return;
     const std::vector<render::Target> found =
         renderer_->targets(display_.target_count.value_or(render::default_target_count));
     targets_->append(
@@ -113,6 +103,9 @@ class CaptureOutputs {
     return true;
   }
 
+  /// False if cancelled.
+  bool finish_movies(const Progress& progress) { return pictures_.finish(progress); }
+
   void write_tracks(const std::vector<TrackPoint>& points) { tracks_->append(tracks_csv(points)); }
 
   std::vector<std::filesystem::path> commit(Settings resolved) {
@@ -131,40 +124,16 @@ class CaptureOutputs {
   }
 
  private:
-  struct PictureSeries {
-    std::filesystem::path name;
-    io::PendingFile* first;
-  };
-
   [[nodiscard]] bool wants_values() const { return !writers_.empty() || request_.inspect; }
-
-  void write_pictures(std::size_t index) {
-    const render::Picture picture = render::take_picture(*renderer_, display_);
-    std::map<std::string, std::string> texts;
-    if (const std::size_t frame = index / series_.transmits.value_or(1); picture_count_ > 1) {
-      texts["settings"] = series_.settings;
-      const ImageTimes& times = series_.times;
-      if (frame < times.count) texts["source_frame"] = fmt::format("{}", times.frame(frame));
-      if (times.frame_rate) texts["time_s"] = fmt::format("{}", times.frame(frame) / *times.frame_rate);
-    }
-    for (const PictureSeries& series : pictures_) {
-      io::PendingFile& file = index == 0
-                                  ? *series.first
-                                  : files_.emplace_back(numbered_picture(series.name, index, picture_count_));
-      io::write_png(file, picture.width, picture.height, picture.rgba, texts);
-      file.close();
-    }
-  }
 
   const CaptureRequest& request_;
   DisplaySettings display_;
-  std::size_t picture_count_ = 1;
   std::size_t data_count_ = 1;
   io::ImageSeries series_;
   std::optional<Grid> crop_;
   std::list<io::PendingFile> files_;
   std::vector<std::unique_ptr<io::ImageWriter>> writers_;
-  std::vector<PictureSeries> pictures_;
+  PictureFiles pictures_;
   std::vector<io::PendingFile*> plot_files_;
   io::PendingFile* targets_ = nullptr;
   io::PendingFile* tracks_ = nullptr;
@@ -186,10 +155,9 @@ bool gives_numbers(const CaptureRequest& request) {
 }
 
 // A search comes before the outputs are opened, and may take long.
-void try_output_names(const CaptureRequest& request, std::size_t pictures) {
+void try_output_names(const CaptureRequest& request, const PictureCounts& pictures) {
   for (const std::filesystem::path& output : request.outputs)
-    const io::PendingFile file(
-        io::image_format_of(output).is_picture() ? numbered_picture(output, 0, pictures) : output);
+    const io::PendingFile file(first_file(output, pictures));
   for (const auto& name : {request.targets, request.save_settings, request.tracks, request.times}) {
     if (name) const io::PendingFile file(*name);
   }
@@ -204,9 +172,9 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
                      gives_numbers(request) ? for_numbers(request.settings) : request.settings);
   // Frames that an earlier use left would be rounded otherwise, and their warnings told again.
   pipeline.forget_frames();
-  // Unless frames are chosen, only the first is drawn.
+  // Unless frames are chosen, only the first is drawn, but for a movie.
   const bool draws_several = request.settings.source.frames || request.settings.beamform.per_transmit;
-  const std::size_t pictures = draws_several ? pipeline.written_count(true) : 1;
+  const PictureCounts pictures{draws_several ? pipeline.written_count(true) : 1, pipeline.image_count()};
   if (searches(request.settings)) try_output_names(request, pictures);
   // An automatic grid follows what is found of the medium, and the files start with the settings.
   if (!pipeline.prepare(progress)) return {};
@@ -219,6 +187,7 @@ CaptureResult capture(Pipeline& pipeline, const CaptureRequest& request, const P
       cropping_sector(request.source->acquisition(), request.settings.beamform, request.settings.display));
   const auto write = std::bind_front(&CaptureOutputs::write, &outputs);
   if (!pipeline.compute_series(outputs.image_count(), write, progress)) return {};
+  if (!outputs.finish_movies(progress)) return {};
   if (request.tracks) outputs.write_tracks(pipeline.localizer().points());
   // The warnings use the GPU, which may yet fail.
   CaptureResult result{.report = pipeline.report()};
@@ -233,9 +202,10 @@ bool save_images(gl::Programs& programs, const DeviceLimits& limits, const Captu
   CaptureOutputs outputs(
       programs, limits, request,
       series_of(images.shape, images.count, images.transmits, images.times, images.settings(), request),
-      images.count, images.crop);
+      {images.count, images.count}, images.crop);
   if (!images.hand_over(outputs.image_count(), std::bind_front(&CaptureOutputs::write, &outputs)))
     return false;
+  outputs.finish_movies({});
   outputs.commit(images.settings());
   return true;
 }

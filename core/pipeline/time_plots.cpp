@@ -3,7 +3,7 @@
 #include <glm/trigonometric.hpp>
 
 #include "core/io/write/formats.hpp"
-#include "core/io/write/png.hpp"
+#include "core/pipeline/picture_files.hpp"
 #include "core/pipeline/stage_list.hpp"
 #include "core/render/time_figure.hpp"
 #include "core/schemes/medium_checks.hpp"
@@ -212,15 +212,15 @@ std::optional<TimePlot> measure_in_time(Pipeline& pipeline, const std::shared_pt
 }
 
 void check_time_plot_name(const std::filesystem::path& file) {
-  if (io::lower_extension(file) != ".csv" && io::lower_extension(file) != ".png")
-    throw InputError("cannot write {}: its name must end in .csv or .png", file.string());
+  const std::string extension = io::lower_extension(file);
+  if (extension != ".csv" && extension != ".png" && extension != ".svg")
+    throw InputError("cannot write {}: its name must end in .csv, .png or .svg", file.string());
 }
 
 void write_time_plot(io::PendingFile& file, const TimePlot& plot, const DisplaySettings& display) {
   check_time_plot_name(file.target());
   if (io::lower_extension(file.target()) == ".csv") return file.append(render::time_plot_csv(plot));
-  const render::Picture figure = render::time_figure(plot, display);
-  io::write_png(file, figure.width, figure.height, figure.rgba);
+  write_figure(file, render::time_figure(plot, display), display);
 }
 
 }  // namespace glbeam

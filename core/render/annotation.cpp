@@ -6,14 +6,13 @@
 
 #include "core/render/font.hpp"
 #include "core/render/grid_frame.hpp"
+#include "core/render/page.hpp"
 #include "core/render/view_geometry.hpp"
 
 namespace glbeam::render {
 namespace {
 
-constexpr Color rule_color{112, 119, 133};
-constexpr Color label_color{190, 196, 207};
-constexpr Color title_color{232, 235, 240};
+constexpr double title_ems = 1.125;
 
 /// The point of a text's box that faces back along `direction`.
 glm::dvec2 anchor_facing(glm::dvec2 direction) {
@@ -23,36 +22,83 @@ glm::dvec2 anchor_facing(glm::dvec2 direction) {
 /// It grows with the picture, but its margins must leave room for a narrow image in a size that was asked
 /// for.
 double lettering_size(const DisplaySettings& settings, glm::ivec2 picture_size) {
+  if (const auto stated = stated_line_height(settings)) return *stated;
   double size = std::max(picture_size.x, picture_size.y) / 48.0;
   if (settings.width) size = std::min(size, *settings.width / 32.0);
   if (settings.height) size = std::min(size, *settings.height / 16.0);
   return std::max(13.0, std::round(size));
 }
 
+/// Broken at spaces.
+std::vector<std::string> lines_within(std::string_view text, double line_height, double width) {
+  std::vector<std::string> lines;
+  while (!text.empty()) {
+    std::size_t end = text.size();
+    while (text_width(text.substr(0, end), line_height) > width &&
+           text.rfind(' ', end - 1) != std::string_view::npos)
+      end = text.rfind(' ', end - 1);
+    if (end > 0) lines.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
 }  // namespace
 
 Annotation::Annotation(const DisplaySettings& settings, glm::ivec2 picture_size, bool has_color_bar)
     : settings_(settings),
+      theme_(theme_of(settings)),
       em_(lettering_size(settings, picture_size)),
-      stroke_(std::max(1, ems(1.0 / 18))),
-      top_left_(ems(5), ems(1.4)),
-      bottom_right_(ems(has_color_bar ? 7 : 1.8), ems(3.8)) {}
+      stroke_(std::max(1, ems(1.0 / 18))) {
+  // On a page, room is dear.
+  const bool is_tight = stated_line_height(settings).has_value();
+  lay_out({is_tight ? 4.2 : 5, is_tight ? 0.7 : 1.4},
+          {has_color_bar ? is_tight ? 6.2 : 7 : 1.8, is_tight ? 3.2 : 3.8}, picture_size.x);
+}
 
 Annotation::Annotation(const ImageShape& shape, const DisplaySettings& settings, glm::ivec2 picture_size)
     : Annotation(settings, picture_size, projection_of(shape.grid, settings) != Projection::curve) {
   shape_ = shape;
-  if (projection_of(shape.grid, settings) != Projection::camera) return;
-  top_left_.x = ems(2.5);
-  bottom_right_.y = ems(2.6);
+  if (projection_of(shape.grid, settings) == Projection::camera)
+    lay_out({2.5, 1.4}, {7, 2.6}, picture_size.x);
+}
+
+void Annotation::lay_out(glm::dvec2 top_left, glm::dvec2 bottom_right, int view_width) {
+  if (!settings_.axes.value_or(true)) top_left = bottom_right = glm::dvec2(0);
+  top_left_.x = ems(top_left.x);
+  bottom_right_ = {ems(bottom_right.x), ems(bottom_right.y)};
+  title_lines_ = lines_within(settings_.title, title_ems * em_,
+                              settings_.width.value_or(view_width + margins().x) - em_);
+  top_left_.y =
+      ems(title_lines_.empty() ? top_left.y : 1 + title_ems * static_cast<double>(title_lines_.size()));
+}
+
+Figure Annotation::page_with(Figure view, bool framed) const {
+  Figure figure(view.size + margins(), theme_.background);
+  double widest = 1;
+  for (const std::string& line : title_lines_)
+    widest = std::max<double>(widest, text_width(line, title_ems * em_));
+  // One word can be wider than the figure.
+  const double fit = std::min(1.0, std::max(figure.size.x - em_, figure.size.x / 2.0) / widest);
+  const double half = widest * fit / 2 + em_ / 4;
+  glm::dvec2 at(std::min(std::max(top_left_.x + view.size.x / 2.0, half), figure.size.x - half),
+                (0.4 + title_ems / 2) * em_);
+  for (const std::string& line : title_lines_) {
+    figure.add(Figure::Text{line, at, {title_ems * em_ * fit, theme_.title}});
+    at.y += title_ems * em_;
+  }
+  if (framed) draw_frame(figure, top_left_, view.size);
+  figure.add(Figure::Inset{top_left_, std::make_shared<Figure>(std::move(view))});
+  return figure;
 }
 
 int Annotation::ems(double count) const { return static_cast<int>(std::lround(em_ * count)); }
 
-void Annotation::draw_frame(Canvas& canvas, glm::ivec2 corner, glm::ivec2 size) const {
-  canvas.fill(corner - stroke_, size + 2 * stroke_, rule_color);
+void Annotation::draw_frame(Figure& figure, glm::ivec2 corner, glm::ivec2 size) const {
+  figure.add(Figure::Box{corner - stroke_, size + 2 * stroke_, theme_.rule});
 }
 
-void Annotation::draw_ruler(Canvas& canvas, const Ruler& ruler, glm::ivec2 corner, glm::ivec2 size,
+void Annotation::draw_ruler(Figure& figure, const Ruler& ruler, glm::ivec2 corner, glm::ivec2 size,
                             Side side) const {
   const int along = side == Side::bottom ? 0 : 1;
   const int out = 1 - along;
@@ -62,34 +108,38 @@ void Annotation::draw_ruler(Canvas& canvas, const Ruler& ruler, glm::ivec2 corne
   if (side != Side::left) start[out] += size[out];
 
   double label_depth = em_;
-  for (const Tick& tick : ruler.ticks(size[along], em_ * (side == Side::bottom ? 4 : 3))) {
+  for (const Tick& tick : legible_ticks(ruler, size[along], em_ * (side == Side::bottom ? 4 : 3), em_)) {
     glm::ivec2 foot = start;
     foot[along] +=
         std::clamp(static_cast<int>(tick.fraction * size[along]) - stroke_ / 2, -stroke_, size[along]);
     glm::ivec2 mark(stroke_);
     mark[out] = ems(tick.label.empty() ? 0.25 : 0.45);
-    canvas.fill(side == Side::left ? foot - glm::ivec2(mark.x, 0) : foot, mark, rule_color);
-    canvas.text(tick.label, glm::dvec2(foot) + outwards * (0.65 * em_),
-                {em_, label_color, anchor_facing(outwards)});
-    if (side != Side::bottom) label_depth = std::max<double>(label_depth, set_text(tick.label, em_).width);
+    figure.add(Figure::Box{side == Side::left ? foot - glm::ivec2(mark.x, 0) : foot, mark, theme_.rule});
+    figure.add(Figure::Text{tick.label,
+                            glm::dvec2(foot) + outwards * (0.65 * em_),
+                            {em_, theme_.label, anchor_facing(outwards)}});
+    if (side != Side::bottom) label_depth = std::max<double>(label_depth, text_width(tick.label, em_));
   }
-  glm::dvec2 title_at = glm::dvec2(start) + outwards * std::min(label_depth + 1.1 * em_, 3.9 * em_);
+  const double room = (side == Side::left ? top_left_.x : figure.size[out] - start[out]) - em_;
+  glm::dvec2 title_at = glm::dvec2(start) + outwards * std::min({label_depth + 1.1 * em_, 3.9 * em_, room});
   title_at[along] += size[along] / 2.0;
-  canvas.text(ruler.title, title_at, {em_, title_color, anchor_facing(outwards), side != Side::bottom});
+  figure.add(Figure::Text{
+      ruler.title, title_at, {em_, theme_.title, anchor_facing(outwards), side != Side::bottom}});
 }
 
-void Annotation::draw_color_bar(Canvas& canvas, const ColorBar& bar, glm::ivec2 view_size,
+void Annotation::draw_color_bar(Figure& figure, const ColorBar& bar, glm::ivec2 view_size,
                                 bool floating) const {
   const glm::ivec2 size(ems(0.9), floating ? (view_size.y * 2 + 2) / 3 : view_size.y);
   const glm::ivec2 corner = top_left_ + glm::ivec2(view_size.x + ems(1.1), (view_size.y - size.y) / 2);
-  draw_frame(canvas, corner, size);
-  for (int row = 0; row < size.y; ++row) {
-    canvas.fill(corner + glm::ivec2(0, row), {size.x, 1}, bar.colors[(2 * row + 1) * 128 / size.y]);
-  }
-  draw_ruler(canvas, bar.ruler, corner, size, Side::right);
+  draw_frame(figure, corner, size);
+  Canvas colors(size, {});
+  for (int row = 0; row < size.y; ++row)
+    colors.fill({0, row}, {size.x, 1}, bar.colors[(2 * row + 1) * 128 / size.y]);
+  figure.add(Figure::Bitmap{corner, std::move(colors)});
+  draw_ruler(figure, bar.ruler, corner, size, Side::right);
 }
 
-void Annotation::draw_box_ruler(Canvas& canvas, glm::ivec2 view_size, int index) const {
+void Annotation::draw_box_ruler(Figure& figure, glm::ivec2 view_size, int index) const {
   const Camera camera(shape_.grid, settings_, view_size);
   const std::array<Vec3, 8> corners = corners_of(shape_.grid);
   const int bit = 1 << index;
@@ -116,49 +166,50 @@ void Annotation::draw_box_ruler(Canvas& canvas, glm::ivec2 view_size, int index)
 
   const Ruler ruler = Ruler::between(from, to);
   const double length = glm::length(seen);
-  for (const Tick& tick : ruler.ticks(length, 2.6 * em_)) {
+  for (const Tick& tick : legible_ticks(ruler, length, 2.6 * em_, em_, 0.8 * em_)) {
     const std::optional<Pixel> foot = place(tick.fraction);
     if (!foot) continue;
-    canvas.line(*foot, *foot + outwards * em_ * (tick.label.empty() ? 0.22 : 0.42), stroke_, rule_color);
+    figure.add(Figure::Line{*foot, *foot + outwards * em_ * (tick.label.empty() ? 0.22 : 0.42),
+                            static_cast<double>(stroke_), theme_.rule});
     // A label at a corner would run into the next edge's.
     if (std::min(tick.fraction, 1 - tick.fraction) * length < 0.8 * em_) continue;
-    canvas.text(tick.label, *foot + outwards * (0.6 * em_), {em_, label_color, anchor_facing(outwards)});
+    figure.add(Figure::Text{
+        tick.label, *foot + outwards * (0.6 * em_), {em_, theme_.label, anchor_facing(outwards)}});
   }
   if (const std::optional<Pixel> middle = place(0.5)) {
-    canvas.text(ruler.title, *middle + outwards * (2.5 * em_),
-                {em_, title_color, anchor_facing(outwards), std::abs(outwards.x) > 0.9});
+    figure.add(Figure::Text{ruler.title,
+                            *middle + outwards * (2.5 * em_),
+                            {em_, theme_.title, anchor_facing(outwards), std::abs(outwards.x) > 0.9}});
   }
 }
 
-Canvas Annotation::around(const Canvas& view, const Ruler& horizontal, const Ruler& vertical,
+Figure Annotation::around(Figure view, const Ruler& horizontal, const Ruler& vertical,
                           const std::optional<ColorBar>& bar) const {
-  const glm::ivec2 size = view.size();
-  Canvas canvas(size + margins(), background);
-  draw_frame(canvas, top_left_, size);
-  canvas.paste(view, top_left_);
-  draw_ruler(canvas, horizontal, top_left_, size, Side::bottom);
-  draw_ruler(canvas, vertical, top_left_, size, Side::left);
-  if (bar) draw_color_bar(canvas, *bar, size, false);
-  return canvas;
+  const glm::ivec2 size = view.size;
+  Figure figure = page_with(std::move(view), true);
+  draw_ruler(figure, horizontal, top_left_, size, Side::bottom);
+  draw_ruler(figure, vertical, top_left_, size, Side::left);
+  if (bar) draw_color_bar(figure, *bar, size, false);
+  return figure;
 }
 
-Canvas Annotation::around(const Canvas& view) const {
-  const glm::ivec2 size = view.size();
+Figure Annotation::around(Figure view) const {
+  if (!settings_.axes.value_or(true)) return title_lines_.empty() ? view : page_with(std::move(view), false);
+  const glm::ivec2 size = view.size;
   const Projection projection = projection_of(shape_.grid, settings_);
   const ColorBar bar(settings_, shape_.quantity);
   if (projection == Projection::curve)
-    return around(view, Curve(shape_.grid, settings_, size).horizontal(), bar.ruler, std::nullopt);
+    return around(std::move(view), Curve(shape_.grid, settings_, size).horizontal(), bar.ruler, std::nullopt);
   if (projection == Projection::slice) {
     const Slice slice(shape_.grid, settings_, size);
-    return around(view, slice.horizontal(), slice.vertical(), bar);
+    return around(std::move(view), slice.horizontal(), slice.vertical(), bar);
   }
-  Canvas canvas(size + margins(), background);
-  canvas.paste(view, top_left_);
+  Figure figure = page_with(std::move(view), false);
   for (int index = 0; index < 3; ++index) {
-    if (shape_.grid.counts[index] > 1) draw_box_ruler(canvas, size, index);
+    if (shape_.grid.counts[index] > 1) draw_box_ruler(figure, size, index);
   }
-  draw_color_bar(canvas, bar, size, true);
-  return canvas;
+  draw_color_bar(figure, bar, size, true);
+  return figure;
 }
 
 }  // namespace glbeam::render

@@ -49,6 +49,16 @@ void Canvas::line(glm::dvec2 from, glm::dvec2 to, double width, Color color) {
   }
 }
 
+void Canvas::ring(glm::dvec2 centre, double radius, double width, Color color) {
+  const double reach = (width + 1) / 2;
+  const glm::ivec2 low(glm::clamp(centre - radius - reach, glm::dvec2(0), glm::dvec2(size_)));
+  const glm::ivec2 high(glm::clamp(centre + radius + reach, glm::dvec2(0), glm::dvec2(size_)));
+  for (int y = low.y; y <= high.y; ++y) {
+    for (int x = low.x; x <= high.x; ++x)
+      blend({x, y}, color, reach - std::abs(glm::distance(glm::dvec2(x, y) + 0.5, centre) - radius));
+  }
+}
+
 void Canvas::text(std::string_view text, glm::dvec2 at, const TextStyle& style) {
   const TextMask mask = set_text(text, style.size);
   const glm::ivec2 box =

@@ -24,12 +24,14 @@ class Canvas {
 
   [[nodiscard]] glm::ivec2 size() const { return size_; }
   [[nodiscard]] std::span<Color> pixels() { return pixels_; }
+  [[nodiscard]] std::span<const Color> pixels() const { return pixels_; }
 
   void fill(glm::ivec2 corner, glm::ivec2 size, Color color);
   void paste(const Canvas& other, glm::ivec2 corner);
   /// Smooth, with round ends.
   void line(glm::dvec2 from, glm::dvec2 to, double width, Color color);
-  /// Of ASCII characters.
+  void ring(glm::dvec2 centre, double radius, double width, Color color);
+  /// Throws as `set_text` does.
   void text(std::string_view text, glm::dvec2 at, const TextStyle& style);
 
  private:

@@ -1,10 +1,13 @@
-// The colour maps are paths through the Oklab colour space (B. Ottosson, 2020) whose lightness rises evenly,
-// so that equal steps of level look equal.
+// Our own colour maps are paths through the Oklab colour space (B. Ottosson, 2020) whose lightness rises
+// evenly, so that equal steps of level look equal. Viridis, magma, inferno and plasma (N. Smith, S. van der
+// Walt and E. Firing, 2015) and cividis (J. Nuñez, C. Anderton and R. Renslow, 2018) are series fitted to
+// theirs.
 #include "core/render/colors.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <glm/ext/vector_uint3_sized.hpp>
 #include <glm/trigonometric.hpp>
 #include <vector>
 
@@ -58,6 +61,17 @@ Palette path_palette(const std::vector<Oklch>& stops) {
   return tabulate([&](double fraction) { return along_path(stops, fraction); });
 }
 
+/// A Chebyshev series in sRGB, from 0 to 255.
+Palette series_palette(const std::vector<Vec3>& terms) {
+  return tabulate([&](double fraction) {
+    Vec3 sum(0);
+    double order = 0;
+    for (const Vec3& term : terms) sum += term * std::cos(order++ * std::acos(2 * fraction - 1));
+    const glm::u8vec3 rgb(glm::round(glm::clamp(sum, 0.0, 255.0)));
+    return Color{rgb.x, rgb.y, rgb.z};
+  });
+}
+
 Color gray_at(double fraction) {
   const auto value = static_cast<std::uint8_t>(std::lround(255 * fraction));
   return {value, value, value};
@@ -66,7 +80,7 @@ Color gray_at(double fraction) {
 }  // namespace
 
 const Palette& palette(Colormap map) {
-  static const std::array<Palette, 4> palettes{
+  static const std::array<Palette, 9> palettes{
       tabulate(gray_at),
       path_palette(
           {{0.08, 0.01, 40}, {0.31, 0.05, 48}, {0.54, 0.09, 58}, {0.77, 0.09, 74}, {0.99, 0.02, 95}}),
@@ -81,8 +95,86 @@ const Palette& palette(Colormap map) {
                     {0.44, 0.10, 245},
                     {0.62, 0.10, 195},
                     {0.80, 0.16, 148},
-                    {0.98, 0.10, 108}})};
+                    {0.98, 0.10, 108}}),
+      // viridis
+      series_palette({{104.2, 132.3, 95.9},
+                      {76, 116, -37.4},
+                      {65, -14.6, -43.5},
+                      {20.4, -1.2, 5.5},
+                      {-8.5, -2.2, 3.8},
+                      {-5.1, 0.2, 7.4},
+                      {-0.5, 0.5, 3.8},
+                      {1.5, 0.2, 1.3},
+                      {0.5, -0.1, 1.1},
+                      {-1.1, 0.1, 0.4},
+                      {-0.5, 0, -0.1}}),
+      // magma
+      series_palette({{150.7, 94.4, 105.6},
+                      {140.6, 122.4, 62.7},
+                      {-30.2, 36.8, -11.2},
+                      {-15.8, 5.1, 39.1},
+                      {4.2, -4.9, 1.6},
+                      {2, -2, -6.9},
+                      {1.9, -0.8, 0},
+                      {-1.4, 1.9, -1.8},
+                      {-0.9, 1.3, 1.8},
+                      {0.6, -2.1, 1.5},
+                      {0.4, 0.4, -1.6}}),
+      // inferno
+      series_palette({{150.6, 96.1, 71.7},
+                      {135.7, 127.5, 27.4},
+                      {-33.7, 37.2, 1.9},
+                      {-12.8, 1.6, 58.7},
+                      {5.2, -4.9, 13.1},
+                      {2.2, -1.7, -0.8},
+                      {3.6, -1.5, -2.4},
+                      {0.3, 1, -6.1},
+                      {0.9, -0.2, 0.7},
+                      {0.7, -1, 0.9},
+                      {0, 1, 1.2}}),
+      // plasma
+      series_palette({{167.4, 96.1, 104.4},
+                      {115.1, 126.1, -66.5},
+                      {-37.7, 30.8, -18.8},
+                      {-3.2, -7.2, 18.1},
+                      {-2.3, 3, -0.4},
+                      {0, 1.5, 0},
+                      {-0.6, -2.4, 1.6},
+                      {0.9, 0.6, -0.5},
+                      {-0.3, 0.8, -1.4},
+                      {0.1, -1, -0.2},
+                      {0, 0.5, -0.4}}),
+      // cividis
+      series_palette({{115.2, 128, 96},
+                      {148.3, 97, -13.4},
+                      {-17.3, 4.7, -25},
+                      {16.3, 1.2, -4.3},
+                      {-9, 0.2, -5.5},
+                      {3.2, 0, 5.1},
+                      {-0.6, 0.1, -3},
+                      {-0.8, 0.1, 1},
+                      {0.8, 0, 0.9},
+                      {-1, 0.1, 0.2},
+                      {0.5, 0, 0.7}})};
   return palettes.at(static_cast<std::size_t>(map));
+}
+
+const Theme& theme_of(const DisplaySettings& settings) {
+  static constexpr Theme dark{.background = background,
+                              .rule = {112, 119, 133},
+                              .label = {190, 196, 207},
+                              .title = {232, 235, 240},
+                              .plot = {8, 9, 12},
+                              .graticule = {36, 40, 49},
+                              .curves = {{{255, 200, 92}, {104, 204, 128}, {100, 164, 250}}}};
+  static constexpr Theme white{.background = {255, 255, 255},
+                               .rule = {0, 0, 0},
+                               .label = {0, 0, 0},
+                               .title = {0, 0, 0},
+                               .plot = {255, 255, 255},
+                               .graticule = {222, 222, 222},
+                               .curves = {{{196, 78, 0}, {0, 135, 95}, {0, 95, 180}}}};
+  return settings.background == Background::white ? white : dark;
 }
 
 const Palette& velocity_palette() {

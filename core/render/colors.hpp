@@ -19,8 +19,21 @@ struct Color {
   bool operator==(const Color&) const = default;
 };
 
-/// Where a picture shows no image.
+/// Where a view shows no image.
 inline constexpr Color background{17, 19, 24};
+
+/// The colours of all but the image.
+struct Theme {
+  Color background;
+  Color rule;
+  Color label;
+  Color title;
+  Color plot;  ///< Behind curves.
+  Color graticule;
+  std::array<Color, 3> curves;
+};
+
+const Theme& theme_of(const DisplaySettings& settings);
 
 /// The outline of each slice, by SlicePlane.
 inline constexpr std::array<Color, 3> plane_colors{{{104, 204, 128}, {240, 116, 104}, {100, 164, 250}}};

@@ -5,12 +5,10 @@
 
 #include "core/render/grid_frame.hpp"
 #include "core/render/levels.hpp"
+#include "core/render/page.hpp"
 
 namespace glbeam::render {
 namespace {
-
-constexpr Color graticule_color{36, 40, 49};
-constexpr Color curve_color{255, 200, 92};
 
 /// Each voxel's place between the bottom of the plot, 0, and its top, 1.
 std::vector<float> curve_heights(const Scene& scene, const DisplaySettings& settings) {
@@ -39,22 +37,31 @@ std::vector<float> curve_heights(const Scene& scene, const DisplaySettings& sett
 
 }  // namespace
 
-void draw_graticule(Canvas& canvas, const Ruler& horizontal, const Ruler& vertical) {
+void draw_graticule(Canvas& canvas, const DisplaySettings& settings, const Ruler& horizontal,
+                    const Ruler& vertical) {
   const glm::ivec2 size = canvas.size();
-  const double spacing = std::max(13.0, std::max(size.x, size.y) / 48.0);
-  for (const Tick& tick : horizontal.ticks(size.x, 4 * spacing)) {
+  const double spacing =
+      stated_line_height(settings).value_or(std::max(13.0, std::max(size.x, size.y) / 48.0));
+  const Color graticule_color = theme_of(settings).graticule;
+  for (const Tick& tick : legible_ticks(horizontal, size.x, 4 * spacing, spacing)) {
     if (!tick.label.empty())
       canvas.fill({static_cast<int>(tick.fraction * size.x), 0}, {1, size.y}, graticule_color);
   }
-  for (const Tick& tick : vertical.ticks(size.y, 3 * spacing)) {
+  for (const Tick& tick : legible_ticks(vertical, size.y, 3 * spacing, spacing)) {
     if (!tick.label.empty())
       canvas.fill({0, static_cast<int>(tick.fraction * size.y)}, {size.x, 1}, graticule_color);
   }
 }
 
+double curve_width(const DisplaySettings& settings, glm::ivec2 size) {
+  const std::optional<double> line_height = stated_line_height(settings);
+  return std::max(1.5, line_height ? *line_height / 12 : size.x / 600.0);
+}
+
 Canvas plot_curve(const Scene& scene, const DisplaySettings& settings, const Curve& curve) {
-  Canvas canvas(curve.size, plot_color);
-  draw_graticule(canvas, curve.horizontal(), ColorBar(settings, scene.shape.quantity).ruler);
+  const Color curve_color = theme_of(settings).curves[0];
+  Canvas canvas(curve.size, theme_of(settings).plot);
+  draw_graticule(canvas, settings, curve.horizontal(), ColorBar(settings, scene.shape.quantity).ruler);
 
   const std::vector<float> heights = curve_heights(scene, settings);
   const GridFrame frame(scene.envelope.grid());
@@ -64,7 +71,7 @@ Canvas plot_curve(const Scene& scene, const DisplaySettings& settings, const Cur
     return std::lerp(double{heights[low]}, double{heights[std::min(low + 1, heights.size() - 1)]},
                      index - std::floor(index));
   };
-  const double width = std::max(1.5, curve.size.x / 600.0);
+  const double width = curve_width(settings, curve.size);
   const auto row_of = [&](double height) {
     return std::clamp((1 - height) * curve.size.y, 0.5, curve.size.y - 0.5);
   };

@@ -6,9 +6,11 @@
 
 namespace glbeam::render {
 
-inline constexpr Color plot_color{8, 9, 12};
+void draw_graticule(Canvas& canvas, const DisplaySettings& settings, const Ruler& horizontal,
+                    const Ruler& vertical);
 
-void draw_graticule(Canvas& canvas, const Ruler& horizontal, const Ruler& vertical);
+/// In pixels, in a plot of that size.
+double curve_width(const DisplaySettings& settings, glm::ivec2 size);
 
 /// The picture of a line or a single point; of its velocity, if it is a flow image. A line is so little data
 /// that the CPU draws it.

@@ -16,7 +16,15 @@ struct TextMask {
   std::vector<std::uint8_t> coverage;
 };
 
-/// Of ASCII characters, in a line that is `line_height` pixels high.
+/// The font's size and its ascent, in heights of a line.
+inline constexpr double font_size_in_lines = 2048.0 / 2384;
+inline constexpr double ascent_in_lines = 1901.0 / 2384;
+
+/// In a line that is `line_height` pixels high. A character that the font lacks counts as a square.
+int text_width(std::string_view text, double line_height);
+
+/// Throws an InputError for text that would come out wrong: a character that the font lacks, or a script that
+/// runs from the right.
 TextMask set_text(std::string_view text, double line_height);
 
 }  // namespace glbeam::render

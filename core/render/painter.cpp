@@ -94,13 +94,14 @@ typename Shader::Uniforms Painter::prepare(const Scene& scene, const DisplaySett
   }
   const double range_db =
       compression_of(settings, scene.shape.quantity) == Compression::log ? settings.dynamic_range : 0;
+  const Color outside = theme_of(settings).background;
   typename Shader::Uniforms uniforms{
       .counts = scene.envelope.counts(),
       .gain = display_gain(scene.box(), settings),
       .tone = glm::vec4(range_db / decibels_per_octave, settings.gamma,
                         settings.flow_level.value_or(0) / decibels_per_octave,
                         settings.velocity_range.value_or(default_velocity_range)),
-      .background = glm::vec3(background.red, background.green, background.blue) / 255.0F};
+      .background = glm::vec3(outside.red, outside.green, outside.blue) / 255.0F};
   if (scene.shape.quantity == Quantity::speed) uniforms.tone.x = -1;
   if (scene.sector) place_sector(uniforms, *scene.sector, scene.box());
   return uniforms;

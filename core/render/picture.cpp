@@ -9,6 +9,8 @@
 #include "core/render/annotation.hpp"
 #include "core/render/canvas.hpp"
 #include "core/render/grid_frame.hpp"
+#include "core/render/marks.hpp"
+#include "core/render/page.hpp"
 #include "core/render/view_geometry.hpp"
 
 namespace glbeam::render {
@@ -38,10 +40,7 @@ glm::ivec2 view_size(glm::dvec2 natural, const DisplaySettings& settings, glm::i
   if (settings.width) size = natural * ((*settings.width - margins.x) / natural.x);
   if (settings.height) size = natural * ((*settings.height - margins.y) / natural.y);
   if (settings.width) size.x = *settings.width - margins.x;
-  if (size.x <= 0 || size.y <= 0) {
-    throw InputError("a picture with axes must be more than {} pixels wide and {} high", margins.x,
-                     margins.y);
-  }
+  if (size.x <= 0 || size.y <= 0) refuse_size(settings, margins);
   // Rounding up leaves less than half a pixel spare on each side, so the image reaches every edge.
   return {glm::clamp(glm::ceil(size - 1e-6), 1.0, greatest_side)};
 }
@@ -56,24 +55,27 @@ Canvas rendered_view(Renderer& renderer, const DisplaySettings& settings, glm::i
 
 }  // namespace
 
-Picture picture_of(Canvas canvas) {
+Picture picture_of(const Canvas& canvas) {
   Picture picture{canvas.size().x, canvas.size().y, std::vector<std::uint8_t>(canvas.pixels().size_bytes())};
   std::memcpy(picture.rgba.data(), canvas.pixels().data(), picture.rgba.size());
   return picture;
 }
 
-Picture take_picture(Renderer& renderer, const DisplaySettings& settings) {
-  const DisplaySettings resolved = renderer.resolved(settings);
+Figure draw_figure(Renderer& renderer, const DisplaySettings& settings) {
+  DisplaySettings resolved = renderer.resolved(in_pixels(settings));
   const ImageShape& shape = renderer.shape();
+  resolved.axes = resolved.axes.value_or(
+      is_for_a_page(settings) || shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity ||
+      shape.quantity == Quantity::vector || shape.quantity == Quantity::speed);
   const glm::dvec2 natural = natural_size(shape.grid, resolved);
-  const glm::ivec2 plain_size = view_size(natural, resolved, {0, 0});
-  if (!resolved.axes.value_or(shape.grid.dimensions() < 2 || shape.quantity == Quantity::velocity ||
-                              shape.quantity == Quantity::vector || shape.quantity == Quantity::speed)) {
-    return picture_of(rendered_view(renderer, resolved, plain_size));
-  }
-  const Annotation annotation(shape, resolved, plain_size);
-  return picture_of(annotation.around(
-      rendered_view(renderer, resolved, view_size(natural, resolved, annotation.margins()))));
+  const Annotation annotation(shape, resolved, view_size(natural, resolved, {0, 0}));
+  Figure view(rendered_view(renderer, resolved, view_size(natural, resolved, annotation.margins())));
+  draw_marks(view, renderer, resolved, annotation.lettering());
+  return annotation.around(std::move(view));
+}
+
+Picture take_picture(Renderer& renderer, const DisplaySettings& settings) {
+  return picture_of(draw_figure(renderer, settings).rasterized());
 }
 
 }  // namespace glbeam::render

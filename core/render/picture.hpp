@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/render/canvas.hpp"
+#include "core/render/figure.hpp"
 #include "core/render/renderer.hpp"
 
 namespace glbeam::render {
@@ -15,10 +15,13 @@ struct Picture {
   std::vector<std::uint8_t> rgba;
 };
 
-Picture picture_of(Canvas canvas);
+Picture picture_of(const Canvas& canvas);
 
-/// The finished picture of the renderer's image, with the settings' size and axes. Throws an InputError if
-/// that size leaves no room within the axes.
+/// The renderer's image with the settings' size, axes, title and marks. Throws an InputError if that size
+/// leaves no room within the axes.
+Figure draw_figure(Renderer& renderer, const DisplaySettings& settings);
+
+/// The pixels of that.
 Picture take_picture(Renderer& renderer, const DisplaySettings& settings);
 
 }  // namespace glbeam::render

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/model/error.hpp"
 #include "core/render/annotation.hpp"
 #include "core/render/curve_plot.hpp"
+#include "core/render/page.hpp"
 
 namespace glbeam::render {
 namespace {
@@ -55,15 +55,17 @@ void paint_cells(Canvas& canvas, const TimePlot& plot, const TimeScales& scales,
   }
 }
 
-void paint_curves(Canvas& canvas, const TimePlot& plot, const TimeScales& scales) {
-  draw_graticule(canvas, scales.horizontal, scales.vertical);
+void paint_curves(Canvas& canvas, const TimePlot& plot, const TimeScales& scales,
+                  const DisplaySettings& display) {
+  const auto& curve_colors = theme_of(display).curves;
+  draw_graticule(canvas, display, scales.horizontal, scales.vertical);
   const auto place = [&](std::size_t time, std::size_t curve) {
     const glm::dvec2 point(plot.times[time], plot.values[time * plot.width() + curve] * people_scale(plot));
     const glm::dvec2 first(scales.horizontal.first, scales.vertical.first);
     const glm::dvec2 last(scales.horizontal.last, scales.vertical.last);
     return (point - first) / (last - first) * glm::dvec2(canvas.size());
   };
-  const double width = std::max(1.5, canvas.size().x / 600.0);
+  const double width = curve_width(display, canvas.size());
   for (std::size_t curve = 0; curve < plot.width(); ++curve) {
     for (std::size_t time = 0; time < plot.times.size(); ++time) {
       const glm::dvec2 here = place(time, curve);
@@ -73,10 +75,15 @@ void paint_curves(Canvas& canvas, const TimePlot& plot, const TimeScales& scales
       if (plot.times.size() * 12 < static_cast<std::size_t>(canvas.size().x))
         canvas.line(here, here, 3 * width, curve_colors.at(curve));
     }
-    if (plot.width() > 1) {
-      canvas.text(plot.names[curve], {canvas.size().x - 8.0, 6 + 16.0 * static_cast<double>(curve)},
-                  {15, curve_colors.at(curve), {1, 0}});
-    }
+  }
+}
+
+void name_curves(Figure& figure, const TimePlot& plot, const DisplaySettings& display) {
+  const double size = stated_line_height(display).value_or(15);
+  for (std::size_t curve = 0; curve < plot.width(); ++curve) {
+    figure.add(Figure::Text{plot.names[curve],
+                            {figure.size.x - 8.0, 6 + (size + 1) * static_cast<double>(curve)},
+                            {size, theme_of(display).curves.at(curve), {1, 0}}});
   }
 }
 
@@ -123,28 +130,33 @@ TimeScales::TimeScales(const TimePlot& plot, const DisplaySettings& display)
   if (plot.kind == Values::level_db) white_db = most - display.gain;
 }
 
-Canvas paint_time_plot(const TimePlot& plot, const DisplaySettings& display, glm::ivec2 size) {
+Figure paint_time_plot(const TimePlot& plot, const DisplaySettings& display, glm::ivec2 size) {
   const TimeScales scales(plot, display);
-  Canvas canvas(size, plot_color);
+  Canvas canvas(size, theme_of(display).plot);
   if (scales.bar) {
     paint_cells(canvas, plot, scales, *scales.bar);
   } else {
-    paint_curves(canvas, plot, scales);
+    paint_curves(canvas, plot, scales, display);
   }
-  return canvas;
+  Figure figure(std::move(canvas));
+  if (!scales.bar && plot.width() > 1) name_curves(figure, plot, display);
+  return figure;
 }
 
-Picture time_figure(const TimePlot& plot, const DisplaySettings& display) {
+Figure time_figure(const TimePlot& plot, const DisplaySettings& display) {
   const TimeScales scales(plot, display);
-  const glm::ivec2 size(display.width.value_or(1000), display.height.value_or(450));
-  const Annotation annotation(display, size, scales.bar.has_value());
+  DisplaySettings page = in_pixels(display);
+  page.axes = true;
+  glm::ivec2 size(page.width.value_or(1000), page.height.value_or(450));
+  // On a page, the other side follows the one that is given.
+  if (page.print_width && !page.height) size.y = size.x * 5 / 8;
+  if (page.print_height && !page.width) size.x = std::min(size.y * 8 / 5, 8192);
+  if (!page.title.empty()) page.width = size.x;  // What the title is broken to fit.
+  const Annotation annotation(page, size, scales.bar.has_value());
   const glm::ivec2 inner = size - annotation.margins();
-  if (inner.x <= 0 || inner.y <= 0) {
-    throw InputError("a figure must be more than {} pixels wide and {} high", annotation.margins().x,
-                     annotation.margins().y);
-  }
-  return picture_of(annotation.around(paint_time_plot(plot, display, inner), scales.horizontal,
-                                      scales.vertical, scales.bar));
+  if (inner.x <= 0 || inner.y <= 0) refuse_size(page, annotation.margins());
+  return annotation.around(paint_time_plot(plot, page, inner), scales.horizontal, scales.vertical,
+                           scales.bar);
 }
 
 }  // namespace glbeam::render

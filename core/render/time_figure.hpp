@@ -2,8 +2,7 @@
 #pragma once
 
 #include "core/model/time_plot.hpp"
-#include "core/render/canvas.hpp"
-#include "core/render/picture.hpp"
+#include "core/render/figure.hpp"
 
 namespace glbeam::render {
 
@@ -20,12 +19,11 @@ struct TimeScales {
   double white_db = 0;
 };
 
-inline constexpr std::array<Color, 3> curve_colors{{{255, 200, 92}, {104, 204, 128}, {100, 164, 250}}};
-
 /// Without its scales.
-Canvas paint_time_plot(const TimePlot& plot, const DisplaySettings& display, glm::ivec2 size);
+Figure paint_time_plot(const TimePlot& plot, const DisplaySettings& display, glm::ivec2 size);
 
-/// With them. It obeys the size, the dynamic range, gain, gamma, the colours and the range of velocity.
-Picture time_figure(const TimePlot& plot, const DisplaySettings& display);
+/// With them. It obeys the settings of the page, the dynamic range, gain, gamma, the colours and the range of
+/// velocity.
+Figure time_figure(const TimePlot& plot, const DisplaySettings& display);
 
 }  // namespace glbeam::render

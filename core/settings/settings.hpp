@@ -50,7 +50,7 @@ inline Settings window_defaults(std::vector<UserStage> stages = {}) {
   return {.beamform = {.algorithm = Algorithm::auto_}, .stages = std::move(stages)};
 }
 
-/// Calls `visitor(group)` for each generated settings struct. A group has a `title`, and
+/// Calls `visitor(group)` for each generated settings struct. A group has a `heading`, and
 /// `visit_fields(group, f)` calls `f(const SettingInfo&, field)` for each of its settings.
 template <class AnySettings, class Visitor>
 void visit_groups(AnySettings& settings, Visitor&& visitor) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "core/model/characters.hpp"
 #include "core/model/error.hpp"
 #include "core/settings/medium_text.hpp"
 #include "core/settings/value_text.hpp"
@@ -148,6 +149,26 @@ struct FieldText<std::vector<double>> {
 };
 
 template <>
+struct FieldText<std::string> {
+  static constexpr SettingType type = SettingType::text;
+  static std::string syntax() { return "TEXT"; }
+  static std::string expected(const TextRules& /*rules*/) {
+    return "one line of at most 200 characters, in UTF-8";
+  }
+  static std::string format(const std::string& text, const TextRules& /*rules*/) { return text; }
+  static std::optional<std::string> parse(std::string_view text, const TextRules& /*rules*/) {
+    // XML cannot hold the last two.
+    const auto is_control = [](char32_t each) {
+      return each < ' ' || (each >= 0x7F && each < 0xA0) || each == 0xFFFE || each == 0xFFFF;
+    };
+    const auto characters = characters_of(text);
+    if (!characters || characters->size() > 200 || std::ranges::any_of(*characters, is_control))
+      return std::nullopt;
+    return std::string(text);
+  }
+};
+
+template <>
 struct FieldText<WavePath> {
   static constexpr SettingType type = SettingType::choice;
   static std::string syntax() {
@@ -248,7 +269,7 @@ std::vector<SettingText> settings_as_text(const Settings& settings, Units units)
   visit_groups(settings, [&](const auto& group) {
     visit_fields(group, [&]<class Field>(const SettingInfo& info, const Field& field) {
       using Text = FieldText<Field>;
-      texts.push_back({info, group.title, Text::type, Text::syntax(), Text::format(field, {info, units})});
+      texts.push_back({info, group.heading, Text::type, Text::syntax(), Text::format(field, {info, units})});
       if (settings.autofocus && info.name == "sound_speed") texts.back().value = autofocus_text;
     });
   });

@@ -10,7 +10,7 @@
 
 namespace glbeam {
 
-enum class SettingType { boolean, integer, real, choice, axis, span, list, reals, medium };
+enum class SettingType { boolean, integer, real, choice, axis, span, list, reals, medium, text };
 
 /// `typed` is each setting's own unit, such as mm.
 enum class Units { typed, si };
@@ -28,6 +28,9 @@ struct SettingText {
   std::string syntax;                            ///< Such as "A:B:N" or "nearest|linear|cubic".
   std::string value;                             ///< `set_setting` turns it back into exactly the same bits.
   std::shared_ptr<const StageDefinition> stage;  ///< If it is a user's stage that declares it.
+
+  /// A text is taken as it stands, whatever it says.
+  [[nodiscard]] bool is_automatic() const { return type != SettingType::text && value == automatic_text; }
 };
 
 /// Every setting, in the order of its declaration.

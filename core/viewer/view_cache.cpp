@@ -5,6 +5,7 @@
 
 #include "core/gl/error.hpp"
 #include "core/gl/fence.hpp"
+#include "core/render/page.hpp"
 #include "core/render/view_geometry.hpp"
 #include "core/schemes/sector.hpp"
 
@@ -201,7 +202,8 @@ void ViewCache::draw(std::size_t view) {
     const bool detailed = slot.detail_renderer && slot.detail == wanted_detail(view);
     const std::shared_ptr<gl::Texture> texture = free_texture(slot);
     const ImageShape& shape = stored->renderer.shape();
-    (detailed ? *slot.detail_renderer : stored->renderer).render(display, *texture, shape.grid);
+    (detailed ? *slot.detail_renderer : stored->renderer)
+        .render(render::on_screen(display), *texture, shape.grid);
     const bool measures_anew = display.flow_level != picture.display.flow_level ||
                                display.target_threshold != picture.display.target_threshold;
     if (new_image || measures_anew || detailed != picture.detail.has_value()) picture = {};

@@ -10,6 +10,7 @@
 #include "core/model/image.hpp"
 #include "core/pipeline/source_spec.hpp"
 #include "core/render/measurements.hpp"
+#include "core/settings/frame_selection.hpp"
 
 namespace glbeam {
 
@@ -19,6 +20,15 @@ inline constexpr std::size_t plane_tag_count = 4;
 
 /// All that is needed to compute an image again.
 struct ImageOrigin {
+  /// The frames of a movie or a plot over time. A live image is of the newest, and those are of all in the
+  /// ring.
+  [[nodiscard]] std::optional<Span> series() const {
+    if (!spec.live) return settings.source.frames;
+    Settings all = settings;
+    all.source.frames.reset();
+    return Span{select_frames(all, source->frame_count()).left_over(), source->frame_count()};
+  }
+
   SourceSpec spec;
   std::shared_ptr<Source> source;  ///< Only the GL thread may read its frames.
   Settings settings;

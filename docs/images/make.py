@@ -65,6 +65,12 @@ def before_and_after():
 
 before_and_after()
 
+page = ["--background=white", "--print-width=85", "--title=Phased array", "--distance-marks=10,0,25,10,0,40"]
+subprocess.run(
+    [ROOT / "build" / "glbeam", "capture", "--demo=phased", *page, "--dpi=150", "-o", HERE / "figure.png"],
+    check=True,
+)
+
 with picture("volume.png", "--demo=hercules", "--dynamic-range=35") as window:
     pass
 

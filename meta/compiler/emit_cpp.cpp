@@ -92,8 +92,8 @@ class CppWriter {
     const std::string type = is_enum ? use(setting.type) : setting_types().at(setting.type.text);
     std::string value = attribute(setting, "default");
     if (value.empty()) {
-      line("  {} {};", type.starts_with("std::vector") ? type : "std::optional<" + type + ">",
-           setting.name.text);
+      // A list or a text can be empty.
+      line("  {} {};", type.starts_with("std::") ? type : "std::optional<" + type + ">", setting.name.text);
       return;
     }
     if (is_enum) value = type + "::" + value;
@@ -102,7 +102,7 @@ class CppWriter {
   }
 
   void write_settings(const SettingsGroup& group) {
-    line("\nstruct {} {{\n  static constexpr std::string_view title = \"{}\";", group.name.text,
+    line("\nstruct {} {{\n  static constexpr std::string_view heading = \"{}\";", group.name.text,
          group.title.text);
     for (const Setting& setting : group.settings) write_setting(setting);
     line("  bool operator==(const {}&) const = default;\n}};", group.name.text);

@@ -29,6 +29,7 @@ const std::map<std::string, std::string>& setting_types() {
                                                         {"span", "Span"},
                                                         {"medium", "Medium"},
                                                         {"path", "WavePath"},
+                                                        {"text", "std::string"},
                                                         {"list", "std::vector<int>"},
                                                         {"reals", "std::vector<double>"}};
   return types;

@@ -12,4 +12,4 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # It is loaded at run time, so the linker's list does not show it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zenity")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "zenity, ffmpeg")

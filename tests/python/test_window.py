@@ -1,6 +1,7 @@
 """The real window under Xvfb, worked with the mouse and the keyboard."""
 
 import json
+import re
 import shlex
 import shutil
 import time
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 import scipy.io
 from desktop import open_window, x_server
+from PIL import Image
 from scipy import ndimage
 
 # In mm. They are 10 mm apart, and both sink by SINKING in each frame.
@@ -159,6 +161,27 @@ def test_open_measure_scrub_zoom_export_and_reproduce(launch, recording, cli, tm
     top, bottom, _ = map(float, option(command, "--z").split(":"))
     peak = np.linspace(left, right, image.shape[1])[column], np.linspace(top, bottom, image.shape[0])[row]
     assert peak == pytest.approx(TARGETS[1] + [0, SINKING * (FRAMES - 1)], abs=0.05)
+
+
+def test_a_figure_has_the_windows_marks_and_a_movie_its_frames(launch, recording, cli, tmp_path):
+    page = ["--title=Zoë's <points>", "--background=white", "--print-width=60"]
+    window = launch(recording, *REGION, *page, "--frames=0:3", "--region-marks=-3,0,12,1")
+    window.keys("u", "l")
+    first, second = spots(showing(window, "points.mat"))
+    window.drag(first, second)
+    command = window.copied("ctrl+c", "--distance-marks=", "--region-marks=-3,0,12,1")
+    for name in ("exported.svg", "exported.gif"):
+        window.choose_file("ctrl+e", tmp_path / name)
+        window.wait_for((tmp_path / name).exists, "the export")
+    window.quit()
+
+    cli(*shlex.split(command)[1:-1], tmp_path / "captured.svg")
+    figure = (tmp_path / "exported.svg").read_text()
+    assert figure == (tmp_path / "captured.svg").read_text()
+    assert ">Zoë's &lt;points&gt;<" in figure
+    assert float(re.search(r">([0-9.]+) mm<", figure)[1]) == pytest.approx(10, abs=0.1)
+    with Image.open(tmp_path / "exported.gif") as movie:
+        assert movie.n_frames == 3
 
 
 def test_a_volume_is_explored_with_the_mouse_and_a_dropped_file_replaces_it(launch, recording, cli, tmp_path):

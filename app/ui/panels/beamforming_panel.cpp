@@ -72,7 +72,7 @@ void draw_beamforming(Workspace& workspace) {
   if (settings.filter_taps.empty() && settings.filter_shift == 0) form.skip({"filter_shift"});
   form.skip(
       {"medium", "path", "refract_lens", "element_delays", "estimate_delays", "find_surface", "focus_layer"});
-  form.remaining_rows(BeamformSettings::title);
+  form.remaining_rows(BeamformSettings::heading);
 }
 
 }  // namespace

@@ -17,11 +17,13 @@ void draw_display(Workspace& workspace) {
     form.rows({"velocity_range", "flow_level"});
   if (!fold("Depth gain, gamma and compression")) return;
   // The panels for the view and for export have these.
-  form.skip({"velocity_range", "flow_level",       "view",    "opacity",      "slice",
-             "slice_x",        "slice_y",          "slice_z", "slice_turn",   "slice_tilt",
-             "camera_azimuth", "camera_elevation", "zoom",    "pan_right",    "pan_down",
-             "width",          "height",           "axes",    "target_count", "target_threshold"});
-  form.remaining_rows(DisplaySettings::title);
+  form.skip({"velocity_range", "flow_level",       "view",         "opacity",      "slice",
+             "slice_x",        "slice_y",          "slice_z",      "slice_turn",   "slice_tilt",
+             "camera_azimuth", "camera_elevation", "zoom",         "pan_right",    "pan_down",
+             "width",          "height",           "axes",         "target_count", "target_threshold",
+             "title",          "background",       "print_width",  "print_height", "dpi",
+             "font_size",      "distance_marks",   "region_marks", "mark_targets", "movie_rate"});
+  form.remaining_rows(DisplaySettings::heading);
   ImGui::Checkbox("This view has its own levels", &workspace.active_view().own_levels);
   tooltip("Otherwise levels and colours are the same in all views.");
 }

@@ -10,7 +10,7 @@ namespace {
 
 void draw_localization(Workspace& workspace) {
   SettingsForm form(workspace);
-  form.remaining_rows(UlmSettings::title);
+  form.remaining_rows(UlmSettings::heading);
   const auto* contents = workspace.status.report.find<MapContents>();
   if (contents == nullptr) return;
   if (contents->frames == 0) {

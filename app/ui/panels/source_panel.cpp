@@ -40,7 +40,7 @@ void draw_source(Workspace& workspace) {
   } else {
     form.row("acquisition", 0, 15);
   }
-  form.remaining_rows(SourceSettings::title);
+  form.remaining_rows(SourceSettings::heading);
 }
 
 }  // namespace

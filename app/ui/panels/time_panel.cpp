@@ -7,6 +7,7 @@
 #include "app/ui/plot.hpp"
 #include "app/ui/theme.hpp"
 #include "core/pipeline/time_plots.hpp"
+#include "core/render/page.hpp"
 #include "core/render/time_figure.hpp"
 
 namespace glbeam::ui {
@@ -42,14 +43,10 @@ class TimePanel {
     bool operator==(const Work&) const = default;
   };
 
-  /// A live image is of the newest frames, and a plot of all that the ring has.
   static Settings all_frames(const ImageOrigin& origin) {
     Settings settings = origin.settings;
     settings.display = {};
-    if (!origin.spec.live) return settings;
-    settings.source.frames.reset();
-    const std::size_t count = origin.source->frame_count();
-    settings.source.frames = Span{select_frames(settings, count).left_over(), count};
+    settings.source.frames = origin.series();
     return settings;
   }
 
@@ -112,7 +109,7 @@ class TimePanel {
   }
 
   void draw_saving(Workspace& workspace) {
-    if (!ImGui::Button("Save as CSV or PNG…")) return;
+    if (!ImGui::Button("Save as CSV, PNG or SVG…")) return;
     DisplaySettings display = workspace.active_view().display;
     display.width = display.height = std::nullopt;
     const auto chosen = [&workspace, plot = plot_, display](const FileDialog::Paths& files) {
@@ -123,7 +120,8 @@ class TimePanel {
     };
     constexpr std::array endings{"-spectrum.csv", "-m-mode.csv", "-time-course.csv"};
     workspace.attempt([&] {
-      workspace.dialog.save("Save as .csv or .png", suggested_path(workspace, endings.at(kind_)), chosen);
+      workspace.dialog.save("Save as .csv, .png or .svg", suggested_path(workspace, endings.at(kind_)),
+                            chosen);
     });
   }
 
@@ -133,7 +131,8 @@ class TimePanel {
     const glm::ivec2 size(glm::max(plot.box().size(), 1.F));
     if (painted_ != plot_ || painted_with_ != display || glm::ivec2(texture_.size()) != size) {
       texture_ = gl::Texture::picture("plot over time", size);
-      texture_.write(std::as_bytes(render::paint_time_plot(values, display, size).pixels()));
+      texture_.write(std::as_bytes(
+          render::paint_time_plot(values, render::on_screen(display), size).rasterized().pixels()));
       painted_ = plot_;
       painted_with_ = display;
     }

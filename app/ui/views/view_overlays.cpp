@@ -19,9 +19,6 @@ std::string position_text(const Vec3& point, const Grid& grid) {
 
 using render::Projection;
 
-/// A target this near to a slice is marked in it.
-constexpr double target_reach = 0.75e-3;
-
 void draw_segment(glm::vec2 from, glm::vec2 to, ImU32 colour, float width = stroke()) {
   ImGui::GetWindowDrawList()->AddLine(im(from), im(to), colour, width);
 }
@@ -135,7 +132,7 @@ void draw_targets(const Workspace& workspace, const ViewFrame& frame) {
   for (const ViewPicture& other : workspace.status.views) {
     if (other.request.image != frame.picture.request.image) continue;
     for (std::size_t i = other.targets.size(); i-- > 0;) {  // The brightest go on top.
-      if (frame.distance_to(other.targets[i].position) > target_reach) continue;
+      if (frame.distance_to(other.targets[i].position) > render::target_reach) continue;
       const glm::vec2 at = frame.screen(other.targets[i].position);
       if (frame.projection == Projection::curve) {
         draw_segment({at.x, frame.box.min.y}, {at.x, frame.box.max.y}, colours::faded(colours::target, 90));

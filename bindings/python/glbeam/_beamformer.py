@@ -246,10 +246,11 @@ class Beamformer:
     ) -> None:
         """Writes an image or a series, with its grid, to each file as `glbeam capture -o` does.
 
-        The extension picks the format, and several pictures are numbered. A recording is beamformed as it is
-        written, so its images need not fit the memory. `targets` names a CSV file for the brightest maxima,
-        and `settings` a TOML file for every setting. The other keywords are those of `draw`. Only a
-        recording gives its files the images' times, since an array does not say which frames it is from.
+        The extension picks the format. Several pictures are numbered, or make one .mp4 or .gif. A recording
+        is beamformed as it is written, so its images need not fit the memory. `targets` names a CSV file for
+        the brightest maxima, and `settings` a TOML file for every setting. The other keywords are those of
+        `draw`. Only a recording gives its files the images' times, since an array does not say which frames
+        it is from.
         """
         if settings is not None and self._points is not None:
             raise InputError("a settings file cannot hold points or uneven axes; pickle the beamformer")

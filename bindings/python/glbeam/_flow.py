@@ -36,7 +36,7 @@ class TimePlot:
         self.values = values[:, 0] if values.shape[1] == 1 else values
 
     def save(self, *files: FileName, **display: Any) -> None:
-        """Writes each .csv table or .png figure. The keywords are those of `draw`, such as `width`."""
+        """Writes each .csv table, or .png or .svg figure. The keywords are `draw`'s, such as `width`."""
         for file in files:
             self._native.save(file_name("each file", file), to_text(display, DISPLAY_KINDS))
 

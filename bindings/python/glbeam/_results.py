@@ -1,10 +1,8 @@
 """Saving, drawing and measuring a beamformer's images."""
 
 import math
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -67,10 +65,7 @@ class Picture:
         return "<glbeam.Picture: {1} x {0} pixels>".format(*self.pixels.shape)
 
     def _repr_png_(self) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder, "picture.png")
-            _native.write_png(str(file), self.pixels)
-            return file.read_bytes()
+        return _native.png(self.pixels, self.settings.get("dpi"))
 
 
 def _series(beamformer: "Beamformer", images: Recording | ArrayLike) -> _native.Source | NDArray[np.float32]:

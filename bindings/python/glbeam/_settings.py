@@ -63,6 +63,8 @@ def _text(name: str, kind: str, value: Any) -> str:
     if isinstance(value, str):
         return value.encode(errors="backslashreplace").decode()
     match kind:
+        case "text":
+            raise InputError(f"{name} must be a str, not {value!r}")
         case "axis":
             return _axis_text(name, value)
         case "span":
@@ -104,7 +106,7 @@ def to_text(keywords: Mapping[str, Any], kinds: Mapping[str, str] = KINDS) -> di
 
 def from_text(kind: str, text: str) -> Any:
     """The keyword's value; None where it is left to glbeam."""
-    if text == _UNSET:
+    if text == _UNSET and kind != "text":
         return None
     match kind:
         case "boolean":

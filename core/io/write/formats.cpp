@@ -34,8 +34,11 @@ std::string lower_extension(const std::filesystem::path& file) {
 }
 
 std::span<const ImageFormat> image_formats() {
-  static constexpr std::array<ImageFormat, 5> formats{{
+  static constexpr std::array<ImageFormat, 8> formats{{
       {".png", "PNG picture", nullptr},
+      {".svg", "SVG figure", nullptr},
+      {".mp4", "H.264 movie", nullptr, true},
+      {".gif", "animated GIF", nullptr, true},
       {".npy", "NumPy array", npy_image_writer},
       {".mat", "MATLAB file with axes", mat_image_writer},
       {".uff", "USTB beamformed data", uff_image_writer},

@@ -15,8 +15,9 @@ namespace glbeam::io {
 struct ImageFormat {
   std::string_view extension;
   std::string_view description;
-  /// Null for a picture, which is rendered and then given to `write_png`.
+  /// Null for a picture or a movie, which is rendered.
   std::unique_ptr<ImageWriter> (*create)(PendingFile& file, const ImageSeries& series);
+  bool is_movie = false;
 
   [[nodiscard]] bool is_picture() const { return create == nullptr; }
 };

@@ -58,7 +58,9 @@ bool HelperProcess::start(const char* const* words) {
 
 bool HelperProcess::runs() {
   // An interpreter may have reaped it, which gives -1.
-  ended_ = ended_ || (parent_ == getpid() && waitpid(static_cast<pid_t>(process_), nullptr, WNOHANG) != 0);
+  int status = 0;
+  ended_ = ended_ || (parent_ == getpid() && waitpid(static_cast<pid_t>(process_), &status, WNOHANG) != 0);
+  failed_ = failed_ || status != 0;
   char text[sizeof said_ / 2];
   for (ssize_t count = 0; (count = read(errors_.number(), text, sizeof text)) > 0;) {
     add_to_said(text, count);

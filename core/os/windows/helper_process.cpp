@@ -134,6 +134,8 @@ bool HelperProcess::start(const char* const* words) {
 
 bool HelperProcess::runs() {
   ended_ = ended_ || WaitForSingleObject(reinterpret_cast<HANDLE>(process_), 0) != WAIT_TIMEOUT;
+  DWORD status = 0;
+  failed_ = ended_ && GetExitCodeProcess(reinterpret_cast<HANDLE>(process_), &status) && status != 0;
   HANDLE errors = os::described(errors_).handle;
   char text[sizeof said_ / 2];
   for (DWORD count = 0; PeekNamedPipe(errors, nullptr, 0, nullptr, &count, nullptr) && count > 0 &&

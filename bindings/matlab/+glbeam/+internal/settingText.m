@@ -4,7 +4,7 @@ name = setting.name;
 if strcmp(setting.kind, 'medium')
     text = glbeam.internal.mediumText(value);
     return
-elseif any(strcmp(setting.kind, {'word', 'path'}))
+elseif any(strcmp(setting.kind, {'word', 'path', 'text'}))
     text = glbeam.internal.asText(name, value);
     return
 elseif ischar(value) || isstring(value)

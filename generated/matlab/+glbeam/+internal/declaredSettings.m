@@ -76,6 +76,16 @@ settings = {
   'width', 'Display', 'int', '', 16, 8192, false
   'height', 'Display', 'int', '', 16, 8192, false
   'axes', 'Display', 'bool', '', -Inf, Inf, false
+  'title', 'Display', 'text', '', -Inf, Inf, false
+  'background', 'Display', 'word', '', -Inf, Inf, false
+  'print_width', 'Display', 'real', 'mm', 5, 2000, false
+  'print_height', 'Display', 'real', 'mm', 5, 2000, false
+  'dpi', 'Display', 'real', '', 10, 2400, false
+  'font_size', 'Display', 'real', '', 3, 72, false
+  'distance_marks', 'Display', 'reals', 'mm', -Inf, Inf, false
+  'region_marks', 'Display', 'reals', 'mm', -Inf, Inf, false
+  'mark_targets', 'Display', 'int', '', 0, 1000, false
+  'movie_rate', 'Display', 'real', 'Hz', 0.1, 240, false
   'target_count', 'Display', 'int', '', 1, 1000000, false
   'target_threshold', 'Display', 'real', 'dB', 0, 800, false
   'crop_to_sector', 'Display', 'bool', '', -Inf, Inf, false

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "core/render/figure.hpp"
+#include "core/render/renderer.hpp"
+
+namespace glbeam::render {
+
+/// How far from a slice a target may lie, and be marked in it.
+inline constexpr double target_reach = 0.75e-3;
+
+/// What the user measures, in world coordinates.
+struct Marks {
+  /// Throws an InputError if the settings' numbers do not make whole marks.
+  static Marks of(const DisplaySettings& settings);
+  void store_in(DisplaySettings& settings) const;
+
+  std::vector<std::array<Vec3, 2>> distances;  ///< The last one has the profile.
+  std::vector<Region> regions;                 ///< At most two.
+};
+
+/// Draws the settings' marks on a view of the renderer's image, with what they measure in it.
+void draw_marks(Figure& view, Renderer& renderer, const DisplaySettings& settings, double line_height);
+
+}  // namespace glbeam::render
