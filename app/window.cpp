@@ -32,8 +32,10 @@ ExitCode write_picture_instead(Options options) {
 }  // namespace
 
 ExitCode run_window(const Options& options) {
+  SourceSpec source = options.source;
+  if (source.is_demo() && source.demo.empty()) source.demo = "vessels";
   try {
-    ui::run_window({.source = options.source,
+    ui::run_window({.source = source,
                     .settings = options.settings,
                     .from_file = options.from_file,
                     .folders = program_folders(options.shaders),

@@ -148,6 +148,8 @@ struct RaysViewShader {
   bool flow{};
   bool composite{};
   SectorUse sector{};
+  bool lit{};
+  bool curved{};
   static constexpr int picture_binding = 0;
   static constexpr int envelope_binding = 0;
   static constexpr int power_binding = 1;
@@ -155,6 +157,7 @@ struct RaysViewShader {
   static constexpr int palettes_binding = 0;
   static constexpr int outlines_binding = 1;
   static constexpr int bricks_binding = 2;
+  static constexpr int opacities_binding = 3;
   struct Uniforms {
     glm::ivec3 counts{};
     glm::vec4 gain{};
@@ -178,6 +181,14 @@ struct RaysViewShader {
     float floor_level{};
     float extinction{};
     glm::vec3 towards_light{};
+    glm::vec4 clip_x{};
+    glm::vec4 clip_y{};
+    glm::vec4 clip_z{};
+    float shading{};
+    glm::vec3 step_right{};
+    glm::vec3 step_down{};
+    glm::vec3 step_forward{};
+    int opacity_count{};
     template <class Visitor>
     void visit([[maybe_unused]] Visitor&& visitor) const {
       visitor("counts", counts);
@@ -202,6 +213,14 @@ struct RaysViewShader {
       visitor("floor_level", floor_level);
       visitor("extinction", extinction);
       visitor("towards_light", towards_light);
+      visitor("clip_x", clip_x);
+      visitor("clip_y", clip_y);
+      visitor("clip_z", clip_z);
+      visitor("shading", shading);
+      visitor("step_right", step_right);
+      visitor("step_down", step_down);
+      visitor("step_forward", step_forward);
+      visitor("opacity_count", opacity_count);
     }
   };
   [[nodiscard]] ShaderVariant variant() const {
@@ -212,6 +231,8 @@ struct RaysViewShader {
                 {"FLOW", static_cast<int>(flow), ""},
                 {"COMPOSITE", static_cast<int>(composite), ""},
                 {"SECTOR", static_cast<int>(sector), name_of(sector)},
+                {"LIT", static_cast<int>(lit), ""},
+                {"CURVED", static_cast<int>(curved), ""},
             },
             {int{view_tile}, int{view_tile}, 1},
             std::size_t{0}};

@@ -9,6 +9,7 @@
 #include "core/render/levels.hpp"
 #include "core/render/outlines.hpp"
 #include "core/render/sector_frame.hpp"
+#include "core/render/volume_settings.hpp"
 
 namespace glbeam::render {
 namespace {
@@ -16,8 +17,6 @@ namespace {
 constexpr double most_subsamples = 16;
 /// Keeps a ray within a software renderer's limit on loops.
 constexpr double most_ray_samples = 2048;
-/// Echoes darker than this are clear in the volume view.
-constexpr double clear_brightness = 0.15;
 /// Darker than this rounds to black.
 constexpr double black_brightness = 1.0 / 512;
 
@@ -171,17 +170,40 @@ void Painter::draw_rays(const Scene& scene, const DisplaySettings& settings, con
   if (bricks != nullptr) bricks->nodes().bind(RaysViewShader::bricks_binding);
   uniforms.top_tier = bricks != nullptr ? bricks->top_tier() : -1;
   uniforms.step_voxels = ray_step_voxels(frame);
-  uniforms.floor_level =
-      level_with_brightness(composite ? clear_brightness : black_brightness, uniforms.tone);
+  uniforms.floor_level = level_with_brightness(
+      composite ? std::max(clear_brightness(settings), black_brightness) : black_brightness, uniforms.tone);
   // In halvings of the light for each camera distance of white voxels. The cube gives a slider a useful
   // middle.
   uniforms.extinction = static_cast<float>(4000 * std::pow(settings.opacity, 3));
   const Vec3 towards_light = -0.7 * camera.forward - camera.down - 0.7 * camera.right;
   uniforms.towards_light =
       glm::normalize(frame.index_shift(towards_light)) * std::max(1.0, glm::length(frame.last()) / 150);
-  draw_in_bands(device_,
-                RaysViewShader{scene.envelope.layout(), scene.is_flow(), composite, sector_use(scene)},
-                uniforms, picture, glm::length(frame.last()) / uniforms.step_voxels);
+  const std::array<glm::dvec4, 3> clip = clip_planes(grid, settings);
+  uniforms.clip_x = clip[0];
+  uniforms.clip_y = clip[1];
+  uniforms.clip_z = clip[2];
+  uniforms.shading = static_cast<float>(settings.shading);
+  // About two voxels, which passes over the finest speckle.
+  const double way =
+      2 * glm::length(frame.world_shift(frame.last())) / std::min(glm::length(frame.last()), 150.0);
+  uniforms.step_right = frame.index_shift(camera.right * way);
+  uniforms.step_down = frame.index_shift(camera.down * way);
+  uniforms.step_forward = frame.index_shift(camera.forward * way);
+  const std::vector<float> curve(settings.opacity_curve.begin(), settings.opacity_curve.end());
+  const RaysViewShader shader{scene.envelope.layout(),
+                              scene.is_flow(),
+                              composite,
+                              sector_use(scene),
+                              composite && settings.shading > 0,
+                              composite && !curve.empty()};
+  if (shader.curved) {
+    reserve(opacities_, "opacities", curve.size() * sizeof(float));
+    opacities_.view().write(std::as_bytes(std::span(curve)));
+    opacities_.view().bind(RaysViewShader::opacities_binding);
+    uniforms.opacity_count = static_cast<int>(curve.size());
+  }
+  draw_in_bands(device_, shader, uniforms, picture,
+                glm::length(frame.last()) / uniforms.step_voxels * (shader.lit ? 4 : 1));
 }
 
 }  // namespace glbeam::render

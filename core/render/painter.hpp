@@ -34,6 +34,7 @@ class Painter {
   gl::Buffer palettes_;
   std::optional<Colormap> uploaded_colormap_;
   gl::Buffer outlines_;
+  gl::Buffer opacities_;
 };
 
 }  // namespace glbeam::render

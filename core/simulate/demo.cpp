@@ -94,6 +94,8 @@ const std::vector<DemoEntry>& demo_entries() {
       {{"immersion", "holes in a steel plate under water, by full matrix capture", every_count(1, 64)},
        immersion_scene},
       {{"fat", "tissue under a wavy layer of fat; compare --medium none", every_count(1, 64)}, fat_scene},
+      {{"vessels", "a volume of tissue with vessels, cysts and wires, by HERCULES", hadamard_counts(2, 64)},
+       vessels_scene},
       {.info = {"flow", "a vessel in moving tissue, for --mode power or velocity", every_count(1, 15)},
        .open = open_flow_demo},
       {.info = {"bubbles", "microbubbles in pairs of close vessels, for --mode ulm", every_count(1, 15)},

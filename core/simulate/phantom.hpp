@@ -34,6 +34,10 @@ struct TissueRegion {
 /// Speckle of so many scatterers, with an empty cyst, a bright lesion and swaying wires.
 Phantom tissue_phantom(const TissueRegion& region, int scatterers);
 
+/// A cube of speckle, 9 mm wide about a depth of 6 mm, with a tree of bright vessels,
+/// two cysts and three wires.
+Phantom vessel_phantom();
+
 /// The two faces of a plate, at these depths for x = 0 and with this slope, and a slanting row of holes in
 /// it.
 Phantom plate_phantom(double top, double bottom, double slope);

@@ -1,4 +1,4 @@
-// Demos that a `.bp` file can describe: square arrays of 0.3 mm pitch at 5 MHz.
+// Demos that a `.bp` file can describe: square arrays at 5 MHz.
 #include <algorithm>
 
 #include "core/schemes/filter_design.hpp"
@@ -16,6 +16,7 @@ struct ArrayDemo {
   int events = 0;
   Grid grid;
   Phantom phantom;
+  double pitch = line_pitch;
 };
 
 RowColumn describe_array(const ArrayDemo& demo) {
@@ -24,7 +25,7 @@ RowColumn describe_array(const ArrayDemo& demo) {
                         .demodulation_frequency = 5e6,
                         .pulse = sine_pulse(5e6, 2),
                         .frame_rate = 24,
-                        .pitch = {line_pitch, line_pitch}};
+                        .pitch = {demo.pitch, demo.pitch}};
   description.transform = centered_transform(demo.lines, demo.lines, description.pitch);
   return description;
 }
@@ -32,7 +33,7 @@ RowColumn describe_array(const ArrayDemo& demo) {
 // Records for long enough to hear the grid's far corner at the edge of the array.
 Scene array_scene(ArrayDemo demo, RowColumn description) {
   const Vec3 corner = demo.grid.position(demo.grid.voxels() - 1);
-  const double aside = std::min(corner.x + demo.lines * line_pitch / 2, corner.z);
+  const double aside = std::min(corner.x + demo.lines * demo.pitch / 2, corner.z);
   const double lead = std::max(description.time_offset, 0.0) * description.sound_speed;
   const int samples = samples_for(2 * std::hypot(corner.z, aside) + 2 * lead, description.sampling_frequency,
                                   description.sound_speed);
@@ -121,6 +122,22 @@ Scene compounding_scene(RowColumnScheme scheme, const SceneRequest& request) {
 
 Scene hercules_scene(const SceneRequest& request) {
   return coded_volume_scene(RowColumnScheme::hercules, request, request.pick(48, 96));
+}
+
+// Simulating takes as long on a GPU's host, so only the grid grows there.
+Scene vessels_scene(const SceneRequest& request) {
+  const Axis lateral{-4 * millimetre, 4 * millimetre, request.pick(73, 129)};
+  ArrayDemo demo{RowColumnScheme::hercules,
+                 64,
+                 request.transmits.value_or(64),
+                 Grid::from_axes(lateral, lateral, {2 * millimetre, 10 * millimetre, request.pick(97, 161)}),
+                 vessel_phantom(),
+                 0.18 * millimetre};
+  const RowColumn description = describe_coded_array(demo, RowColumnScheme::uhercules);
+  Scene scene = array_scene(std::move(demo), description);
+  // A wider aperture is cut off by the array's edges, and its side lobes fill the cysts.
+  scene.acquisition.preferences.f_number = 0.5;
+  return scene;
 }
 
 Scene uhercules_scene(const SceneRequest& request) {

@@ -26,6 +26,7 @@ struct SceneRequest {
 };
 
 Scene hercules_scene(const SceneRequest& request);
+Scene vessels_scene(const SceneRequest& request);
 Scene uhercules_scene(const SceneRequest& request);
 Scene photoacoustic_scene(const SceneRequest& request);
 Scene forces_scene(const SceneRequest& request);

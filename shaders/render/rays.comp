@@ -44,14 +44,43 @@ vec3 color_of(float brightness, vec3 index) {
 
 bool finished() { return COMPOSITE != 0 ? transparency < 1.0 / 256 : threshold >= 0; }
 
+float density_of(float brightness) {
+#if CURVED
+  float place = brightness * (opacity_count - 1);
+  int point = min(int(place), opacity_count - 2);
+  return mix(opacities[point], opacities[point + 1], place - point);
+#else
+  return max(brightness - brightness_of(floor_level), 0.0);
+#endif
+}
+
+float fall_along(vec3 index, vec3 way) {
+  return brightness_of(level_at(index - way)) - brightness_of(level_at(index + way));
+}
+
+// Blinn and Phong's light, in the camera's axes. Where the brightness is even there is no surface to light.
+vec3 lit_color(vec3 color, vec3 index) {
+  const vec3 lamp = normalize(vec3(-0.7, -1, -1));
+  vec3 fall = vec3(fall_along(index, step_right), fall_along(index, step_down), fall_along(index, step_forward));
+  vec3 normal = fall / max(length(fall), 1e-6);
+  float highlight = pow(max(dot(normal, normalize(lamp - vec3(0, 0, 1))), 1e-6), 24.0);
+  vec3 surface = color * (0.35 + 0.95 * max(dot(normal, lamp), 0.0)) + 0.3 * highlight;
+  return mix(color, surface, shading * min(length(fall) * 12, 1.0));
+}
+
 void take_sample(float level, vec3 index) {
 #if COMPOSITE
   float brightness = brightness_of(level);
-  float density = max(brightness - brightness_of(floor_level), 0.0);
+  float density = density_of(brightness);
   float alpha = 1 - exp2(-extinction * step_depth * density * density * density);
   // The fall in brightness towards the light stands in for a surface normal, at one fetch and not six.
   float facing = clamp((brightness - brightness_of(level_at(index + towards_light))) * 6, -1.0, 1.0);
+#if LIT
+  vec3 color = color_of(brightness, index) * mix(0.9 + 0.35 * facing, 1.0, shading);
+  light += transparency * alpha * (transparency * alpha > 1.0 / 512 ? lit_color(color, index) : color);
+#else
   light += transparency * alpha * color_of(brightness, index) * (0.9 + 0.35 * facing);
+#endif
   transparency *= 1 - alpha;
 #else
   threshold = level;
@@ -103,8 +132,14 @@ void main() {
   vec3 inverse_ray = 1 / mix(ray, vec3(1e-9), lessThan(abs(ray), vec3(1e-9)));
   vec3 low = -eye * inverse_ray;
   vec3 high = (box_counts() - 1 - eye) * inverse_ray;
-  vec3 entries = min(low, high);
-  vec3 exits = max(low, high);
+  mat3x4 clip = mat3x4(clip_x, clip_y, clip_z);
+  vec3 clip_eye = vec4(eye, 1) * clip;
+  vec3 clip_ray = vec4(ray, 0) * clip;
+  vec3 inverse_clip_ray = 1 / mix(clip_ray, vec3(1e-9), lessThan(abs(clip_ray), vec3(1e-9)));
+  vec3 clip_low = -clip_eye * inverse_clip_ray;
+  vec3 clip_high = (1 - clip_eye) * inverse_clip_ray;
+  vec3 entries = max(min(low, high), min(clip_low, clip_high));
+  vec3 exits = min(max(low, high), max(clip_low, clip_high));
   float entry = max(max(entries.x, entries.y), entries.z);
   float exit = min(min(exits.x, exits.y), exits.z);
   if (entry >= exit) {

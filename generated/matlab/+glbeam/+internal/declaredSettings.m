@@ -62,6 +62,14 @@ settings = {
   'flow_level', 'Display', 'real', 'dB', -800, 800, false
   'view', 'Display', 'word', '', -Inf, Inf, false
   'opacity', 'Display', 'real', '', 0, 1, false
+  'opacity_curve', 'Display', 'reals', '', -Inf, Inf, true
+  'shading', 'Display', 'real', '', 0, 1, false
+  'clip_x_min', 'Display', 'real', 'mm', -100000, 100000, false
+  'clip_x_max', 'Display', 'real', 'mm', -100000, 100000, false
+  'clip_y_min', 'Display', 'real', 'mm', -100000, 100000, false
+  'clip_y_max', 'Display', 'real', 'mm', -100000, 100000, false
+  'clip_z_min', 'Display', 'real', 'mm', -100000, 100000, false
+  'clip_z_max', 'Display', 'real', 'mm', -100000, 100000, false
   'slice', 'Display', 'word', '', -Inf, Inf, false
   'slice_x', 'Display', 'real', 'mm', -100000, 100000, false
   'slice_y', 'Display', 'real', 'mm', -100000, 100000, false
