@@ -77,6 +77,10 @@ class Array {
   /// int16 if that holds every value. `out` is only written.
   virtual void read(const Box& box, Number as, std::span<std::byte> out) = 0;
 
+  /// Throws an InputError if no part of it can be read within the limits, before memory is set aside for
+  /// that.
+  virtual void require_readable() const {}
+
   /// How many successive steps along `axis` lie intermixed in the file, and are best read together.
   [[nodiscard]] virtual std::size_t grain(std::size_t axis) const = 0;
 

@@ -70,13 +70,17 @@ class Dataset : public Array {
       direct_ = direct_reader(dataset_, this->format(), members_);
   }
 
-  void read(const Box& box, Number as, std::span<std::byte> out) override {
-    silence();
+  void require_readable() const override {
     const std::size_t chunk_bytes = count_of(chunk_) * bytes_of(format().number) * (format().complex ? 2 : 1);
     if (chunk_bytes > limits::frame_bytes) {
       throw InputError("{} is stored in chunks of {} bytes; the limit is {}", path_, chunk_bytes,
                        limits::frame_bytes);
     }
+  }
+
+  void read(const Box& box, Number as, std::span<std::byte> out) override {
+    silence();
+    require_readable();
     if (direct_ && count_of(box.count) >= least_direct_numbers && !gaps() && direct_(box, as, out)) return;
     const Handle file_space = checked(H5Dget_space(dataset_->id()), path_);
     const Extents count = extents_of(box.count);

@@ -203,6 +203,7 @@ Samples::Samples(ArrayPtr array, std::string name, std::vector<Role> roles)
       name_(std::move(name)),
       roles_(std::move(roles)),
       box_{Shape(array_->shape().size()), array_->shape()} {
+  array_->require_readable();
   if (roles_.size() < box_.count.size()) {
     throw InputError("{} is {}; expected at most {} axes", name_, array_->format().text(), roles_.size());
   }
