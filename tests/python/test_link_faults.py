@@ -295,7 +295,10 @@ def test_a_started_server_that_fails_tells_why(c):
             ready(link)
 
 
-def test_ctrl_c_ends_a_wait(serve):
+def test_ctrl_c_ends_a_wait(serve, request):
+    # A shell starts its background jobs with the signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     server = serve()
     with glbeam.live.connect() as link:
         expected = ready(link)
