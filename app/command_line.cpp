@@ -210,7 +210,8 @@ class OptionParser {
     files("--spectrum", options.spectrum, "Write the Doppler spectrum of --region");
     files("--m-mode", options.m_mode, "Write the images along --line");
     files("--time-course", options.time_course, "Write the images' mean in --region");
-    text("--region", "X,Y,Z,R (mm)", options.region, "The centre and the radius of a disc or ball.");
+    text("--region", "X,Y,Z,R (mm)", options.region,
+         "The centre and the radius of a disc or ball; or three half-widths in place of R, for a rectangle.");
     text("--line", "X,Y,Z,X,Y,Z (mm)", options.line, "Its two ends.");
     text("--spectrum-angle", "NUMBER (deg)", options.angle, "Between the beam and the flow. Default: 0.");
     text("--spectrum-frames", "N", options.frames, "In each transform. Default: 64.");

@@ -1,5 +1,6 @@
 #include "app/time_options.hpp"
 
+#include <algorithm>
 #include <glm/trigonometric.hpp>
 
 #include "core/settings/value_text.hpp"
@@ -8,19 +9,21 @@ namespace glbeam::app {
 namespace {
 
 std::vector<double> lengths_in(const std::optional<std::string>& text, std::string_view name,
-                               std::size_t count, std::string_view syntax, std::string_view user) {
+                               std::initializer_list<std::size_t> counts, std::string_view syntax,
+                               std::string_view user) {
   if (!text) throw InputError("{} needs {} {}", user, name, syntax);
   const std::optional<std::vector<double>> numbers = parse_reals(*text, -3);
-  if (!numbers || numbers->size() != count)
+  if (!numbers || std::ranges::count(counts, numbers->size()) == 0)
     throw InputError("{} must be {} in mm, not '{}'", name, syntax, *text);
   return *numbers;
 }
 
 Region region_in(const std::optional<std::string>& text, std::string_view user) {
-  const std::vector<double> numbers = lengths_in(text, "--region", 4, "X,Y,Z,R", user);
-  if (!(numbers[3] > 0 && numbers[3] < 10))
-    throw InputError("the radius of --region must be above 0 and under 10 m");
-  return {{numbers[0], numbers[1], numbers[2]}, numbers[3]};
+  const Region region = Region::of(lengths_in(text, "--region", {4, 6}, "X,Y,Z,R or X,Y,Z,DX,DY,DZ", user));
+  if (!(region.has_size() && region.radius < 10))
+    throw InputError("the {} of --region must be above 0 and under 10 m",
+                     region.half_widths ? "half-widths" : "radius");
+  return region;
 }
 
 }  // namespace
@@ -36,7 +39,7 @@ std::vector<std::pair<TimeRequest, TimeOptions::Files>> TimeOptions::requests() 
   if (!time_course.empty())
     all.emplace_back(TimeCourseRequest{region_in(region, "--time-course")}, time_course);
   if (!m_mode.empty()) {
-    const std::vector<double> ends = lengths_in(line, "--line", 6, "X,Y,Z,X,Y,Z", "--m-mode");
+    const std::vector<double> ends = lengths_in(line, "--line", {6}, "X,Y,Z,X,Y,Z", "--m-mode");
     all.emplace_back(MModeRequest{{ends[0], ends[1], ends[2]}, {ends[3], ends[4], ends[5]}}, m_mode);
   }
   if (!spectrum.empty()) {

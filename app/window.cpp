@@ -33,7 +33,7 @@ ExitCode write_picture_instead(Options options) {
 
 ExitCode run_window(const Options& options) {
   SourceSpec source = options.source;
-  if (source.is_demo() && source.demo.empty()) source.demo = "vessels";
+  if (source.is_demo() && source.demo.empty()) source.demo = ui::first_demo;
   try {
     ui::run_window({.source = source,
                     .settings = options.settings,

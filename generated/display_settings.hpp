@@ -63,6 +63,7 @@ struct DisplaySettings {
   std::optional<double> font_size;
   std::vector<double> distance_marks;
   std::vector<double> region_marks;
+  std::vector<double> rectangle_marks;
   int mark_targets = 0;
   std::optional<double> movie_rate;
   std::optional<int> target_count;
@@ -153,8 +154,10 @@ void visit_fields(Group& group, Visitor&& visitor) {
   visitor(font_size_info, group.font_size);
   static constexpr SettingInfo distance_marks_info{"distance_marks", "Lines to draw with their lengths: x, y and z of both ends of each.", "mm", 1e-3, 0, 0, 0, 0};
   visitor(distance_marks_info, group.distance_marks);
-  static constexpr SettingInfo region_marks_info{"region_marks", "One or two circles to draw, with their contrast: x, y and z of the centre, and the radius, of each.", "mm", 1e-3, 0, 0, 0, 0};
+  static constexpr SettingInfo region_marks_info{"region_marks", "One or two circles to draw, with their levels or contrast: x, y and z of the centre, and the radius, of each.", "mm", 1e-3, 0, 0, 0, 0};
   visitor(region_marks_info, group.region_marks);
+  static constexpr SettingInfo rectangle_marks_info{"rectangle_marks", "The same for rectangles: x, y and z of the centre, and the half-widths along those, of each.", "mm", 1e-3, 0, 0, 0, 0};
+  visitor(rectangle_marks_info, group.rectangle_marks);
   static constexpr SettingInfo mark_targets_info{"mark_targets", "Ring and number so many of the brightest maxima.", "", 1, 0, 1000, 0, 20};
   visitor(mark_targets_info, group.mark_targets);
   static constexpr SettingInfo movie_rate_info{"movie_rate", "Pictures a second in a movie. Default: as recorded if that is from 1 to 50, and otherwise 25.", "Hz", 1, 0.1, 240, 1, 60};

@@ -61,6 +61,13 @@ Action tool_choice(const char* label, const char* key, Tool tool) {
           [tool](Workspace& w) { return w.tool == tool; }};
 }
 
+Action comparison(const char* label, const char* key, void (Layout::*change)()) {
+  return {"Image", label, key, [change](Workspace& w) {
+            if (!w.status.frozen_image) return w.show_error("Freeze a copy first (F)");
+            (w.layout().*change)();
+          }};
+}
+
 Action view_count(const char* label, int count) {
   return {"View", label, std::to_string(count), [count](Workspace& w) { w.layout().set_count(count); },
           [count](Workspace& w) { return w.layout().count == count; }};
@@ -82,6 +89,10 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
       {"File"},
       {"File", "Quit", "Ctrl+Q", [](W& w) { w.quit = true; }},
 
+      {"Edit", "Undo", "Ctrl+Z", [](W& w) { w.move_in_history(-1); }},
+      {"Edit", "Redo", "Ctrl+Shift+Z", [](W& w) { w.move_in_history(1); }},
+      {"Edit", "Find a setting", "Ctrl+F", [](W& w) { w.starts_search = w.preferences.sidebar = true; }},
+
       {"Image", "Play or pause", "Space", [](W& w) { w.viewer.play(!w.viewer.playback().playing); }},
       {"Image", "Next frame", "Right", [](W& w) { step_image(w, 1); }},
       {"Image", "Previous frame", "Left", [](W& w) { step_image(w, -1); }},
@@ -93,6 +104,8 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
       {"Image", "White level from this frame", "A", level_again},
       {"Image"},
       {"Image", "Freeze a copy to compare", "F", freeze_active_view},
+      comparison("Flip between the two", "V", &Layout::flip),
+      comparison("Their difference", "E", &Layout::toggle_difference),
 
       view_count("One view", 1),
       view_count("Two views", 2),
@@ -111,7 +124,8 @@ std::vector<Action> make_actions(const std::vector<Panel>& panels) {
 
       tool_choice("Navigate", "Esc", Tool::navigate),
       tool_choice("Distance and profile", "L", Tool::distance),
-      tool_choice("Contrast of two regions", "R", Tool::regions),
+      tool_choice("Circular regions", "R", Tool::circles),
+      tool_choice("Rectangular regions", "B", Tool::rectangles),
       {"Tools", "Copy the measurements", "Ctrl+Shift+C", copy_measurements},
       {"Tools", "Clear the measurements", "Delete", [](W& w) { w.marks = {}; }},
       {"Tools"},
@@ -145,9 +159,9 @@ void step_image(Workspace& workspace, int steps) {
 void choose_tool(Workspace& workspace, Tool tool) {
   workspace.tool = tool;
   workspace.show_help = false;
-  // That panel plots the marks too, so it stays.
-  std::string& drawer = workspace.preferences.drawer;
-  if (tool != Tool::navigate && drawer != time_panel().title) drawer = measure_panel().title;
+  if (tool == Tool::distance) workspace.tell("Drag a line. Measure (M) plots the profile along it.");
+  if (tool == Tool::circles) workspace.tell("Drag from a centre for a mean, and again for contrast.");
+  if (tool == Tool::rectangles) workspace.tell("Drag from a corner for a mean, and again for contrast.");
 }
 
 void toggle_drawer(Workspace& workspace, const std::string& title) {
@@ -156,6 +170,7 @@ void toggle_drawer(Workspace& workspace, const std::string& title) {
 }
 
 void freeze_active_view(Workspace& workspace) {
+  if (workspace.active_view().image.difference) return workspace.show_error("A difference cannot be frozen");
   if (workspace.active_view().image.frozen) {
     const auto live = workspace.compared_view();
     if (!live) return workspace.show_error("No view shows a live image to freeze");

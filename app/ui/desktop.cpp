@@ -9,6 +9,7 @@
 #include <glm/common.hpp>
 #include <thread>
 
+#include "app/ui/fonts.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/ui/window.hpp"
@@ -123,7 +124,7 @@ void Desktop::wait(std::chrono::duration<double> frame_interval) {
 
 UserInput Desktop::begin_frame(float zoom) {
   ImGui_ImplOpenGL3_NewFrame();
-  if (const float scale = zoom * desktop_scale(); scale != scale_) {
+  if (const float scale = zoom * desktop_scale(); find_wanted_glyphs() || scale != scale_) {
     scale_ = scale;
     apply_theme(scale, pixel_ratio());
   }

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/io/settings_file.hpp"
@@ -10,6 +11,7 @@
 #include "core/model/recipe.hpp"
 #include "core/pipeline/capture.hpp"
 #include "core/pipeline/picture_files.hpp"
+#include "core/render/grid_frame.hpp"
 #include "core/render/view_geometry.hpp"
 #include "core/schemes/resolve.hpp"
 #include "core/schemes/sector.hpp"
@@ -26,7 +28,7 @@ void round_for_people(Settings& settings) {
   for (auto* length : {&display.slice_x, &display.slice_y, &display.slice_z, &display.velocity_range}) {
     if (*length) round_to(**length, 1e7);
   }
-  for (auto* marks : {&display.distance_marks, &display.region_marks}) {
+  for (auto* marks : {&display.distance_marks, &display.region_marks, &display.rectangle_marks}) {
     for (double& length : *marks) round_to(length, 1e7);
   }
   for (double* number : {&display.zoom, &display.camera_azimuth, &display.camera_elevation})
@@ -93,10 +95,25 @@ std::string export_job(JobContext& context, const ViewPicture& picture, const st
   return "Wrote " + file.string();
 }
 
+/// Whether a plane holds all of its cut through the region.
+bool lies_within(const Region& region, const Grid& plane) {
+  const render::GridFrame frame(plane);
+  const auto [least, most] = bounds(plane);
+  const Vec3 reach = region.half_widths.value_or(Vec3(region.radius));
+  const Vec3 foot = glm::clamp(region.centre, least, most);
+  return frame.contains(region.centre - reach) && frame.contains(region.centre + reach) &&
+         region.holds(foot - region.centre);
+}
+
 /// The marks that the window draws on the picture.
 void add_marks(const Workspace& workspace, const ViewPicture& picture, DisplaySettings& display) {
   if (render::projection_of(picture.shape.grid, display) == render::Projection::curve) return;
-  workspace.marks.store_in(display);
+  Marks marks = workspace.marks;
+  if (picture.detail && !std::ranges::all_of(marks.regions, [&](const Region& region) {
+        return lies_within(region, *picture.detail);
+      }))
+    marks.regions.clear();
+  marks.store_in(display);
   for (const ViewPicture& view : workspace.status.views) {
     if (view.request.image == picture.request.image && display.mark_targets == 0)
       display.mark_targets = std::min(static_cast<int>(view.targets.size()), 1000);
@@ -128,7 +145,7 @@ void export_view(Workspace& workspace) {
   };
   workspace.attempt([&] {
     workspace.dialog.save("Export as " + io::extensions_of(io::image_formats()),
-                          suggested_path(workspace, ".png"), chosen);
+                          path_to_save(workspace, ".png"), chosen);
   });
 }
 
@@ -138,6 +155,7 @@ void copy_capture_command(Workspace& workspace) {
   if (!picture->origin) return workspace.show_error("No command can compute this image again");
   const SourceSpec& spec = picture->origin->spec;
   if (spec.live) return workspace.show_error("No command can read live frames; freeze and save them first");
+  if (!spec.description.empty()) return workspace.show_error("No command can read a preview; save it first");
   const std::string output = suggested_path(workspace, ".png").filename().string();
   const std::string command = capture_command(spec, settings_of(*picture), output);
   ImGui::SetClipboardText(command.c_str());
@@ -161,7 +179,7 @@ void save_settings(Workspace& workspace) {
     workspace.tell("Wrote " + files.front().string());
   };
   workspace.attempt(
-      [&] { workspace.dialog.save("Save settings", suggested_path(workspace, "-settings.toml"), chosen); });
+      [&] { workspace.dialog.save("Save settings", path_to_save(workspace, "-settings.toml"), chosen); });
 }
 
 void load_settings(Workspace& workspace) {
@@ -171,6 +189,12 @@ void load_settings(Workspace& workspace) {
   workspace.attempt([&] {
     workspace.dialog.open("Load settings", suggested_path(workspace, "-settings.toml"), false, chosen);
   });
+}
+
+std::filesystem::path path_to_save(const Workspace& workspace, std::string_view ending) {
+  if (!workspace.status.spec.description.empty())
+    throw InputError("This is a preview; save the description first");
+  return suggested_path(workspace, ending);
 }
 
 std::filesystem::path suggested_path(const Workspace& workspace, std::string_view ending) {

@@ -15,4 +15,7 @@ void load_settings(Workspace& workspace);
 /// Where a dialog starts: beside the source, with its name and this ending.
 std::filesystem::path suggested_path(const Workspace& workspace, std::string_view ending);
 
+/// The same for something made from the source. Throws if that is only the import form's preview.
+std::filesystem::path path_to_save(const Workspace& workspace, std::string_view ending);
+
 }  // namespace glbeam::ui

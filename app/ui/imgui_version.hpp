@@ -5,6 +5,7 @@
 #include <imgui_impl_opengl3.h>
 
 #include <cstdint>
+#include <vector>
 
 namespace glbeam::ui {
 
@@ -39,18 +40,22 @@ inline void report_modifiers(bool /*control*/, bool /*shift*/) {}
 
 #if IMGUI_VERSION_NUM >= 19200
 /// Glyphs are drawn on demand, at the display's density.
-inline void use_font(ImFontConfig config, float size, float /*pixel_ratio*/) {
+inline void use_font(std::vector<ImFontConfig> sources, float size, float /*pixel_ratio*/) {
   ImGuiIO& io = ImGui::GetIO();
-  config.SizePixels = size;
-  if (io.Fonts->Fonts.empty()) io.Fonts->AddFont(&config);
+  for (std::size_t next = io.Fonts->Sources.Size; next < sources.size(); ++next) {
+    sources[next].SizePixels = next == 0 ? size : io.Fonts->Sources[0].SizePixels;
+    io.Fonts->AddFont(&sources[next]);
+  }
   ImGui::GetStyle().FontSizeBase = size;
 }
 #else
-inline void use_font(ImFontConfig config, float size, float pixel_ratio) {
+inline void use_font(std::vector<ImFontConfig> sources, float size, float pixel_ratio) {
   ImGuiIO& io = ImGui::GetIO();
-  config.SizePixels = size * pixel_ratio;
   io.Fonts->Clear();
-  io.Fonts->AddFont(&config);
+  for (ImFontConfig& source : sources) {
+    source.SizePixels = size * pixel_ratio;
+    io.Fonts->AddFont(&source);
+  }
   io.FontGlobalScale = 1 / pixel_ratio;
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui_ImplOpenGL3_CreateFontsTexture();

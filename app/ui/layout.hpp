@@ -36,6 +36,16 @@ struct Layout {
   /// Shows the frozen image in a view like the active one.
   void show_frozen_twin();
 
+  /// Swaps the live and the frozen image between the active view and its twin, which is added if need be.
+  void flip();
+  /// Shows the difference between those in a view like the active one, or takes that view away.
+  void toggle_difference();
+
+  /// Whether a view takes the levels that live and frozen images share.
+  [[nodiscard]] bool compares(int view) const;
+  /// One of the visible views that have the same image and levels does.
+  [[nodiscard]] bool has_colour_bar(int view) const;
+
   /// Forgets what only suited the last source.
   void start_afresh();
 

@@ -49,7 +49,8 @@ void draw_toolbar(Workspace& workspace) {
   ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX() + em(), sidebar + em(0.3F)));
   tool_button("Navigate", Tool::navigate, "Drag to pan, or to move a volume's crosshair (Esc)");
   tool_button("Distance", Tool::distance, "Drag a line for its length and its profile (L)");
-  tool_button("Regions", Tool::regions, "Drag two circles for their contrast and gCNR (R)");
+  tool_button("Circles", Tool::circles, "Drag one for its mean and deviation, two for contrast and gCNR (R)");
+  tool_button("Rectangles", Tool::rectangles, "The same with rectangles (B)");
   ImGui::Dummy({em(), 0});
   text("Views", colours::dim);
   for (int count = 1; count <= max_views; ++count) {

@@ -12,12 +12,15 @@ namespace glbeam::ui {
 struct Panel {
   enum class Place { sidebar, sidebar_folded, drawer };
 
+  [[nodiscard]] bool applies(Workspace& workspace) const { return !shown || shown(workspace); }
+
   std::string title;
   Place place = Place::sidebar;
   /// Called in each frame in which it is open. It may keep state in its closure.
   std::function<void(Workspace&)> draw;
-  std::string key;                        ///< Opens and closes a panel of the drawer.
-  std::function<bool(Workspace&)> shown;  ///< Always, if empty.
+  std::string key;                                ///< Opens and closes a panel of the drawer.
+  std::function<bool(Workspace&)> shown;          ///< Always, if empty.
+  std::function<std::string(Workspace&)> remark;  ///< For its heading, where it shows while it is folded.
 };
 
 Panel live_panel();
@@ -44,10 +47,10 @@ inline std::vector<Panel> make_panels() {
       beamforming_panel(),   //
       doppler_panel(),       //
       localization_panel(),  //
-      autofocus_panel(),     //
-      medium_panel(),        //
       display_panel(),       //
       view_panel(),          //
+      autofocus_panel(),     //
+      medium_panel(),        //
       source_panel(),        //
       export_panel(),        //
       measure_panel(),       //

@@ -24,7 +24,8 @@ Json layout_json(const Layout& layout) {
   }
   // A frozen image does not outlast the window, so neither does a view that was added for it.
   int count = layout.count;
-  while (count > 1 && layout.views.at(count - 1).image.frozen) --count;
+  const auto needs_frozen = [](const ImageChoice& image) { return image.frozen || image.difference; };
+  while (count > 1 && needs_frozen(layout.views.at(count - 1).image)) --count;
   return {{"count", count}, {"split", {layout.split.x, layout.split.y}}, {"views", views}};
 }
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
+#include <sstream>
 
 #include "app/ui/theme.hpp"
 #include "app/ui/widgets.hpp"
@@ -19,15 +21,21 @@ std::string_view unit_symbol(std::string_view unit) {
   return unit == "us" ? "µs" : unit == "deg" ? "°" : unit;
 }
 
-/// "Sound speed" for "sound_speed".
-std::string label_of(const SettingText& setting) {
-  if (setting.type == SettingType::axis && setting.info.name.size() == 1)
-    return fmt::format("{} ({}), points", setting.info.name, setting.info.unit);
-  std::string label(setting.info.name.substr(setting.stage ? setting.stage->name.size() + 1 : 0));
-  std::replace(label.begin(), label.end(), '_', label.starts_with("f_") ? '-' : ' ');
-  label.front() = static_cast<char>(std::toupper(label.front()));
-  return setting.type == SettingType::axis ? fmt::format("{} ({})", label, unit_symbol(setting.info.unit))
-                                           : label;
+std::string searchable(std::string words) {
+  for (char& letter : words) {
+    letter = letter == '_' || letter == '-'
+                 ? ' '
+                 : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return words;
+}
+
+bool holds_all(const std::string& text, std::string_view words) {
+  std::istringstream stream(searchable(std::string(words)));
+  return std::all_of(std::istream_iterator<std::string>(stream), {},
+                     [within = searchable(text)](const std::string& word) {
+                       return within.find(word) != std::string::npos;
+                     });
 }
 
 /// The declared range, or for a value outside it, such as the speed of sound in steel, one about that value.
@@ -64,7 +72,7 @@ bool slide(double& value, const SettingInfo& info, bool whole, float width) {
 
 Edit edit_number(const SettingInfo& info, bool whole, const std::string& shown, float width) {
   const std::optional<double> known = parse_real(shown, 0);
-  double value = known.value_or(info.slider_min);
+  double value = known.value_or(info.name.ends_with("_max") ? info.slider_max : info.slider_min);
   const float box = em(5.8F);
   bool changed = slide(value, info, whole, std::max(em(), width - box - ImGui::GetStyle().ItemSpacing.x));
   ImGui::SameLine();
@@ -105,6 +113,16 @@ Edit edit_axis(const Axis& shown, float width) {
 
 }  // namespace
 
+std::string label_of(const SettingText& setting) {
+  if (setting.type == SettingType::axis && setting.info.name.size() == 1)
+    return fmt::format("{} ({}), points", setting.info.name, setting.info.unit);
+  std::string label(setting.info.name.substr(setting.stage ? setting.stage->name.size() + 1 : 0));
+  std::replace(label.begin(), label.end(), '_', label.starts_with("f_") ? '-' : ' ');
+  label.front() = static_cast<char>(std::toupper(label.front()));
+  return setting.type == SettingType::axis ? fmt::format("{} ({})", label, unit_symbol(setting.info.unit))
+                                           : label;
+}
+
 SettingsForm::SettingsForm(Workspace& workspace) : workspace_(workspace) {
   // A medium has widgets of its own, and a map's text would take long.
   const auto without_medium = [](Settings all) {
@@ -140,6 +158,12 @@ void SettingsForm::row(std::string_view name, double slider_min, double slider_m
   draw(found, edit);
 }
 
+void SettingsForm::count_row(std::string_view name, int min, int max) {
+  find(name).setting.info.min = min;
+  find(name).setting.info.max = max;
+  row(name, min, max);
+}
+
 void SettingsForm::row(std::string_view name, const std::vector<int>& choices) {
   std::string syntax;
   for (const int number : choices) syntax += fmt::format("{}{}", syntax.empty() ? "" : "|", number);
@@ -160,6 +184,23 @@ void SettingsForm::stage_rows(std::string_view stage) {
   for (Row& row : rows_) {
     if (row.setting.stage && row.setting.group == stage) draw(row, edit);
   }
+}
+
+bool SettingsForm::found_rows(std::string_view words) {
+  // These are drawn with the mouse.
+  skip({"medium", "distance_marks", "region_marks", "rectangle_marks"});
+  bool any = false;
+  for (const bool with_help : {false, true}) {
+    for (Row& row : rows_) {
+      const SettingInfo& info = row.setting.info;
+      if (row.done || !holds_all(fmt::format("{} {}", info.name, with_help ? info.help : ""), words))
+        continue;
+      draw(row, edit);
+      paragraph(info.help, colours::dim);
+      any = true;
+    }
+  }
+  return any;
 }
 
 void SettingsForm::draw(Row& row, const Editor& editor) {

@@ -10,6 +10,9 @@
 
 namespace glbeam::ui {
 
+/// "Sound speed" for "sound_speed".
+std::string label_of(const SettingText& setting);
+
 /// Rows of widgets, made from the settings' declarations. A value that glbeam chose is tinted.
 class SettingsForm {
  public:
@@ -20,6 +23,8 @@ class SettingsForm {
   void rows(Names names);
   /// A number whose slider covers this range, in the setting's unit.
   void row(std::string_view name, double slider_min, double slider_max);
+  /// A whole number that is kept within this range.
+  void count_row(std::string_view name, int min, int max);
   /// A number that can only be one of these.
   void row(std::string_view name, const std::vector<int>& choices);
   /// Keeps these out of `remaining_rows`.
@@ -28,6 +33,8 @@ class SettingsForm {
   void remaining_rows(std::string_view group);
   /// Those of a user's stage.
   void stage_rows(std::string_view stage);
+  /// Those whose name holds all of the words, and then those whose help does. False if there are none.
+  bool found_rows(std::string_view words);
 
  private:
   struct Row {

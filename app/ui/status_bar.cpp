@@ -47,7 +47,7 @@ void draw_news(Workspace& workspace) {
 
 void draw_status_bar(Workspace& workspace, const std::vector<Panel>& panels) {
   for (const Panel& panel : panels) {
-    if (panel.place != Panel::Place::drawer || (panel.shown && !panel.shown(workspace))) continue;
+    if (panel.place != Panel::Place::drawer || !panel.applies(workspace)) continue;
     if (toggle_button(panel.title.c_str(), workspace.preferences.drawer == panel.title,
                       fmt::format("Show or hide this panel ({})", panel.key))) {
       toggle_drawer(workspace, panel.title);

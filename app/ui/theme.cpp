@@ -1,30 +1,15 @@
 #include "app/ui/theme.hpp"
 
-#include <array>
 #include <cmath>
 #include <utility>
 
+#include "app/ui/fonts.hpp"
 #include "app/ui/imgui_version.hpp"
-#include "core/render/font.hpp"
 
 namespace glbeam::ui {
 namespace {
 
 constexpr float font_height = 15;
-
-ImFontConfig embedded_font() {
-  // Latin, Greek, Cyrillic, punctuation, arrows, mathematics and shapes, as pairs of first and last.
-  static constexpr std::array<ImWchar, 13> glyphs{0x20,   0x24F,  0x370,  0x4FF,  0x2010, 0x2030, 0x2190,
-                                                  0x21BB, 0x2212, 0x2265, 0x25A0, 0x25CF, 0};
-  ImFontConfig config;
-  config.FontData =
-      const_cast<char*>(render::font_bytes().data());  // Only read, since it is not the atlas's own.
-  config.FontDataSize = static_cast<int>(render::font_bytes().size());
-  config.FontDataOwnedByAtlas = false;
-  config.GlyphRanges = glyphs.data();
-  config.OversampleH = 2;
-  return config;
-}
 
 void set_colours(ImGuiStyle& style) {
   constexpr ImU32 field = IM_COL32(44, 48, 57, 255);
@@ -76,7 +61,7 @@ void apply_theme(float scale, float pixel_ratio) {
   style.WindowBorderSize = 0;
   style.ScaleAllSizes(scale);
   ImGui::GetStyle() = style;
-  use_font(embedded_font(), std::round(font_height * scale), pixel_ratio);
+  use_font(font_sources(), std::round(font_height * scale), pixel_ratio);
 }
 
 }  // namespace glbeam::ui

@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "app/ui/fonts.hpp"
 #include "app/ui/theme.hpp"
 
 namespace glbeam::ui {
@@ -33,7 +34,10 @@ bool mouse_has_rested() {
 
 }  // namespace
 
-void text(std::string_view words) { ImGui::TextUnformatted(words.data(), words.data() + words.size()); }
+void text(std::string_view words) {
+  want_glyphs(words);
+  ImGui::TextUnformatted(words.data(), words.data() + words.size());
+}
 
 void text(std::string_view words, ImU32 colour) {
   ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -48,6 +52,7 @@ void paragraph(std::string_view words, ImU32 colour) {
 }
 
 void draw_text(glm::vec2 at, glm::vec2 anchor, std::string_view words, ImU32 colour) {
+  want_glyphs(words);
   ImGui::GetWindowDrawList()->AddText(im(glm::floor(at - anchor * text_size(words))), colour, words.data(),
                                       words.data() + words.size());
 }
@@ -121,6 +126,7 @@ void form_value(std::string_view label, std::string_view value) {
 std::optional<std::string> text_box(const char* id, const std::string& shown, float width, const char* hint) {
   // Dear ImGui gives the text back only while the box is active.
   static std::map<ImGuiID, std::string> drafts;
+  want_glyphs(shown);
   std::string words = shown;
   ImGui::SetNextItemWidth(width);
   if (ImGui::InputTextWithHint(id, hint, &words, ImGuiInputTextFlags_AutoSelectAll) ||
@@ -147,9 +153,11 @@ bool number_box(const char* id, double& value, std::string_view unit, double min
   return true;
 }
 
-bool choice(const char* id, std::size_t& chosen, std::span<const std::string_view> names, float width) {
+bool choice(const char* id, std::size_t& chosen, std::span<const std::string_view> names, float width,
+            std::string_view none) {
   ImGui::SetNextItemWidth(width);
-  const std::string shown(chosen < names.size() ? names[chosen] : "default");
+  const std::string shown(chosen < names.size() ? names[chosen] : none);
+  want_glyphs(shown);
   if (!ImGui::BeginCombo(id, shown.c_str(), ImGuiComboFlags_HeightLarge)) return false;
   bool changed = false;
   ImGui::PushStyleColor(ImGuiCol_Text, colours::text);

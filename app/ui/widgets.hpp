@@ -67,8 +67,9 @@ std::optional<std::string> text_box(const char* id, const std::string& shown, fl
 /// A typed number. It is clamped to the bounds; what is not a number changes nothing.
 bool number_box(const char* id, double& value, std::string_view unit, double min, double max, float width);
 
-/// A drop-down list.
-bool choice(const char* id, std::size_t& chosen, std::span<const std::string_view> names, float width);
+/// A drop-down list, which shows `none` if `chosen` is beyond the names.
+bool choice(const char* id, std::size_t& chosen, std::span<const std::string_view> names, float width,
+            std::string_view none = "default");
 
 inline float splitter_width() { return std::round(em(0.3F)); }
 

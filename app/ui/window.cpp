@@ -4,7 +4,9 @@
 
 #include "app/ui/banners.hpp"
 #include "app/ui/desktop.hpp"
+#include "app/ui/import_form.hpp"
 #include "app/ui/menu_bar.hpp"
+#include "app/ui/sidebar.hpp"
 #include "app/ui/status_bar.hpp"
 #include "app/ui/theme.hpp"
 #include "app/ui/views/view_grid.hpp"
@@ -34,12 +36,24 @@ Box cut_bottom(Box& box, float height) {
   return strip;
 }
 
+/// In a window of its own, which lies over the panel's.
+void draw_waiting(const Box& panel) {
+  ImGui::SetNextWindowPos(im((panel.min + panel.max) / 2.F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::Begin("waiting", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs |
+                   ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_AlwaysAutoResize);
+  text("Computing…", colours::warning);
+  ImGui::End();
+}
+
 class MainWindow {
  public:
   explicit MainWindow(Workspace& workspace) : workspace_(workspace) {}
 
   void draw(const UserInput& input) {
     obey(input);
+    import_.update(workspace_);
+    const bool has_views = !import_.is_open() || import_.previews(workspace_.status);
     ImGui::SetNextWindowPos({0, 0});
     ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -53,16 +67,20 @@ class MainWindow {
     draw_area("status", cut_bottom(rest, bar), fixed_area, [&] { draw_status_bar(workspace_, panels_); });
     ImGui::GetWindowDrawList()->AddLine({0, rest.max.y}, im(rest.max), colours::rule);
     draw_sidebar(rest);
-    draw_drawer(rest);
-    if (workspace_.status.image_count > 1) {
-      draw_area("playback", cut_bottom(rest, bar), fixed_area, [&] { draw_playback_bar(workspace_); });
+    if (has_views) {
+      draw_drawer(rest);
+      if (workspace_.status.image_count > 1)
+        draw_area("playback", cut_bottom(rest, bar), fixed_area, [&] { draw_playback_bar(workspace_); });
+      views_.draw(workspace_, rest);
+    } else if (import_.is_open()) {
+      draw_area("obstacle", rest, 0, [&] { import_.draw_obstacle(); });
     }
-    views_.draw(workspace_, rest);
     ImGui::End();
-    draw_banners(workspace_, rest);
-    draw_warnings(workspace_, rest);
+    if (!import_.explains_error(workspace_)) draw_banners(workspace_, rest);
+    if (has_views) draw_warnings(workspace_, rest);
     draw_stage_question(workspace_, rest);
     draw_help(workspace_, actions_);
+    if (!ImGui::IsAnyMouseDown()) workspace_.record_step(ImGui::GetIO().MouseWheel != 0);
   }
 
  private:
@@ -85,24 +103,13 @@ class MainWindow {
     workspace_.add_stages(files);
   }
 
-  bool applies(const Panel& panel) { return !panel.shown || panel.shown(workspace_); }
-
   void draw_sidebar(Box& rest) {
     WindowPreferences& preferences = workspace_.preferences;
-    if (!preferences.sidebar) return;
+    if (!preferences.sidebar && !import_.is_open()) return;
     const float edge =
         std::round(std::min(em(std::max(preferences.sidebar_width, 18.F)), rest.size().x * 0.6F));
-    draw_area("sidebar", {rest.min, {edge, rest.max.y}}, 0, [&] {
-      for (const Panel& panel : panels_) {
-        if (panel.place == Panel::Place::drawer || !applies(panel)) continue;
-        const bool open = panel.place == Panel::Place::sidebar;
-        if (!ImGui::CollapsingHeader(panel.title.c_str(), open ? ImGuiTreeNodeFlags_DefaultOpen : 0))
-          continue;
-        ImGui::PushID(panel.title.c_str());
-        panel.draw(workspace_);
-        ImGui::PopID();
-      }
-    });
+    draw_area("sidebar", {rest.min, {edge, rest.max.y}}, 0,
+              [&] { import_.is_open() ? import_.draw(workspace_) : sidebar_.draw(workspace_, panels_); });
     rest.min.x = edge + splitter_width();
     if (const auto mouse = splitter("sidebar edge", {{edge, rest.min.y}, {rest.min.x, rest.max.y}})) {
       preferences.sidebar_width = mouse->x / em();
@@ -111,13 +118,18 @@ class MainWindow {
 
   void draw_drawer(Box& rest) {
     WindowPreferences& preferences = workspace_.preferences;
+    const std::string title =
+        import_.is_open() && preferences.drawer.empty() ? "Channel data" : preferences.drawer;
     const auto panel = std::find_if(panels_.begin(), panels_.end(), [&](const Panel& each) {
-      return each.place == Panel::Place::drawer && each.title == preferences.drawer && applies(each);
+      return each.place == Panel::Place::drawer && each.title == title && each.applies(workspace_);
     });
     if (panel == panels_.end()) return;
     const Box drawer =
         cut_bottom(rest, std::min(std::max(em(preferences.drawer_height), em(8)), rest.size().y * 0.7F));
     draw_area(panel->title.c_str(), drawer, 0, [&] { panel->draw(workspace_); });
+    // During playback a panel always waits for the next frame.
+    const bool waits = workspace_.drawer_waits || workspace_.status.progress;
+    if (waits && !workspace_.viewer.playback().playing) draw_waiting(drawer);
     ImGui::GetWindowDrawList()->AddLine(im(drawer.min), im(rest.max), colours::rule);
     if (const auto mouse = splitter("drawer edge", cut_bottom(rest, splitter_width()))) {
       preferences.drawer_height = (drawer.max.y - mouse->y) / em();
@@ -127,6 +139,8 @@ class MainWindow {
   Workspace& workspace_;
   std::vector<Panel> panels_ = make_panels();
   std::vector<Action> actions_ = make_actions(panels_);
+  Sidebar sidebar_;
+  ImportForm import_;
   ViewGrid views_;
 };
 
@@ -140,7 +154,7 @@ void show(Desktop& desktop, Workspace& workspace, PreferencesFile& stored) {
     if (workspace.server != nullptr && workspace.server->status().ended) return;
     workspace.begin_frame();
     const ViewerStatus& status = workspace.status;
-    if (!status.source && workspace.server == nullptr && !status.open_error.empty())
+    if (!status.source && workspace.server == nullptr && !status.open_error.empty() && !status.unknown)
       throw InputError("{}", status.open_error);
     window.draw(desktop.begin_frame(workspace.preferences.zoom));
     desktop.end_frame();

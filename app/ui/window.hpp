@@ -11,6 +11,9 @@
 
 namespace glbeam::ui {
 
+/// What the window opens on. `capture` has another default.
+inline constexpr const char* first_demo = "vessels";
+
 struct WindowOptions {
   SourceSpec source;  ///< The window chooses `demo_size` to suit the device.
   Settings settings;

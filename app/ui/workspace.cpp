@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/ui/window.hpp"
 #include "core/io/medium_file.hpp"
 #include "core/io/settings_file.hpp"
 #include "core/live/server.hpp"
@@ -11,6 +12,17 @@
 #include "core/settings/settings_text.hpp"
 
 namespace glbeam::ui {
+namespace {
+
+/// The default curve is for sparse echoes, and would show a block of speckle.
+DisplaySettings showing_vessels(DisplaySettings display) {
+  if (!display.opacity_curve.empty()) return display;
+  display.opacity_curve = {0, 0, 0, 0, 0.03, 0.15, 0.6, 0.9, 1};
+  if (display.shading == 0) display.shading = 0.8;
+  return display;
+}
+
+}  // namespace
 
 Workspace::Workspace(Viewer& the_viewer, WindowPreferences stored)
     : viewer(the_viewer), preferences(std::move(stored)) {
@@ -30,7 +42,9 @@ void Workspace::begin_frame() {
   }
   if (status.volume != volume_before) layout().share({active_before.display});
   if (status.sources_opened != sources_before) {
-    if (!status.spec.files.empty()) preferences.remember(status.spec.files);
+    history_.clear();
+    if (!status.spec.files.empty() && status.spec.description.empty())
+      preferences.remember(status.spec.files);
     if (std::exchange(has_shown_a_source_, true)) {
       preferences.flat_layout.start_afresh();
       preferences.volume_layout.start_afresh();
@@ -38,6 +52,9 @@ void Workspace::begin_frame() {
       dismissed_warnings.clear();
       message = {};
     }
+    if (status.spec.demo == first_demo)
+      to_adopt_ = showing_vessels(to_adopt_.value_or(preferences.volume_layout.views.front().display));
+    if (after_opening_ && status.spec.description.empty()) std::exchange(after_opening_, nullptr)();
   }
   if (to_adopt_ && active_picture() != nullptr) layout().adopt(*std::exchange(to_adopt_, std::nullopt));
   for (std::future<std::string>& result : results_) {
@@ -45,7 +62,27 @@ void Workspace::begin_frame() {
   }
   std::erase_if(results_, [](const auto& result) { return !result.valid(); });
   attempt([&] { dialog.poll(); });
-  targets_wanted = 0;
+  targets_wanted = histogram_bins_wanted = 0;
+  drawer_waits = false;
+}
+
+void Workspace::record_step(bool by_wheel) {
+  if (to_adopt_) return;
+  History::State state{viewer.settings(), status.volume};
+  for (std::size_t view = 0; view < state.displays.size(); ++view) {
+    const ViewState& each = layout().views.at(view);
+    state.displays.at(view) = each.display;
+    if (each.spinning) state.displays.at(view).camera_azimuth = 0;
+  }
+  history_.record(state, by_wheel);
+}
+
+void Workspace::move_in_history(int steps) {
+  const History::State* state = history_.move(steps);
+  if (state == nullptr) return tell(steps < 0 ? "Nothing to undo" : "Nothing to redo");
+  viewer.set_settings(state->settings);
+  for (std::size_t view = 0; view < state->displays.size() && state->volume == status.volume; ++view)
+    layout().views.at(view).display = state->displays.at(view);
 }
 
 const ViewPicture* Workspace::picture(int view) {
@@ -58,7 +95,8 @@ const ViewPicture* Workspace::picture(int view) {
 
 std::optional<int> Workspace::compared_view() {
   for (const int view : layout().visible()) {
-    if (layout().views.at(view).image.frozen != active_view().image.frozen) return view;
+    const ImageChoice& image = layout().views.at(view).image;
+    if (image.frozen != active_view().image.frozen && !image.difference) return view;
   }
   return std::nullopt;
 }
@@ -117,10 +155,28 @@ void Workspace::open(const SourceSpec& spec, const Settings& settings) {
   // Its next frame would take the views over.
   if (server != nullptr && server->status().clients > 0)
     return show_error("A scanner is connected; open this in another glbeam");
+  after_opening_ = nullptr;
   last_opened = spec;
   last_opened.demo_size =
       viewer.device().limits.software ? simulate::DemoSize::small : simulate::DemoSize::large;
   viewer.open(last_opened, settings);
+}
+
+std::function<void()> Workspace::bookmark() {
+  if (!status.source || status.spec.live) return [this] { open({.demo = first_demo}); };
+  const auto restore = [this, flat = preferences.flat_layout, volume = preferences.volume_layout,
+                        display = active_view().display, drawn = marks, index = status.index] {
+    preferences.flat_layout = flat;
+    preferences.volume_layout = volume;
+    layout().share({display});
+    marks = drawn;
+    to_adopt_.reset();
+    viewer.seek(index);
+  };
+  return [this, restore, spec = status.spec, before = viewer.settings()] {
+    open(spec, before);
+    after_opening_ = restore;
+  };
 }
 
 void Workspace::add_stages(const std::vector<std::filesystem::path>& files) {
@@ -162,7 +218,7 @@ void Workspace::load_settings(const std::filesystem::path& file, bool confirmed)
 
 void Workspace::adopt(DisplaySettings display) {
   // The tools keep marks apart from the views' settings, so that dragging one draws no view again.
-  if (!display.distance_marks.empty() || !display.region_marks.empty())
+  if (!display.distance_marks.empty() || !display.region_marks.empty() || !display.rectangle_marks.empty())
     attempt([&] { marks = Marks::of(display); });
   Marks().store_in(display);
   layout().share({display});

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "app/ui/file_dialog.hpp"
+#include "app/ui/history.hpp"
 #include "app/ui/preferences.hpp"
 #include "core/render/marks.hpp"
 #include "core/viewer/viewer.hpp"
@@ -17,7 +18,7 @@ class Server;
 namespace glbeam::ui {
 
 /// What the left mouse button does in a slice.
-enum class Tool { navigate, distance, regions };
+enum class Tool { navigate, distance, circles, rectangles };
 
 using render::Marks;
 
@@ -28,6 +29,10 @@ class Workspace {
 
   /// Takes the viewer's news. Call it before the panels.
   void begin_frame();
+  /// Makes what has changed since the last call a step to undo.
+  void record_step(bool by_wheel);
+  /// -1 undoes a step, and 1 redoes it.
+  void move_in_history(int steps);
 
   [[nodiscard]] Layout& layout() {
     return status.volume ? preferences.volume_layout : preferences.flat_layout;
@@ -53,6 +58,8 @@ class Workspace {
   /// With the stages, and otherwise default settings: those of one recording seldom suit another.
   void open(const SourceSpec& spec);
   void open(const SourceSpec& spec, const Settings& settings);
+  /// Gives a function that opens the present source again, with its settings, views, marks and frame.
+  [[nodiscard]] std::function<void()> bookmark();
   /// One that is there already is read again. What is refused is reported.
   void add_stages(const std::vector<std::filesystem::path>& files);
   /// If it lists stages that are not running, the user is asked first, unless they are `confirmed`.
@@ -88,17 +95,22 @@ class Workspace {
   std::set<std::string> dismissed_warnings;
   Tool tool = Tool::navigate;
   Marks marks;
-  int targets_wanted = 0;  ///< In this frame.
+  // The panels set these three anew in each frame.
+  int targets_wanted = 0;
+  int histogram_bins_wanted = 0;
+  bool drawer_waits = false;
   /// If set, planes can be dragged in the view of all tags. It gets how far, along the normal that points
-  /// most
-  /// nearly along +x, +y or +z.
+  /// most nearly along +x, +y or +z.
   std::function<void(PlaneTag tag, double metres)> move_plane;
   bool show_surfaces = true;
   bool show_map = false;
   bool show_help = false;
+  bool starts_search = false;
   bool quit = false;
 
  private:
+  History history_;
+  std::function<void()> after_opening_;
   std::vector<std::future<std::string>> results_;
   std::optional<DisplaySettings> to_adopt_;  ///< Waits for an image, which decides the layout.
   bool has_shown_a_source_ = false;

@@ -130,16 +130,16 @@ void bind_flow(nb::module_& module) {
       .def("values", [](const TimePlot& self) { return to_numpy(self.values); })
       .def("save", save_plot, ReleasesGil());
   module.def("spectrum", [](BeamformerHandle& self, const SourceHandle& source, bool is_recording,
-                            const Point& centre, double radius, double angle, int frames) {
-    return measure(self, source, is_recording, SpectrumRequest{{vector_of(centre), radius}, angle, frames});
+                            const std::vector<double>& gate, double angle, int frames) {
+    return measure(self, source, is_recording, SpectrumRequest{Region::of(gate), angle, frames});
   });
   module.def("m_mode", [](BeamformerHandle& self, const SourceHandle& source, bool is_recording,
                           const Point& from, const Point& to) {
     return measure(self, source, is_recording, MModeRequest{vector_of(from), vector_of(to)});
   });
   module.def("time_course", [](BeamformerHandle& self, const SourceHandle& source, bool is_recording,
-                               const Point& centre, double radius) {
-    return measure(self, source, is_recording, TimeCourseRequest{{vector_of(centre), radius}});
+                               const std::vector<double>& region) {
+    return measure(self, source, is_recording, TimeCourseRequest{Region::of(region)});
   });
   module.def("filter_images", filter_images, "images"_a, "keywords"_a, "device"_a, "gpu_memory"_a.none());
 }

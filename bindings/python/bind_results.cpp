@@ -23,7 +23,6 @@ using ImageValues = nb::ndarray<const float, nb::ndim<3>, nb::c_contig, nb::devi
 /// Images, or a recording that is beamformed for them.
 using Images = std::variant<SourceHandle, ImageValues>;
 using SupplyWork = std::function<bool(gl::Programs&, const DeviceLimits&, const ImageSupply&)>;
-using Ball = std::pair<std::array<double, 3>, double>;
 using Notes = std::vector<std::string>;
 
 /// Real values are what the beamformer gives if those are real, and otherwise the amplitudes of its echoes.
@@ -162,14 +161,11 @@ nb::tuple find_targets(BeamformerHandle& self, const Images& image, int count, d
   return nb::make_tuple(rows, notes);
 }
 
-nb::tuple measure_contrast(BeamformerHandle& self, const Images& image, const Ball& first,
-                           const Ball& second) {
-  const auto region = [](const Ball& ball) {
-    return render::Region{{ball.first[0], ball.first[1], ball.first[2]}, ball.second};
-  };
+nb::tuple measure_contrast(BeamformerHandle& self, const Images& image, const std::vector<double>& first,
+                           const std::vector<double>& second) {
   std::optional<render::Contrast> found;
   const Notes notes = with_renderer(self, image, [&](render::Renderer& renderer) {
-    found = renderer.contrast(region(first), region(second));
+    found = renderer.contrast(Region::of(first), Region::of(second));
   });
   if (!found) throw InputError("a region holds no voxel of the image; centres and radii are in metres");
   return nb::make_tuple(found->contrast_db, found->gcnr, found->voxels, notes);

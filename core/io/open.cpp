@@ -73,4 +73,11 @@ std::unique_ptr<Source> open_recording(const std::vector<fs::path>& files, const
   return source;
 }
 
+std::unique_ptr<Source> open_unsaved(const std::string& description, const std::vector<fs::path>& files,
+                                     const Settings& settings) {
+  return open_series(files, settings, [description](const fs::path& file, const Settings& wanted) {
+    return open_description(description, {}, wanted, file);
+  });
+}
+
 }  // namespace glbeam::io

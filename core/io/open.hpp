@@ -29,6 +29,11 @@ class UnknownFormat : public InputError {
 std::unique_ptr<Source> open_recording(const std::vector<std::filesystem::path>& files,
                                        const Settings& settings);
 
+/// The same for a description that is no file yet, and the files with its samples.
+std::unique_ptr<Source> open_unsaved(const std::string& description,
+                                     const std::vector<std::filesystem::path>& files,
+                                     const Settings& settings);
+
 /// The arrays in a file, as TOML comments, and then a description to start from.
 std::string survey(const std::filesystem::path& file);
 

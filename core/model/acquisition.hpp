@@ -87,6 +87,7 @@ struct Acquisition {
   ReaderInputs reader_inputs;
   Medium medium;
   std::optional<Lens> lens;
+  std::size_t acquisitions_in_file = 1;
 };
 
 /// Throws an InputError that names the first thing that is inconsistent or past a limit.

@@ -3,16 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/model/geometry.hpp"
+#include "core/model/region.hpp"
 
 namespace glbeam {
-
-/// The voxels within a radius of a point: a ball in a volume, a disc in a plane.
-struct Region {
-  Vec3 centre{0};
-  double radius = 0;
-  bool operator==(const Region&) const = default;
-};
 
 /// Something that was measured through a series: a picture whose columns follow each other in time, or
 /// curves.

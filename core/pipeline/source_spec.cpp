@@ -1,5 +1,6 @@
 #include "core/pipeline/source_spec.hpp"
 
+#include "core/io/description/survey.hpp"
 #include "core/io/open.hpp"
 #include "core/io/write/pending_file.hpp"
 #include "core/model/error.hpp"
@@ -14,12 +15,22 @@ std::shared_ptr<Source> open_source(const SourceSpec& spec, const Settings& sett
     io::protect_input(stage.definition->file);
     io::protect_input(stage.definition->glsl_file);
   }
+  if (!spec.description.empty()) return io::open_unsaved(spec.description, spec.files, settings);
   if (!spec.files.empty()) return io::open_recording(spec.files, settings);
   if (settings.source.acquisition.value_or(0) != 0) {
     throw InputError("acquisition {} does not exist: a demo has only acquisition 0",
                      *settings.source.acquisition);
   }
   return simulate::open_demo(spec.demo_name(), settings.beamform.transmits, spec.demo_size);
+}
+
+std::shared_ptr<const io::Survey> survey_after(const std::exception& error) try {
+  const auto* unknown = dynamic_cast<const io::UnknownFormat*>(&error);
+  if (unknown == nullptr) return nullptr;
+  const auto survey = std::make_shared<io::Survey>(unknown->file());
+  return survey->is_raw || !survey->arrays.empty() ? survey : nullptr;
+} catch (const std::exception&) {
+  return nullptr;  // The first error then stands.
 }
 
 std::string capture_command(const SourceSpec& spec, const Settings& settings, const std::string& output) {

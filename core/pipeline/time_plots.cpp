@@ -51,6 +51,7 @@ class TimeMeasurer {
     if (request.frames < least_spectrum_frames || request.frames > most_spectrum_frames)
       throw InputError("a spectrum takes {} to {} frames, not {}", least_spectrum_frames,
                        most_spectrum_frames, request.frames);
+    if (request.gate.half_widths) throw InputError("the gate of a spectrum is a circle, and not a rectangle");
     TimePlot plot{.row_name = "velocity", .kind = TimePlot::Values::level_db, .names = {"power"}};
     Settings plain = up_to_channels(settings_);
     plain.beamform.precision = Precision::full;
@@ -120,8 +121,7 @@ class TimeMeasurer {
     const ImageShape shape = pipeline_.shape();
     std::vector<std::size_t> voxels;
     for (std::size_t voxel = 0; voxel < shape.grid.voxels(); ++voxel) {
-      if (glm::distance(shape.grid.position(voxel), request.region.centre) <= request.region.radius)
-        voxels.push_back(voxel);
+      if (request.region.holds(shape.grid.position(voxel) - request.region.centre)) voxels.push_back(voxel);
     }
     if (voxels.empty()) throw InputError("the region holds no voxel of the image");
     const bool is_vector = shape.quantity == Quantity::vector;

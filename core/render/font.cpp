@@ -52,6 +52,14 @@ bool runs_from_the_right(char32_t character) {
 
 std::string_view font_bytes() { return embedded_fonts().at("sans"); }
 
+bool font_has(std::string_view file, char32_t character) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
+  const int offset = file.size() < 1024 ? -1 : stbtt_GetFontOffsetForIndex(bytes, 0);
+  stbtt_fontinfo info{};
+  return offset >= 0 && stbtt_InitFont(&info, bytes, offset) != 0 &&
+         stbtt_FindGlyphIndex(&info, static_cast<int>(character)) != 0;
+}
+
 int text_width(std::string_view text, double line_height) {
   const ScaledFont font(line_height);
   const std::u32string characters = characters_of(text).value();

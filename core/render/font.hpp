@@ -9,6 +9,9 @@ namespace glbeam::render {
 /// The TrueType file of DejaVu Sans. It lasts as long as the program.
 std::string_view font_bytes();
 
+/// Whether the first font in a TrueType or OpenType file has the character's outline.
+bool font_has(std::string_view file, char32_t character);
+
 /// How much of each pixel a line of text covers, rows from the top down.
 struct TextMask {
   int width = 0;

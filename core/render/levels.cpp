@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "core/render/colors.hpp"
 #include "core/render/percentile.hpp"
@@ -86,6 +87,32 @@ DisplaySettings resolve_levels(const Device& device, const Scene& scene, Display
   settings.white_level = settings.white_level.value_or(automatic_white_db(found, apex_db));
   resolve_crosshair(scene, found, settings);
   return settings;
+}
+
+std::vector<int> brightness_histogram(const Scene& scene, const DisplaySettings& settings, int bins) {
+  if (scene.has_velocity()) return {};
+  const Grid& grid = scene.envelope.grid();
+  // Steps of the golden ratio fall in step with no row of the grid.
+  std::vector<glm::vec4> indices;
+  std::vector<double> gains_db;
+  for (int point = 0; point < 16384; ++point) {
+    const auto voxel = static_cast<std::size_t>(std::fmod(point * std::numbers::phi, 1.0) *
+                                                static_cast<double>(grid.voxels()));
+    indices.emplace_back(grid.box().index(voxel), 0);
+    gains_db.push_back(settings.gain + settings.depth_gain * 100 * grid.position(voxel).z);
+  }
+  const std::vector<float> amplitudes = scene.envelope.sample(indices);
+  std::vector<int> counts(bins);
+  for (std::size_t point = 0; point < amplitudes.size(); ++point) {
+    if (!(amplitudes[point] > 0)) continue;
+    const double level =
+        20 * std::log10(amplitudes[point]) + gains_db[point] - settings.white_level.value_or(0);
+    const double linear = settings.compression == Compression::log ? 1 + level / settings.dynamic_range
+                                                                   : std::pow(10.0, level / 20);
+    const double brightness = std::pow(std::clamp(linear, 0.0, 1.0), settings.gamma);
+    ++counts[std::min(static_cast<int>(brightness * bins), bins - 1)];
+  }
+  return counts;
 }
 
 glm::vec4 gain_plane(const Grid& grid, double depth_gain_db_per_cm, double offset_db) {

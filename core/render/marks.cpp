@@ -6,7 +6,7 @@
 
 #include "core/model/error.hpp"
 #include "core/render/font.hpp"
-#include "core/render/view_geometry.hpp"
+#include "core/render/grid_frame.hpp"
 
 namespace glbeam::render {
 namespace {
@@ -55,6 +55,7 @@ class MarkPainter {
   }
 
   void region(const Region& region, const std::string& name) {
+    if (region.half_widths) return rectangle(region, name);
     const Sighting centre = sighting(region.centre);
     if (centre.off > region.radius) return;
     const double radius =
@@ -96,6 +97,18 @@ class MarkPainter {
     if (camera.depth(point) < 1e-3 * camera.distance)
       throw InputError("a mark lies behind the camera, far outside the image");
     return {camera.pixel(point), camera.pixel_size * camera.depth(point) / camera.distance};
+  }
+
+  void rectangle(const Region& region, const std::string& name) {
+    std::vector<std::array<Pixel, 2>> ends;
+    double top = HUGE_VAL;
+    for (const auto& [from, to] : sides_of(region, slice_ ? std::optional(slice_->plane) : std::nullopt)) {
+      ends.push_back({sighting(from).pixel, sighting(to).pixel});
+      top = std::min({top, ends.back()[0].y, ends.back()[1].y});
+    }
+    if (ends.empty()) return;
+    lines(ends, measure_color);
+    label(name, {sighting(region.centre).pixel.x, top - em_ / 4}, {0.5, 1}, measure_color);
   }
 
   /// All edges first, since the lines meet.
@@ -142,26 +155,33 @@ class MarkPainter {
   std::optional<Camera> camera_;
 };
 
+void add_regions(std::vector<Region>& regions, std::span<const double> numbers, std::size_t each,
+                 std::string_view name, std::string_view size) {
+  if (numbers.size() % each != 0 || numbers.size() > 2 * each) {
+    throw InputError("{} needs x, y, z and the {} of one or two regions, and has {} numbers", name, size,
+                     numbers.size());
+  }
+  for (std::size_t at = 0; at < numbers.size(); at += each) {
+    regions.push_back(Region::of(numbers.subspan(at, each)));
+    if (!regions.back().has_size()) throw InputError("the {} in {} must be above 0", size, name);
+  }
+}
+
 }  // namespace
 
 Marks Marks::of(const DisplaySettings& settings) {
   const std::vector<double>& ends = settings.distance_marks;
-  const std::vector<double>& balls = settings.region_marks;
   if (ends.size() % 6 != 0)
     throw InputError("distance_marks needs 6 numbers for each line, x, y and z of both ends, and has {}",
                      ends.size());
-  if (balls.size() % 4 != 0 || balls.size() > 8) {
-    throw InputError("region_marks needs x, y, z and the radius of one or two regions, and has {} numbers",
-                     balls.size());
-  }
+  if (!settings.region_marks.empty() && !settings.rectangle_marks.empty())
+    throw InputError("give region_marks or rectangle_marks, and not both");
   Marks marks;
   for (std::size_t at = 0; at < ends.size(); at += 6)
     marks.distances.push_back(
         {Vec3(ends[at], ends[at + 1], ends[at + 2]), Vec3(ends[at + 3], ends[at + 4], ends[at + 5])});
-  for (std::size_t at = 0; at < balls.size(); at += 4) {
-    if (balls[at + 3] <= 0) throw InputError("each radius in region_marks must be above 0");
-    marks.regions.push_back({{balls[at], balls[at + 1], balls[at + 2]}, balls[at + 3]});
-  }
+  add_regions(marks.regions, settings.region_marks, 4, "region_marks", "radius");
+  add_regions(marks.regions, settings.rectangle_marks, 6, "rectangle_marks", "half-widths");
   return marks;
 }
 
@@ -170,10 +190,46 @@ void Marks::store_in(DisplaySettings& settings) const {
   for (const auto& [from, to] : distances)
     ends.insert(ends.end(), {from.x, from.y, from.z, to.x, to.y, to.z});
   std::vector<double>& balls = settings.region_marks = {};
-  for (const auto& [centre, radius] : regions) {
+  std::vector<double>& boxes = settings.rectangle_marks = {};
+  for (const auto& [centre, radius, half] : regions) {
     // A click without a drag leaves a region of no size.
-    if (radius > 0) balls.insert(balls.end(), {centre.x, centre.y, centre.z, radius});
+    if (radius > 0 && !half) balls.insert(balls.end(), {centre.x, centre.y, centre.z, radius});
+    if (radius > 0 && half)
+      boxes.insert(boxes.end(), {centre.x, centre.y, centre.z, half->x, half->y, half->z});
   }
+}
+
+std::vector<std::array<Vec3, 2>> sides_of(const Region& rectangle, const std::optional<Plane>& slice) {
+  // A little thicker, so that one of no thickness is cut by its own plane.
+  const Vec3 half = rectangle.half_widths.value_or(Vec3(0)) + 1e-7;
+  const Vec3 low = rectangle.centre - half;
+  const Vec3 high = rectangle.centre + half;
+  const Grid box = Grid::from_axes({low.x, high.x, 2}, {low.y, high.y, 2}, {low.z, high.z, 2});
+  std::vector<std::array<Vec3, 2>> sides;
+  if (slice) {
+    const std::vector<Vec3> cut = slice->outline(box);
+    for (std::size_t corner = 0; corner < cut.size(); ++corner)
+      sides.push_back({cut[corner], cut[(corner + 1) % cut.size()]});
+    return sides;
+  }
+  const std::array<Vec3, 8> corners = corners_of(box);
+  for (unsigned corner = 0; corner < corners.size(); ++corner) {
+    for (const unsigned bit : {1U, 2U, 4U}) {
+      if ((corner & bit) == 0) sides.push_back({corners.at(corner), corners.at(corner | bit)});
+    }
+  }
+  return sides;
+}
+
+std::vector<std::string> region_legend(const std::optional<RegionLevel>& level,
+                                       const std::optional<Contrast>& contrast) {
+  if (contrast)
+    return {fmt::format("A over B {:+.1f} dB", contrast->contrast_db),
+            fmt::format("gCNR {:.2f}", contrast->gcnr)};
+  if (level)
+    return {fmt::format("Mean {:.1f} dB", level->mean_db),
+            fmt::format("Deviation {:.1f} dB", level->deviation_db)};
+  return {};
 }
 
 void draw_marks(Figure& view, Renderer& renderer, const DisplaySettings& settings, double line_height) {
@@ -183,11 +239,15 @@ void draw_marks(Figure& view, Renderer& renderer, const DisplaySettings& setting
   if (projection_of(grid, settings) == Projection::curve)
     throw InputError("marks need a plane or a volume, and not a line");
   MarkPainter painter(view, grid, settings, 0.875 * line_height);
-  if (regions.size() == 2) {
-    const std::optional<Contrast> contrast = renderer.contrast(regions[0], regions[1]);
-    if (!contrast) throw InputError("one of region_marks holds no voxel of the image");
-    painter.legend({fmt::format("A over B {:+.1f} dB", contrast->contrast_db),
-                    fmt::format("gCNR {:.2f}", contrast->gcnr)});
+  if (!regions.empty()) {
+    const std::vector<std::string> legend = regions.size() == 2
+                                                ? region_legend({}, renderer.contrast(regions[0], regions[1]))
+                                                : region_legend(renderer.level(regions[0]), {});
+    if (legend.empty()) {
+      throw InputError("one of {} holds no voxel of the image",
+                       regions[0].half_widths ? "rectangle_marks" : "region_marks");
+    }
+    painter.legend(legend);
   }
   for (std::size_t index = 0; index < regions.size(); ++index)
     painter.region(regions[index], index == 0 ? "A" : "B");

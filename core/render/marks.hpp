@@ -5,6 +5,7 @@
 
 #include "core/render/figure.hpp"
 #include "core/render/renderer.hpp"
+#include "core/render/view_geometry.hpp"
 
 namespace glbeam::render {
 
@@ -18,8 +19,15 @@ struct Marks {
   void store_in(DisplaySettings& settings) const;
 
   std::vector<std::array<Vec3, 2>> distances;  ///< The last one has the profile.
-  std::vector<Region> regions;                 ///< At most two.
+  std::vector<Region> regions;                 ///< At most two, of one shape.
 };
+
+/// The sides of a rectangular region: of its cut by a slice, or all twelve without one.
+std::vector<std::array<Vec3, 2>> sides_of(const Region& rectangle, const std::optional<Plane>& slice);
+
+/// What one region or two measure, a line of text for each figure.
+std::vector<std::string> region_legend(const std::optional<RegionLevel>& level,
+                                       const std::optional<Contrast>& contrast);
 
 /// Draws the settings' marks on a view of the renderer's image, with what they measure in it.
 void draw_marks(Figure& view, Renderer& renderer, const DisplaySettings& settings, double line_height);

@@ -45,6 +45,41 @@ std::string millimetres_text(std::optional<double> metres) {
 
 }  // namespace
 
+std::optional<RegionLevel> level_of(const std::vector<float>& amplitudes) {
+  if (amplitudes.empty()) return std::nullopt;
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  for (const double amplitude : amplitudes) {
+    if (amplitude <= 0) continue;
+    const double level = 20 * std::log10(amplitude);
+    ++count;
+    sum += level;
+    squares += level * level;
+  }
+  const double variance = count > 1 ? std::max(squares - sum * sum / count, 0.0) / (count - 1) : 0;
+  return RegionLevel{10 * std::log10(mean_power(amplitudes)), std::sqrt(variance), amplitudes.size()};
+}
+
+std::optional<std::array<double, 2>> half_amplitude_span(std::span<const Reading> profile,
+                                                         const Vec3& start) {
+  const auto peak = std::ranges::max_element(profile, {}, &Reading::level_db);
+  if (peak == profile.end() || !std::isfinite(peak->level_db)) return std::nullopt;
+  const auto amplitude = [&](const Reading& at) {
+    return std::pow(10.0, (at.level_db - peak->level_db) / 20);
+  };
+  const auto crossing = [&](auto from, auto end) -> std::optional<double> {
+    const auto outside = std::find_if(from, end, [&](const Reading& at) { return amplitude(at) <= 0.5; });
+    if (outside == end) return std::nullopt;
+    const Reading& inside = *std::prev(outside);
+    const double part = (amplitude(inside) - 0.5) / (amplitude(inside) - amplitude(*outside));
+    return glm::distance(start, glm::mix(inside.position, outside->position, part));
+  };
+  const std::optional<double> first = crossing(std::reverse_iterator(peak), profile.rend());
+  const std::optional<double> last = crossing(peak, profile.end());
+  return first && last ? std::optional(std::array{*first, *last}) : std::nullopt;
+}
+
 std::optional<Contrast> contrast_between(std::vector<float> first, std::vector<float> second) {
   if (first.empty() || second.empty()) return std::nullopt;
   std::sort(first.begin(), first.end());

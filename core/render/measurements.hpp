@@ -27,6 +27,20 @@ struct Reading {
 
 using glbeam::Region;
 
+/// Of the voxels in a region.
+struct RegionLevel {
+  double mean_db = 0;       ///< Their mean power.
+  double deviation_db = 0;  ///< The standard deviation of their levels, zeros aside: 5.57 dB in speckle.
+  std::size_t voxels = 0;
+};
+
+/// Nothing if there are none.
+std::optional<RegionLevel> level_of(const std::vector<float>& amplitudes);
+
+/// Where a profile falls to half of its peak's amplitude on both sides, as distances from `start`. Nothing if
+/// it ends first.
+std::optional<std::array<double, 2>> half_amplitude_span(std::span<const Reading> profile, const Vec3& start);
+
 struct Contrast {
   double contrast_db = 0;  ///< The first region's mean power over the second's.
   double gcnr =

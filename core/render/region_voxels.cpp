@@ -29,12 +29,26 @@ std::vector<glm::vec4> sector_voxels_within(const Region& region, const Scene& s
     if (square < 0) continue;
     const double first = std::max(std::ceil((nearest - std::sqrt(square)) / std::abs(step)), 0.0);
     const double last = std::min((nearest + std::sqrt(square)) / std::abs(step), grid.counts.at(along) - 1.0);
-    for (index[along] = first; index[along] <= last; ++index[along]) indices.emplace_back(index, 0);
+    for (index[along] = first; index[along] <= last; ++index[along]) {
+      if (!region.half_widths || region.holds(position_between(grid, index) - centre))
+        indices.emplace_back(index, 0);
+    }
   }
   const std::size_t stride = indices.size() / most_points + 1;
   std::vector<glm::vec4> kept;
   for (std::size_t voxel = 0; voxel < indices.size(); voxel += stride) kept.push_back(indices[voxel]);
   return kept;
+}
+
+/// From its centre, along each index.
+Vec3 reach_of(const Region& region, const GridFrame& frame) {
+  Vec3 squares(0);
+  Vec3 sides(0);
+  for (const Vec3& axis : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) {
+    squares += frame.index_shift(axis) * frame.index_shift(axis);
+    sides += glm::abs(frame.index_shift(axis * region.half_widths.value_or(Vec3(0))));
+  }
+  return region.half_widths ? sides : glm::sqrt(squares) * region.radius;
 }
 
 }  // namespace
@@ -43,13 +57,10 @@ std::vector<glm::vec4> voxels_within(const Region& region, const Scene& scene) {
   if (scene.is_scanned()) return sector_voxels_within(region, scene);
   const Grid& grid = scene.envelope.grid();
   const GridFrame frame(grid);
-  Vec3 reach(0);
-  for (const Vec3& axis : {Vec3(1, 0, 0), Vec3(0, 1, 0), Vec3(0, 0, 1)}) {
-    reach += frame.index_shift(axis) * frame.index_shift(axis);
-  }
-  reach = glm::sqrt(reach) * region.radius;
+  const Vec3 reach = reach_of(region, frame);
   const Vec3 centre = frame.index(region.centre);
-  const glm::ivec3 low(glm::clamp(glm::floor(centre - reach), Vec3(0), frame.last()));
+  // Inwards, so that no stride steps over a rectangle that is one voxel thick.
+  const glm::ivec3 low(glm::clamp(glm::ceil(centre - reach - 1e-3), Vec3(0), frame.last()));
   const glm::ivec3 high(glm::clamp(glm::ceil(centre + reach), Vec3(0), frame.last()));
   int stride = 1;
   const auto box_voxels = [&] {
@@ -62,8 +73,7 @@ std::vector<glm::vec4> voxels_within(const Region& region, const Scene& scene) {
   for (int k = low.z; k <= high.z; k += stride) {
     for (int j = low.y; j <= high.y; j += stride) {
       for (int i = low.x; i <= high.x; i += stride) {
-        if (glm::length(frame.world_shift(Vec3(i, j, k) - centre)) <= region.radius)
-          indices.emplace_back(i, j, k, 0);
+        if (region.holds(frame.world_shift(Vec3(i, j, k) - centre))) indices.emplace_back(i, j, k, 0);
       }
     }
   }

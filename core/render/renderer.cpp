@@ -100,6 +100,21 @@ Renderer Renderer::frozen() const {
   return copy;
 }
 
+std::optional<Renderer> Renderer::difference(const Renderer& other) const {
+  const Scene& scene = state_->scene;
+  const Envelope& second = other.state_->scene.envelope;
+  if (scene.has_velocity() || shape().quantity != other.shape().quantity ||
+      scene.envelope.grid() != second.grid())
+    return std::nullopt;
+  std::vector<float> amplitudes = scene.envelope.download();
+  std::ranges::transform(amplitudes, second.download(), amplitudes.begin(),
+                         [](float a, float b) { return std::abs(a - b); });
+  Renderer result = frozen();
+  result.state_->scene.envelope.set({second.grid(), Quantity::amplitude},
+                                    gl::Buffer("difference", amplitudes).view());
+  return result;
+}
+
 bool Renderer::has_image() const { return state_->has_image; }
 
 const ImageShape& Renderer::shape() const { return state_->scene.shape; }
@@ -174,6 +189,14 @@ std::vector<Reading> Renderer::profile(const Vec3& from, const Vec3& to, int poi
     readings[point].is_flowing = is_flowing(flow[point], flow_level);
   }
   return readings;
+}
+
+std::optional<RegionLevel> Renderer::level(const Region& region) {
+  return level_of(state_->scene.envelope.sample(voxels_within(region, state_->scene)));
+}
+
+std::vector<int> Renderer::histogram(const DisplaySettings& settings, int bins) {
+  return brightness_histogram(state_->scene, resolved(settings), bins);
 }
 
 std::optional<Contrast> Renderer::contrast(const Region& first, const Region& second) {

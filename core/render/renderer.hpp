@@ -42,6 +42,9 @@ class Renderer {
   void crop(const std::optional<Grid>& sector);
   /// A second renderer with the image as it is now.
   [[nodiscard]] Renderer frozen() const;
+  /// A renderer whose amplitudes are the distance between these and the other's. Nothing unless both are of
+  /// one quantity, without velocity, on one grid.
+  [[nodiscard]] std::optional<Renderer> difference(const Renderer& other) const;
 
   [[nodiscard]] bool has_image() const;
   /// As the views are laid out: its grid is a box, the one round a sector. Its quantity is `velocity` after
@@ -70,8 +73,11 @@ class Renderer {
   /// At evenly spaced points from one end to the other, less those outside the grid.
   [[nodiscard]] std::vector<Reading> profile(const Vec3& from, const Vec3& to, int points,
                                              std::optional<double> flow_level = {});
-  /// Nothing if a region holds no voxel.
+  /// Both give nothing if a region holds no voxel.
+  [[nodiscard]] std::optional<RegionLevel> level(const Region& region);
   [[nodiscard]] std::optional<Contrast> contrast(const Region& first, const Region& second);
+  /// How many voxels have each brightness, from black to white, among some thousands. None for flow.
+  [[nodiscard]] std::vector<int> histogram(const DisplaySettings& settings, int bins);
   /// The brightest local maxima, brightest first.
   [[nodiscard]] std::vector<Target> targets(int count = default_target_count);
 

@@ -16,7 +16,7 @@ LoadedSource load_source(const SourceRequest& order) {
     source->read(0, frame);
     return {order, source, {}};
   } catch (const std::exception& error) {
-    return {order, nullptr, error.what()};
+    return {order, nullptr, error.what(), survey_after(error)};
   }
 }
 

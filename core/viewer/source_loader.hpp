@@ -17,6 +17,7 @@ struct LoadedSource {
   SourceRequest order;
   std::shared_ptr<Source> source;  ///< Null if it failed.
   std::string error;
+  std::shared_ptr<const io::Survey> survey;  ///< If it failed for want of a description.
 };
 
 /// May be slow, and needs no GL. The source must give its first frame, and a new one must suit the settings.

@@ -55,7 +55,8 @@ void ViewCache::set_image(ImageChoice image, std::shared_ptr<const ImageOrigin> 
 void ViewCache::freeze(ImageChoice image) {
   StoredImage* stored = stored_image(image);
   if (stored == nullptr || image.frozen) return;
-  resolved(*stored, slots_.empty() ? DisplaySettings() : slots_.front().request.display);
+  resolved(*stored, {.display = slots_.empty() ? DisplaySettings() : slots_.front().request.display});
+  shared_levels_ = {stored->renderer.shape().quantity, stored->levels.value_or(DisplaySettings())};
   frozen_ =
       StoredImage{stored->renderer.frozen(), stored->origin, stored->levels, stored->crosshair, ++versions_};
   outdated_ = true;
@@ -67,6 +68,8 @@ void ViewCache::refresh_levels() {
   }
   outdated_ = true;
 }
+
+void ViewCache::refresh_shared_levels() { shared_levels_.reset(); }
 
 void ViewCache::refresh_crosshair() {
   for (std::optional<StoredImage>& stored : images_) {
@@ -94,7 +97,20 @@ bool ViewCache::set_views(const std::vector<ViewRequest>& views) {
   return moved;
 }
 
+ViewCache::StoredImage* ViewCache::stored_difference() {
+  std::optional<StoredImage>& newest = images_.at(static_cast<std::size_t>(newest_));
+  if (!frozen_ || !frozen_->renderer.has_image() || !newest || !newest->renderer.has_image()) return nullptr;
+  const std::array versions{newest->version, frozen_->version};
+  if (std::exchange(subtracted_versions_, versions) != versions) {
+    difference_.reset();
+    if (auto renderer = frozen_->renderer.difference(newest->renderer))
+      difference_ = StoredImage{std::move(*renderer), nullptr, {}, frozen_->crosshair, ++versions_};
+  }
+  return difference_ ? &*difference_ : nullptr;
+}
+
 ViewCache::StoredImage* ViewCache::stored_image(ImageChoice image) {
+  if (image.difference) return stored_difference();
   std::optional<StoredImage>& stored =
       image.frozen ? frozen_ : images_.at(static_cast<std::size_t>(image.tag.value_or(newest_)));
   return stored && stored->renderer.has_image() ? &*stored : nullptr;
@@ -116,14 +132,20 @@ bool ViewCache::holds_volume() const {
   });
 }
 
-DisplaySettings ViewCache::resolved(StoredImage& stored, DisplaySettings display) {
+DisplaySettings ViewCache::resolved(StoredImage& stored, const ViewRequest& request) {
+  DisplaySettings display = request.display;
   // An image that is all zero has no white level to hand on.
   if (!stored.levels || !stored.levels->white_level)
     stored.levels = stored.renderer.resolved({.depth_gain = display.depth_gain});
   if (!stored.crosshair) stored.crosshair = stored.levels;
+  const Quantity quantity = stored.renderer.shape().quantity;
+  if (request.compares && !shared_levels_ && !request.image.frozen && !request.image.difference)
+    shared_levels_ = {quantity, *stored.levels};
+  const bool shares = request.compares && shared_levels_ && shared_levels_->first == quantity &&
+                      shared_levels_->second.white_level;
   for (const auto level :
        {&DisplaySettings::white_level, &DisplaySettings::velocity_range, &DisplaySettings::flow_level}) {
-    if (!(display.*level)) display.*level = (*stored.levels).*level;
+    if (!(display.*level)) display.*level = (shares ? shared_levels_->second : *stored.levels).*level;
   }
   for (const auto axis : {&DisplaySettings::slice_x, &DisplaySettings::slice_y, &DisplaySettings::slice_z}) {
     if (!(display.*axis)) display.*axis = (*stored.crosshair).*axis;
@@ -137,8 +159,7 @@ std::optional<ViewCache::Detail> ViewCache::wanted_detail(std::size_t view) {
   if (stored == nullptr || !stored->origin || request.display.zoom <= 1) return std::nullopt;
   const Grid& grid = stored->renderer.shape().grid;
   if (render::projection_of(grid, request.display) != render::Projection::slice) return std::nullopt;
-  const auto visible =
-      render::Slice(grid, resolved(*stored, request.display), request.size).visible_grid(grid);
+  const auto visible = render::Slice(grid, resolved(*stored, request), request.size).visible_grid(grid);
   if (!visible || visible->dimensions() < 2) return std::nullopt;
   // Moving the crosshair within a slice leaves its region as it was, but for rounding.
   const std::optional<Detail>& present = slots_[view].detail;
@@ -171,6 +192,10 @@ void ViewCache::set_detail(const Detail& detail, const Fill& fill, Algorithm alg
 
 std::vector<ViewPicture> ViewCache::draw() {
   outdated_ = false;
+  // Fresh shared levels come from a live image, and every view must get them in this round.
+  for (const Slot& slot : slots_) {
+    if (StoredImage* stored = stored_image(slot.request.image)) resolved(*stored, slot.request);
+  }
   std::vector<ViewPicture> pictures;
   for (std::size_t view = 0; view < slots_.size(); ++view) {
     draw(view);
@@ -190,7 +215,7 @@ void ViewCache::draw(std::size_t view) {
     slot = Slot{slot.request, ViewPicture{slot.request}};
     return;
   }
-  DisplaySettings display = resolved(*stored, slot.request.display);
+  DisplaySettings display = resolved(*stored, slot.request);
   // An image that has lost its origin keeps the crop that it had.
   if (stored->origin) stored->renderer.crop(crop_of(*stored->origin, display));
   if (stored->origin && stored->renderer.sector() && !asks_for_sector(stored->origin->settings.beamform))
@@ -208,6 +233,7 @@ void ViewCache::draw(std::size_t view) {
                                display.target_threshold != picture.display.target_threshold;
     if (new_image || measures_anew || detailed != picture.detail.has_value()) picture = {};
     picture.texture = texture;
+    picture.histogram.clear();
     picture.display = display;
     picture.shape = shape;
     picture.origin = stored->origin;
@@ -248,10 +274,16 @@ void ViewCache::measure(Slot& slot, StoredImage& stored, const MeasurementReques
     }
   }
   if (measurements.regions != done.regions) {
-    picture.contrast = measurements.regions
-                           ? whole.contrast((*measurements.regions)[0], (*measurements.regions)[1])
-                           : std::nullopt;
+    const std::vector<render::Region>& regions = measurements.regions;
+    picture.levels.clear();
+    for (const render::Region& region : regions) {
+      if (const auto level = whole.level(region)) picture.levels.push_back(*level);
+    }
+    if (picture.levels.size() < regions.size()) picture.levels.clear();
+    picture.contrast = regions.size() == 2 ? whole.contrast(regions[0], regions[1]) : std::nullopt;
   }
+  if (measurements.histogram_bins > 0 && picture.histogram.empty())
+    picture.histogram = whole.histogram(picture.display, measurements.histogram_bins);
   if (measurements.targets != done.targets) {
     picture.targets =
         render::within_threshold(whole.targets(measurements.targets), picture.display.target_threshold);

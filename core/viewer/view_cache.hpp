@@ -29,6 +29,8 @@ class ViewCache {
   void set_image(ImageChoice image, std::shared_ptr<const ImageOrigin> origin, const Fill& fill);
   void freeze(ImageChoice image);
   void refresh_levels();
+  /// Those that compared views share, which `refresh_levels` leaves.
+  void refresh_shared_levels();
   void refresh_crosshair();
   void shaders_changed();
 
@@ -70,7 +72,8 @@ class ViewCache {
   };
 
   StoredImage* stored_image(ImageChoice image);
-  static DisplaySettings resolved(StoredImage& stored, DisplaySettings display);
+  StoredImage* stored_difference();
+  DisplaySettings resolved(StoredImage& stored, const ViewRequest& request);
   std::optional<Detail> wanted_detail(std::size_t view);
   void draw(std::size_t view);
   static std::shared_ptr<gl::Texture> free_texture(Slot& slot);
@@ -80,6 +83,9 @@ class ViewCache {
   DeviceLimits limits_;
   std::array<std::optional<StoredImage>, plane_tag_count> images_;
   std::optional<StoredImage> frozen_;
+  std::optional<StoredImage> difference_;
+  std::array<std::size_t, 2> subtracted_versions_{};
+  std::optional<std::pair<Quantity, DisplaySettings>> shared_levels_;
   PlaneTag newest_ = PlaneTag::arbitrary;
   std::vector<Slot> slots_;
   std::size_t versions_ = 0;

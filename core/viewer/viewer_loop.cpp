@@ -105,7 +105,10 @@ void ViewerLoop::poll() {
   bool new_settings = false;
   requests_ = mailbox_.receive([&](ViewerRequests& requests) {
     frozen = std::exchange(requests.freeze, std::nullopt);
-    if (std::exchange(requests.refresh_levels, false)) views_.refresh_levels();
+    if (std::exchange(requests.refresh_levels, false)) {
+      views_.refresh_levels();
+      views_.refresh_shared_levels();
+    }
     if (std::exchange(requests.restart_map, false)) restarts_maps_ = true;
     if (requests.playback.playing && !requests_.playback.playing) timing_.restart();
     new_settings = requests.settings != requests_.settings;

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/graph/stage.hpp"
+#include "core/viewer/source_loader.hpp"
 #include "core/viewer/views.hpp"
 
 namespace glbeam {
@@ -31,9 +32,10 @@ struct ViewerStatus {
   std::optional<double> progress;
   bool in_job = false;
 
-  std::string open_error;    ///< Why the latest `open` left the source as it was.
-  std::string error;         ///< Why the views do not show the present settings.
-  std::string shader_error;  ///< Why the last good shaders are still running.
+  std::string open_error;                       ///< Why the latest `open` left the source as it was.
+  std::shared_ptr<const LoadedSource> unknown;  ///< The latest `open` of a file that needs a description.
+  std::string error;                            ///< Why the views do not show the present settings.
+  std::string shader_error;                     ///< Why the last good shaders are still running.
 
   std::vector<std::string> shader_hints;
   Report report;  ///< Of the images that were shown with the present settings.

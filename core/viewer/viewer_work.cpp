@@ -60,6 +60,7 @@ void ViewerLoop::adopt(const LoadedSource& loaded) {
   const SourceRequest& order = loaded.order;
   if (!loaded.source && order.is_new) {
     status_.open_error = loaded.error;
+    if (loaded.survey) status_.unknown = std::make_shared<LoadedSource>(loaded);
     return;
   }
   done_.reset();
@@ -169,6 +170,7 @@ bool ViewerLoop::show(ImageOrigin origin, ImageChoice place, const std::function
     if (origin.spec.live)
       mailbox_.send([&](ViewerRequests& requests) { requests.settings = settled(requests.settings, found); });
   }
+  origin.resolved = std::make_shared<Settings>(status_.resolved);
   note_map_growth(origin);
   if (is_of_source) status_.index = origin.index;
   views_.set_image(place, std::make_shared<ImageOrigin>(std::move(origin)), fill_with(*image));

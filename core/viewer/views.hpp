@@ -33,15 +33,17 @@ struct ImageOrigin {
   std::shared_ptr<Source> source;  ///< Only the GL thread may read its frames.
   Settings settings;
   std::size_t index = 0;
-  Span frames;                              ///< Those of the source that it was made from.
-  Algorithm algorithm = Algorithm::direct;  ///< The one that made it, where the settings leave that open.
-  std::optional<int> event;                 ///< The decoded one, with `per_transmit`.
+  Span frames;                               ///< Those of the source that it was made from.
+  Algorithm algorithm = Algorithm::direct;   ///< The one that made it, where the settings leave that open.
+  std::optional<int> event;                  ///< The decoded one, with `per_transmit`.
+  std::shared_ptr<const Settings> resolved;  ///< Its settings with the automatic choices, if they are known.
 };
 
 /// Which image a view shows: the frozen one, the newest with a tag, or the newest of all.
 struct ImageChoice {
   bool frozen = false;
   std::optional<PlaneTag> tag;
+  bool difference = false;  ///< Between the newest and the frozen one, which cannot be computed again.
   bool operator==(const ImageChoice&) const = default;
 };
 
@@ -49,8 +51,9 @@ struct ImageChoice {
 struct MeasurementRequest {
   std::optional<Vec3> cursor;
   std::optional<std::array<Vec3, 2>> line;
-  std::optional<std::array<render::Region, 2>> regions;
+  std::vector<render::Region> regions;  ///< At most two.
   int targets = 0;
+  int histogram_bins = 0;
   bool operator==(const MeasurementRequest&) const = default;
 };
 
@@ -59,6 +62,7 @@ struct ViewRequest {
   DisplaySettings display;
   glm::ivec2 size{0};
   MeasurementRequest measurements;
+  bool compares = false;  ///< Its automatic levels are then those that the image had when it was frozen.
   bool operator==(const ViewRequest&) const = default;
 };
 
@@ -75,8 +79,10 @@ struct ViewPicture {
 
   std::optional<render::Reading> cursor;
   std::vector<render::Reading> profile;
+  std::vector<render::RegionLevel> levels;  ///< Of each region; none if one holds no voxel.
   std::optional<render::Contrast> contrast;
   std::vector<render::Target> targets;
+  std::vector<int> histogram;
 };
 
 }  // namespace glbeam

@@ -166,6 +166,18 @@ class Window:
         assert self.process.wait(PATIENCE) == 0, self.process.returncode
 
 
+def fill_in_the_form(window):
+    """As the tutorial does, for its file."""
+    window.click((190, 269))
+    window.keys(*"1540", "Return")
+    # The height of each row, and the place of its answer in the list that it opens.
+    for row, place in ((217, 0), (243, 3), (398, 1), (475, 0), (501, 0)):
+        window.click((264, row))
+        window.at_rest()
+        window.click((264, row + 25 + 20 * place))
+        window.at_rest()
+
+
 @contextmanager
 def x_server(folder, size=(1280, 720)):
     """The environment of a private desktop in `folder`, whose file dialog answers from a file."""

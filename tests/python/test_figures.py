@@ -179,6 +179,19 @@ def test_marks_lie_where_they_are_put_and_say_what_they_measure(beamformer, spot
     assert "5.00 mm" not in texts_of(tmp_path / "a.svg")
 
 
+def test_one_region_gives_its_mean_and_deviation_and_a_rectangle_its_own_voxels(beamformer, spot, tmp_path):
+    # Its 10 columns lie half at -20 dB and half at -30 dB, in 5 rows.
+    across = (-0.1e-3, 0, 14e-3), (0.95e-3, 0, 0.5e-3)
+    beamformer.save(spot, tmp_path / "a.svg", rectangle_marks=np.ravel(across))
+    assert {"Mean -22.6 dB", "Deviation 5.1 dB", "A"} <= set(texts_of(tmp_path / "a.svg"))
+    contrast = beamformer.contrast(spot, across, ((2e-3, 0, 14e-3), 1e-3))
+    assert (contrast.voxels[0], contrast.contrast_db) == (50, pytest.approx(10 * np.log10(5.5), abs=0.01))
+
+    drawn = beamformer.draw(spot, width=800, font_size=20, axes=False, rectangle_marks=np.ravel(across))
+    for x, z in [(-1.05, 14), (0.85, 14.3), (0.5, 13.5), (-1, 14.5)]:
+        assert drawn.pixels[round((z - 8) * 100), round((x + 4) * 100), :3] == pytest.approx(MARK, abs=50)
+
+
 @pytest.mark.parametrize("name", ["viridis", "magma", "inferno", "plasma", "cividis"])
 def test_the_usual_colour_maps_are_matplotlibs(beamformer, name):
     ramp = np.broadcast_to(np.linspace(0, 1, 41), (41, 1, 41))
@@ -220,6 +233,8 @@ def test_a_sector_and_a_plot_over_time_lie_on_white(cli, tmp_path):
         (["--distance-marks=0,10,1,12"], "6 numbers"),
         (["--region-marks=0,12,1"], "x, y, z and the radius"),
         (["--region-marks=0,0,12,-1"], "above 0"),
+        (["--rectangle-marks=0,0,12,1,0,-1"], "above 0"),
+        (["--rectangle-marks=0,0,12,1,0,1", "--region-marks=0,0,12,1"], "not both"),
         (["--region-marks=0,0,12,1,0,0,90,1"], "no voxel"),
         (["--x=0", "--mark-targets=1"], "not a line"),
         (["--frames=0:1", "-o", "a.mp4"], "several images"),

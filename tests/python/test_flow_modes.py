@@ -168,6 +168,7 @@ def test_vectors_come_from_dask_and_from_a_stream():
         (["--spectrum=a.csv", "--region=0,12,1"], "must be X,Y,Z,R"),
         (["--spectrum=a.csv", "--region=0,0,12,1", "--spectrum-angle=90"], "under 89 degrees"),
         (["--spectrum=a.csv", "--region=0,0,12,1", "--frames=0:5"], "needs 8 frames or more"),
+        (["--spectrum=a.csv", "--region=0,0,12,1,0,1"], "a circle, and not a rectangle"),
         (["--time-course=a.csv", "--region=0,0,40,1"], "holds no voxel"),
         (["--m-mode=a.csv", "--line=0,0,9,0,0,9"], "two different ends"),
     ],

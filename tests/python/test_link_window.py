@@ -11,7 +11,7 @@ from described import difference_db
 from desktop import Window, open_window, wait_for, x_server
 from test_link_faults import has_ended, helpers_of
 
-RECORD = (43, 63)
+RECORD = (43, 89)
 GRID = {"x": (-4e-3, 4e-3, 40), "z": (8e-3, 16e-3, 40)}
 
 

@@ -6,8 +6,8 @@ from desktop import open_window, x_server
 from scanner import TARGET, as_int16, forces_echoes
 
 # The middle of each control, at 1280 x 720.
-RECORD, STOP, SAVE, NAME_TAG = (43, 63), (175, 129), (153, 519), (260, 519)
-POWER_ROW, TGC_3_ROW, YZ_OFFSET_ROW, KIND_ROW = 155, 233, 415, 493
+RECORD, STOP, SAVE, NAME_TAG = (43, 89), (175, 155), (153, 545), (260, 545)
+POWER_ROW, TGC_3_ROW, YZ_OFFSET_ROW, KIND_ROW = 181, 259, 441, 519
 IMAGE_CHOICE = (510, 35)
 
 

@@ -16,7 +16,7 @@ from echoes import FC, C
 WAVELENGTH = C / FC
 RATE = 1000.0
 # The middle of each control, at 1280 x 720.
-BEAMFORMING_FOLD, START_AGAIN = (100, 129), (49, 528)
+BEAMFORMING_FOLD, START_AGAIN = (100, 155), (49, 554)
 BARE = {"mode": "ulm", "clutter_filter": "none"}
 
 
@@ -69,7 +69,7 @@ def at_20_db(bubbles, elements):
 
 
 def least_rms_error(bubble, elements, noise):
-    """The Cramér-Rao bound in wavelengths, from the channel data of a bubble of unknown strength and phase."""
+    """The Cramér-Rao bound in wavelengths, from the samples of a bubble of unknown strength and phase."""
 
     def traces(at):
         return echoes.analytic([echoes.plane(0)], elements, echoes.clock(2e-6, 200), at[None], shape=pulse)

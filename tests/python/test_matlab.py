@@ -375,7 +375,7 @@ REFUSALS = {
     "glbeam.Beamformer(r, 'frames', 4:6).beamform(r)": "^frames 4:6 are not among .* 1:4$",
     "glbeam.Beamformer(r, 'mode', 'power').beamform(RF(:, :, :, 1))": "need at least 2 frames",
     "arrays(RF, 'delays', param.TXdelay(1, :))": "with one transmit",
-    "b.save(r, 'a.gif')": "gif",
+    "b.save(r, 'a.bmp')": "bmp",
     "glbeam.Viewer(r, 'device', 1)": "device cannot be chosen",
     "glbeam.fromMust(rmfield(param, 'fs'))": "^param/fs is missing",
     "glbeam.fromMust(setfield(param, 'Nelements', 32), ones(1, 30))": "expected a row of 32",

@@ -8,9 +8,15 @@ from desktop import open_window, x_server
 from test_window import differs, image_of, option, showing
 
 # At 1280 x 720.
-PANEL, FIND_SURFACE, SHOW_MAP, ESTIMATE_DELAYS = (100, 415), (53, 676), (18, 503), (160, 520)
+FIND_SURFACE, SHOW_MAP, ESTIMATE_DELAYS = (53, 584), (18, 411), (160, 428)
 SURFACE_MIDDLE, SURFACE_END = (823, 127), (1067, 140)
 PIXELS_A_MM = 19.2
+
+
+def open_panel(window):
+    """Folds Display and Beamforming, for room, and unfolds Medium."""
+    for heading in (389, 63, 323):
+        window.click((100, heading))
 
 
 def layers_of(command):
@@ -31,7 +37,7 @@ def test_a_surface_is_tilted_shifted_and_found_again(binary, tmp_path):
         window.at_rest()
         assert layers_of(window.copied("ctrl+c", "--medium"))[0]["bottom_mm"] == pytest.approx(14, abs=0.1)
 
-        window.click(PANEL)
+        open_panel(window)
         window.at_rest()
         window.click(FIND_SURFACE)
         window.at_rest()
@@ -47,7 +53,7 @@ def test_a_map_is_laid_over_the_image(binary, tmp_path):
     options = ["--demo=fat", "--frames=0:1", "--transmits=2", "--medium=map.toml"]
     with x_server(tmp_path) as environment, open_window(binary, options, environment, tmp_path) as window:
         showing(window, "fat")
-        window.click(PANEL)
+        open_panel(window)
         plain = window.at_rest().astype(int)
         window.click(SHOW_MAP)
         tinted = window.at_rest().astype(int)
@@ -61,7 +67,7 @@ def test_delays_are_estimated_by_a_click(binary, tmp_path):
     options = ["--demo=fat", "--frames=0:1", "--transmits=8", "--medium=none", "--x=-2:2:41", "--z=12:20:81"]
     with x_server(tmp_path) as environment, open_window(binary, options, environment, tmp_path) as window:
         blurred = showing(window, "fat").copy()
-        window.click(PANEL)
+        open_panel(window)
         window.at_rest()
         window.click(ESTIMATE_DELAYS)
         assert (image_of(showing(window, "--element-delays")) != image_of(blurred)).any()

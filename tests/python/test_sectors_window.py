@@ -9,8 +9,8 @@ from scanner import as_int16, forces_echoes
 from test_window import SIDEBAR_WIDTH, image_of
 
 SOURCE = ["--demo=diverging", "--frames=0:1", "--transmits=1"]
-REGION_FOLD = (57, 242)
-SECTOR_BOX = (140, 266)
+REGION_FOLD = (57, 268)
+SECTOR_BOX = (140, 292)
 IN_TISSUE = (820, 400)
 
 

@@ -18,9 +18,9 @@ META = """stage cut "cut.glsl" on image reach 0 {
 GLSL = "void main() {\n  if (position.z < depth) kept = image(0, 0, 0);\n}\n"
 
 # The middle of each control, at 1280 x 720.
-DEPTH_SLIDER = (167, 91), (219, 91)
+DEPTH_SLIDER = (167, 117), (219, 117)
 RUN_THEM = (492, 113)
-SAVE_FROZEN = (175, 135)
+SAVE_FROZEN = (175, 161)
 
 
 @pytest.fixture

@@ -4,13 +4,15 @@ import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import time
 from contextlib import ExitStack
 
 import numpy as np
 import pytest
 import scipy.io
-from desktop import open_window, x_server
+from desktop import fill_in_the_form, open_window, x_server
 from PIL import Image
 from scipy import ndimage
 
@@ -22,7 +24,9 @@ REGION = ["--x=-6:6:81", "--z=6:22:161"]
 SMALL_DEMO = ["--demo=hercules", "--frames=0:1", "--transmits=8", "--x=-4:4:25", "--y=-4:4:25", "--z=7:15:41"]
 
 SIDEBAR_WIDTH = 365
-SOUND_SPEED_BOX = (270, 115)
+SOUND_SPEED_BOX = (270, 141)
+F_NUMBER_BOX, FIRST_FOUND_BOX = (270, 167), (270, 63)
+FORM_SAVE, RAW_FORM_CANCEL = (68, 532), (162, 558)
 BANNER = (92, 28, 28)
 
 
@@ -132,7 +136,7 @@ def test_open_measure_scrub_zoom_export_and_reproduce(launch, recording, cli, tm
     measured = window.copied("ctrl+shift+c", "distance_mm", "along_mm")
     assert float(measured.split()[1]) == pytest.approx(10, abs=0.1)
 
-    window.keys("Delete", "Escape", "m")
+    window.keys("Delete", "Escape")
     first, second = spots(window.at_rest())
     pixels_per_mm = np.linalg.norm(second - first) / 10
     scrubber = 720 - 49
@@ -253,6 +257,101 @@ def test_widgets_freezing_a_bad_file_and_a_pause_that_costs_nothing(launch, reco
     used = window.cpu_seconds()
     time.sleep(2)
     assert window.cpu_seconds() - used <= 0.02
+
+
+def test_a_setting_is_found_changed_undone_and_redone(launch, recording):
+    window = launch(recording, *REGION)
+    before = showing(window, "points.mat").copy()
+    window.keys("ctrl+f")
+    window.at_rest()
+    window.keys(*"offset", "space", *"time")
+    window.click(FIRST_FOUND_BOX)
+    window.keys("2", "Return")
+    after = showing(window, "--time-offset=2").copy()
+    assert differs(after, before)
+    window.keys("ctrl+z")
+    assert not differs(window.at_rest(), before)
+    window.keys("ctrl+shift+z")
+    assert not differs(window.at_rest(), after)
+
+    # A frozen twin follows the zoom, which must not count as a new step.
+    window.click((800, 300), button=4, times=2)
+    window.at_rest()
+    window.keys("f", *["ctrl+z"] * 4)
+    window.at_rest()
+    assert "--time-offset" not in window.copied("ctrl+c", "points.mat")
+
+
+def test_cancelling_the_form_brings_back_what_was_there(launch, recording, tmp_path):
+    np.save(tmp_path / "noise.npy", np.cos(np.arange(8 * 300)).reshape(8, 300))
+    (tmp_path / "raw.bin").write_bytes(bytes(4096))
+    window = launch(recording, *REGION, "--white-level=70", "--region-marks=-3,0,12,1")
+    showing(window, "points.mat")
+    window.keys("Right")
+    before = window.copied("ctrl+c", "--frames=1:2", "--white-level=70", "--region-marks")
+    window.drop(tmp_path / "noise.npy")
+    window.wait_for(lambda: "noise.npy" in window.title(), "the preview")
+    window.drop(tmp_path / "raw.bin")
+    window.at_rest()
+    window.click(RAW_FORM_CANCEL)
+    window.wait_for(lambda: "points.mat" in window.title(), "the recording")
+    window.at_rest()
+    assert window.copied("ctrl+c", "points.mat") == before
+
+
+def test_two_images_are_flipped_subtracted_and_measured(launch, recording):
+    window = launch(recording, *REGION, "--f-number=1")
+    window.keys("u")
+    showing(window, "points.mat")
+    window.keys("f")
+    window.click(F_NUMBER_BOX)
+    window.keys("3", "Return")
+    window.xdotool("mousemove", 2, 2)
+    before = showing(window, "--f-number=3").copy()
+    target = max((at for at in spots(before) if at[0] < 820), key=lambda at: at[1])
+    window.keys("l")
+    assert not differs(window.at_rest(), before)
+
+    window.drag(target - (90, 0), target + np.array([90, 0]))
+    window.keys("b")
+    window.drag(target - (20, 40), target + np.array([20, 40]))
+    measured = window.copied("ctrl+shift+c", "frozen_width_mm", "frozen_a_mean_db", "live_a_mean_db")
+    measured = dict(line.split() for line in measured.splitlines())
+    assert float(measured["live_width_mm"]) > 1.8 * float(measured["frozen_width_mm"])
+    half_widths = option(window.copied("ctrl+c", "--rectangle-marks"), "--rectangle-marks").split(",")[3:]
+    assert float(half_widths[2]) == pytest.approx(2 * float(half_widths[0]), rel=0.02)
+
+    window.keys("Delete", "Escape", "v")
+    flipped = window.copied("ctrl+c", "--f-number=1")
+    window.keys("v")
+    assert option(window.copied("ctrl+c", "--f-number=3"), "--white-level") == option(
+        flipped, "--white-level"
+    )
+    window.keys("e")
+    assert (image_of(window.at_rest())[400:, 830:] > 150).sum() > 30
+    window.keys("e")
+    window.xdotool("mousemove", 2, 2)
+    assert not differs(window.at_rest(), before)
+
+
+def test_an_unknown_file_is_described_in_a_form(launch, root, capture, tmp_path):
+    subprocess.run([sys.executable, root / "examples/practice_recording.py"], cwd=tmp_path, check=True)
+    window = launch("scan.npz")
+    window.wait_for(lambda: "scan.npz" in window.title(), "the preview")
+    blurred = window.at_rest().copy()
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "answer").write_text(f"{tmp_path / 'elsewhere/scan.toml'}\n")
+    window.click(FORM_SAVE)
+    window.at_rest()
+    assert (tmp_path / "answer").exists()
+
+    fill_in_the_form(window)
+    assert differs(window.at_rest(), blurred)
+    window.click(FORM_SAVE)
+    window.copied("ctrl+c", "scan.toml")
+    window.quit()
+    wire = capture(tmp_path / "elsewhere/scan.toml", "--x=-6:-2:81", "--z=18:22:161")
+    assert wire.peak() == pytest.approx((-4, 0, 20), abs=0.06)
 
 
 def test_a_speed_that_the_file_lacks_gives_the_image_that_capture_gives(launch, recording, capture, tmp_path):

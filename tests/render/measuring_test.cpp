@@ -8,6 +8,42 @@
 namespace glbeam::render {
 namespace {
 
+TEST(Profile, HasItsPeaksWidthUnlessItEndsFirst) {
+  const Grid grid = Grid::from_axes({-3e-3, 3e-3, 121}, {0, 0, 1}, {8e-3, 12e-3, 81});
+  Renderer renderer = renderer_of(grid, gaussian({1e-3, 0, 10e-3}, Vec3(0.9e-3), 1000));
+  const Vec3 start(-2e-3, 0, 10e-3);
+  const auto [first, last] =
+      half_amplitude_span(renderer.profile(start, {3e-3, 0, 10e-3}, 400), start).value();
+  EXPECT_NEAR(first, 2.55e-3, 2e-6);
+  EXPECT_NEAR(last, 3.45e-3, 2e-6);
+  EXPECT_FALSE(half_amplitude_span(renderer.profile(start, {1.4e-3, 0, 10e-3}, 400), start));
+}
+
+TEST(RegionLevel, OfSpeckleDeviatesAsTheoryHasIt) {
+  std::vector<float> rayleigh(100000);
+  for (std::size_t i = 0; i < rayleigh.size(); ++i)
+    rayleigh[i] = 10 * static_cast<float>(std::sqrt(-std::log((static_cast<double>(i) + 0.5) / 1e5)));
+  EXPECT_NEAR(level_of(rayleigh).value().mean_db, 20, 0.01);
+  EXPECT_NEAR(level_of(rayleigh).value().deviation_db, 5.57, 0.01);
+}
+
+TEST(RegionLevel, ARectangleInAVolumeHoldsOneLayer) {
+  const Grid grid = Grid::from_axes({-2e-3, 2e-3, 41}, {-2e-3, 2e-3, 41}, {8e-3, 12e-3, 41});
+  Renderer renderer = renderer_of(grid, [](const Vec3& at) { return std::pow(10.0, at.y * 1e3); });
+  const RegionLevel level =
+      renderer.level(Region::rectangle({0, 1.02e-3, 10e-3}, {0.55e-3, 0.05e-3, 0.25e-3})).value();
+  EXPECT_EQ(level.voxels, 11 * 5);
+  EXPECT_NEAR(level.mean_db, 20, 0.01);
+}
+
+TEST(Histogram, CountsBrightnessAsItIsShown) {
+  const Grid grid = Grid::from_axes({-2e-3, 2e-3, 40}, {-2e-3, 2e-3, 40}, {8e-3, 12e-3, 40});
+  Renderer renderer = renderer_of(grid, [](const Vec3& at) { return at.x < -1e-3 ? 0.1 : 0.01; });
+  const std::vector<int> counts = renderer.histogram({.white_level = 5, .dynamic_range = 50}, 7);
+  EXPECT_EQ(counts.at(0) + counts.at(3), 16384);
+  EXPECT_NEAR(counts.at(3), 4096, 100);
+}
+
 TEST(Targets, HaveTheirTruePositionLevelAndWidths) {
   const Grid grid = Grid::from_axes({-3e-3, 3e-3, 41}, {-2e-3, 2e-3, 33}, {8e-3, 12e-3, 51});
   const Vec3 widths(0.9e-3, 0.7e-3, 0.5e-3);

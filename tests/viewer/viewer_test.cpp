@@ -217,6 +217,35 @@ TEST_F(ViewerTest, AZoomedRegionIsBeamformedAgainAndAFrozenOneWithItsOwnSettings
   EXPECT_EQ(idle_pixels(1), first);
 }
 
+TEST_F(ViewerTest, ComparedViewsShareAWhiteLevelAndHaveADifference) {
+  const Grid grid = start_demo().views.at(0).shape.grid;
+  std::vector views{small_view(), small_view({.frozen = true}), small_view({.difference = true}),
+                    small_view()};
+  for (ViewRequest& view : std::span(views).first(3)) {
+    view.compares = true;
+    view.measurements.cursor = grid.position(24 * 11 + 9);
+  }
+  viewer_->set_views(views);
+  viewer_->freeze({});
+  const std::optional<double> white = idle().views.at(0).display.white_level;
+  Settings settings = tiny_settings();
+  settings.beamform.f_number = 4;
+  viewer_->set_settings(settings);
+
+  const std::vector<ViewPicture> shown = idle().views;
+  for (int view = 0; view < 3; ++view) EXPECT_EQ(shown.at(view).display.white_level, white);
+  const std::optional<double> own_white = shown.at(3).display.white_level;
+  EXPECT_LT(own_white, white.value() - 1);
+  const auto amplitude = [&](int view) { return std::pow(10, shown.at(view).cursor.value().level_db / 20); };
+  EXPECT_NEAR(amplitude(2) / std::abs(amplitude(0) - amplitude(1)), 1, 1e-3);
+
+  viewer_->refresh_levels();
+  for (const ViewPicture& picture : idle().views) EXPECT_EQ(picture.display.white_level, own_white);
+  viewer_->set_settings(tiny_settings(25));
+  EXPECT_EQ(idle().views.at(2).texture, nullptr);
+  EXPECT_EQ(idle().error, "");
+}
+
 TEST_F(ViewerTest, AFileIsOpenedAgainOnlyForAValueThatItLacks) {
   const test::TemporaryFolder folder;
   std::string tone;  // int16, at a quarter of the sampling rate.

@@ -66,6 +66,7 @@ class AutofocusPanel {
 Panel autofocus_panel() {
   return {
       .title = "Autofocus",
+      .place = Panel::Place::sidebar_folded,
       .draw = [panel = std::make_shared<AutofocusPanel>()](Workspace& workspace) { panel->draw(workspace); },
       .shown = [](Workspace& workspace) { return workspace.status.source != nullptr; }};
 }

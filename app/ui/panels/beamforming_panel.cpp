@@ -49,7 +49,7 @@ void draw_beamforming(Workspace& workspace) {
   if (workspace.status.spec.is_demo()) {
     form.row("transmits", transmit_counts(workspace));
   } else {
-    form.row("transmits", 1, workspace.status.transmits_available);
+    form.count_row("transmits", 1, std::max(workspace.status.transmits_available, 1));
   }
   form.rows({"decode", "sound_speed", "f_number", "interpolation", "beamformer", "algorithm"});
   const BeamformSettings settings = workspace.settings().beamform;

@@ -50,6 +50,7 @@ class ChannelPanel {
       fetch(workspace, {origin.source, origin.frames.begin,
                         origin.settings.beamform.decode.value_or(acquisition.code), event_});
     });
+    workspace.drawer_waits = frame_.valid() || coming_.valid();
     if (answer_) draw_answer();
   }
 

@@ -112,6 +112,7 @@ void DelayedChannelsView::draw_plots(const Answer& answer) const {
 }
 
 void DelayedChannelsView::draw(Workspace& workspace) {
+  workspace.drawer_waits = coming_.valid();
   ImGui::Checkbox("Apply the window", &weighted_);
   ImGui::SameLine(0, em());
   workspace.attempt([&] { fetch(workspace); });

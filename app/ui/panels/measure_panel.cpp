@@ -18,20 +18,50 @@ std::vector<const ViewPicture*> measured_pictures(Workspace& workspace) {
 }
 
 std::string_view image_name(const ViewPicture& picture) {
-  return picture.request.image.frozen ? "frozen" : "live";
+  return picture.request.image.difference ? "difference" : picture.request.image.frozen ? "frozen" : "live";
 }
 
 ImU32 image_colour(const ViewPicture& picture) {
   return picture.request.image.frozen ? colours::target : colours::measure;
 }
 
-void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& pictures) {
+/// Of the profile's peak, in mm along the line.
+std::optional<glm::dvec2> peak_span(const ViewPicture& picture) {
+  if (picture.profile.empty() || picture.profile.front().velocity) return std::nullopt;
+  const auto span = render::half_amplitude_span(picture.profile, picture.request.measurements.line->front());
+  return span ? std::optional(glm::dvec2((*span)[0], (*span)[1]) * 1e3) : std::nullopt;
+}
+
+double peak_db(const ViewPicture& picture) {
+  const double black = picture.display.white_level.value_or(0) - picture.display.dynamic_range;
+  const double peak = std::ranges::max(picture.profile, {}, &render::Reading::level_db).level_db;
+  return std::isfinite(peak) ? peak : black;
+}
+
+void draw_region_results(const ViewPicture& picture) {
+  if (picture.levels.empty()) return paragraph("A region holds no voxel.", colours::warning);
+  if (picture.contrast) {
+    form_value("A over B", fmt::format("{:+.1f} dB", picture.contrast->contrast_db));
+    form_value("gCNR", fmt::format("{:.3f}", picture.contrast->gcnr));
+  }
+  for (std::size_t i = 0; i < picture.levels.size(); ++i) {
+    const auto& [mean, deviation, voxels] = picture.levels[i];
+    form_value(fmt::format("{}, {}", "AB"[i], counted(voxels, "voxel")),
+               fmt::format("{:.1f} ± {:.1f} dB", mean, deviation));
+    tooltip("The mean power, and the standard deviation of the voxels' levels");
+  }
+}
+
+void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& pictures, bool& normalised) {
   const auto& [distances, regions] = workspace.marks;
   if (!distances.empty() || !regions.empty()) {
     if (ImGui::Button("Copy")) copy_measurements(workspace);
     tooltip("Copies the distances, the contrast and the profile as tab-separated text (Ctrl+Shift+C)");
     ImGui::SameLine();
     if (ImGui::Button("Clear")) workspace.marks = {};
+    ImGui::SameLine();
+    ImGui::Checkbox("Normalise", &normalised);
+    tooltip("Draws each profile from its own peak");
   }
   if (distances.empty())
     paragraph("Distance: drag a line in a slice for its length and profile.", colours::dim);
@@ -40,19 +70,14 @@ void draw_results(Workspace& workspace, const std::vector<const ViewPicture*>& p
                fmt::format("{:.3f} mm", glm::distance(distances[i][0], distances[i][1]) * 1e3));
   }
   ImGui::Separator();
-  if (regions.size() < 2)
-    paragraph("Regions: drag two circles, each from its centre, for contrast and gCNR.", colours::dim);
+  if (regions.empty()) {
+    paragraph("Circles or Rectangles: drag one for its mean and deviation, and two for contrast and gCNR.",
+              colours::dim);
+  }
   for (const ViewPicture* picture : pictures) {
-    if (!picture->request.measurements.regions) continue;
+    if (picture->request.measurements.regions.empty()) continue;
     if (pictures.size() > 1) text(image_name(*picture), image_colour(*picture));
-    if (!picture->contrast) {
-      paragraph("A region holds no voxel.", colours::warning);
-      continue;
-    }
-    form_value("A over B", fmt::format("{:+.1f} dB", picture->contrast->contrast_db));
-    form_value("gCNR", fmt::format("{:.3f}", picture->contrast->gcnr));
-    form_value("Voxels",
-               fmt::format("{} and {}", picture->contrast->voxels[0], picture->contrast->voxels[1]));
+    draw_region_results(*picture);
   }
 }
 
@@ -68,39 +93,56 @@ std::vector<glm::dvec2> profile_of(const ViewPicture& picture) {
   return points;
 }
 
-void draw_profile(const std::vector<const ViewPicture*>& pictures) {
+/// With a line at its own -6 dB, which is stronger across the peak.
+void plot_levels(Plot& plot, const ViewPicture& picture, double shift_db, bool named) {
+  const ImU32 colour = image_colour(picture);
+  std::vector<glm::dvec2> points = profile_of(picture);
+  for (glm::dvec2& point : points) point.y += shift_db;
+  const double half = peak_db(picture) + shift_db - render::decibels_per_octave;
+  plot.level(half, colours::faded(colour, 70));
+  plot.line(points, colour);
+  const std::optional<glm::dvec2> span = peak_span(picture);
+  if (span) plot.line(std::array{glm::dvec2(span->x, half), glm::dvec2(span->y, half)}, colours::text);
+  plot.legend(fmt::format("{}{}{} at −6 dB", named ? image_name(picture) : "", named ? ": " : "",
+                          span ? fmt::format("{:.3f} mm", span->y - span->x) : "no width"),
+              colour);
+}
+
+void draw_profile(std::vector<const ViewPicture*> pictures, bool normalised) {
   if (pictures.empty() || pictures.front()->profile.empty()) return;
   const ViewPicture& first = *pictures.front();
-  double peak = first.display.white_level.value_or(0) - first.display.dynamic_range;
-  for (const ViewPicture* picture : pictures) {
-    for (const render::Reading& reading : picture->profile) peak = std::max(peak, reading.level_db);
-  }
   const bool velocity = first.profile.front().velocity.has_value();
-  const render::Ruler levels =
-      velocity ? render::ColorBar(first.display, first.shape.quantity).ruler
-               : render::Ruler{"level (dB)", peak + 3, peak - first.display.dynamic_range};
+  std::erase_if(pictures, [&](const ViewPicture* each) {
+    return each->profile.empty() || each->profile.front().velocity.has_value() != velocity;
+  });
+  double top = normalised ? 0 : peak_db(first);
+  for (const ViewPicture* picture : pictures) top = std::max(top, normalised ? 0 : peak_db(*picture));
+  const render::Ruler levels = velocity
+                                   ? render::ColorBar(first.display, first.shape.quantity).ruler
+                                   : render::Ruler{"level (dB)", top + 3, top - first.display.dynamic_range};
   const auto& [from, to] = *first.request.measurements.line;
   Plot plot("profile", from_im(ImGui::GetContentRegionAvail()), {"mm", 0, glm::distance(from, to) * 1e3},
             levels);
   plot.grid();
-  if (!velocity) plot.level(peak - 6, colours::dim);
   for (const ViewPicture* picture : pictures) {
-    if (picture->profile.empty() || picture->profile.front().velocity.has_value() != velocity) continue;
-    plot.line(profile_of(*picture), image_colour(*picture));
-    if (pictures.size() > 1) plot.legend(image_name(*picture), image_colour(*picture));
+    if (velocity) {
+      plot.line(profile_of(*picture), image_colour(*picture));
+      if (pictures.size() > 1) plot.legend(image_name(*picture), image_colour(*picture));
+    } else {
+      plot_levels(plot, *picture, normalised ? -peak_db(*picture) : 0, pictures.size() > 1);
+    }
   }
-  if (!velocity) draw_tag(plot.screen({0, peak - 6}), {0, 0.5F}, "peak − 6 dB", colours::label);
   if (const auto at = plot.mouse())
     plot.legend(fmt::format("{:.2f} mm, {:.1f}", at->x, at->y), colours::text);
 }
 
-void draw_measure(Workspace& workspace) {
+void draw_measure(Workspace& workspace, bool& normalised) {
   const std::vector<const ViewPicture*> pictures = measured_pictures(workspace);
   ImGui::BeginChild("results", {em(17), 0});
-  draw_results(workspace, pictures);
+  draw_results(workspace, pictures, normalised);
   ImGui::EndChild();
   ImGui::SameLine();
-  draw_profile(pictures);
+  draw_profile(pictures, normalised);
 }
 
 }  // namespace
@@ -116,6 +158,12 @@ void copy_measurements(Workspace& workspace) {
       table += fmt::format("{0}_contrast_db\t{1:.2f}\n{0}_gcnr\t{2:.4f}\n", name,
                            picture->contrast->contrast_db, picture->contrast->gcnr);
     }
+    for (std::size_t i = 0; i < picture->levels.size(); ++i) {
+      table += fmt::format("{0}_{1}_mean_db\t{2:.2f}\n{0}_{1}_deviation_db\t{3:.2f}\n", name, "ab"[i],
+                           picture -> levels[i].mean_db, picture->levels[i].deviation_db);
+    }
+    if (const auto span = peak_span(*picture))
+      table += fmt::format("{}_width_mm\t{:.4f}\n", name, span->y - span->x);
     if (picture->profile.empty()) continue;
     table += fmt::format("along_mm\t{}_{}\n", name,
                          picture->profile.front().velocity ? "velocity_mm_per_s" : "level_db");
@@ -129,7 +177,10 @@ void copy_measurements(Workspace& workspace) {
 }
 
 Panel measure_panel() {
-  return {.title = "Measure", .place = Panel::Place::drawer, .draw = draw_measure, .key = "M"};
+  return {.title = "Measure",
+          .place = Panel::Place::drawer,
+          .draw = [normalised = false](Workspace& workspace) mutable { draw_measure(workspace, normalised); },
+          .key = "M"};
 }
 
 }  // namespace glbeam::ui

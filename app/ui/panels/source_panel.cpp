@@ -35,20 +35,25 @@ void draw_source(Workspace& workspace) {
                   acquisition.frame_rate ? fmt::format(" at {:.5g} Hz", *acquisition.frame_rate) : ""));
   if (workspace.status.spec.live) return;
   SettingsForm form(workspace);
-  if (workspace.status.spec.files.empty()) {
-    form.skip({"acquisition"});
-  } else {
-    form.row("acquisition", 0, 15);
-  }
+  if (acquisition.acquisitions_in_file > 1 || workspace.settings().source.acquisition)
+    form.count_row("acquisition", 0, static_cast<int>(acquisition.acquisitions_in_file) - 1);
+  form.skip({"acquisition"});
   form.remaining_rows(SourceSettings::heading);
+}
+
+std::string count_of_notes(Workspace& workspace) {
+  const std::size_t notes = workspace.status.source->acquisition().notes.size();
+  return notes == 0 ? "" : counted(notes, "note");
 }
 
 }  // namespace
 
 Panel source_panel() {
-  return {.title = "Source", .draw = draw_source, .shown = [](Workspace& workspace) {
-            return workspace.status.source != nullptr;
-          }};
+  return {.title = "Source",
+          .place = Panel::Place::sidebar_folded,
+          .draw = draw_source,
+          .shown = [](Workspace& workspace) { return workspace.status.source != nullptr; },
+          .remark = count_of_notes};
 }
 
 }  // namespace glbeam::ui

@@ -46,7 +46,7 @@ void draw_target_table(Workspace& workspace, const std::vector<render::Target>& 
 
 void save_targets(Workspace& workspace, const ViewPicture& picture) {
   const std::string table = render::targets_csv_header() + render::targets_csv_rows(picture.targets, 0);
-  workspace.dialog.save("Save the targets", suggested_path(workspace, "-targets.csv"),
+  workspace.dialog.save("Save the targets", path_to_save(workspace, "-targets.csv"),
                         [&workspace, table](const FileDialog::Paths& files) {
                           io::PendingFile file(files.front());
                           file.append(table);
@@ -61,6 +61,8 @@ void draw_targets_panel(Workspace& workspace) {
   SettingsForm(workspace).rows({"target_count", "target_threshold"});
   workspace.targets_wanted =
       std::min(workspace.active_view().display.target_count.value_or(10), most_shown_targets);
+  workspace.drawer_waits =
+      picture != nullptr && picture->request.measurements.targets != workspace.targets_wanted;
   if (ImGui::Button("Save as CSV…") && picture != nullptr)
     workspace.attempt([&] { save_targets(workspace, *picture); });
   paragraph("The brightest local maxima, with their widths at −6 dB in mm.", colours::dim);

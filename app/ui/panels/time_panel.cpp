@@ -24,7 +24,7 @@ class TimePanel {
                ? std::optional(Work{picture->origin->source, all_frames(*picture->origin), *request})
                : std::nullopt);
     if (plot_) draw_saving(workspace);
-    if (computing_.valid()) text("Computing…", colours::dim);
+    workspace.drawer_waits = computing_.valid();
     if (!error_.empty()) paragraph(error_, colours::warning);
     for (const std::string& note : plot_ ? plot_->notes : std::vector<std::string>())
       paragraph(note, colours::warning);
@@ -68,7 +68,7 @@ class TimePanel {
       frames_ = std::round(frames_);
     }
     if (regions.empty() || regions.back().radius == 0) {
-      paragraph("Choose Regions, and drag a circle in the image from its centre.", colours::dim);
+      paragraph("Choose Circles, and drag a circle in the image from its centre.", colours::dim);
       return std::nullopt;
     }
     if (kind_ == time_course) return TimeCourseRequest{regions.back()};
@@ -120,8 +120,7 @@ class TimePanel {
     };
     constexpr std::array endings{"-spectrum.csv", "-m-mode.csv", "-time-course.csv"};
     workspace.attempt([&] {
-      workspace.dialog.save("Save as .csv, .png or .svg", suggested_path(workspace, endings.at(kind_)),
-                            chosen);
+      workspace.dialog.save("Save as .csv, .png or .svg", path_to_save(workspace, endings.at(kind_)), chosen);
     });
   }
 

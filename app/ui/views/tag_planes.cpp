@@ -153,7 +153,9 @@ void TagPlanes::draw(Workspace& workspace, int view, const Box& box, ViewMouse& 
     draw_plane_outline(frame, *plane, is_lit ? lit->normal * shift : Vec3(0), stroke() * (is_lit ? 2.5F : 1));
   }
   ImGui::PopClipRect();
-  if (workspace.preferences.rulers) draw_scales(frame);
+  if (!workspace.preferences.rulers) return;
+  draw_rulers(frame, box.max.x);
+  draw_colour_bar(frame, "");
 }
 
 }  // namespace glbeam::ui

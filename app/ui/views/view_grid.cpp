@@ -38,20 +38,43 @@ std::vector<Box> cells_of(Layout& layout, const Box& area) {
 }
 
 /// The part of `body` that the scales leave.
-Box picture_box(Box body, bool scales, bool in_3d) {
-  if (scales) body.max.x -= colour_bar_margin();
-  if (scales && !in_3d) {
+Box picture_box(Box body, bool rulers, bool colour_bar) {
+  if (colour_bar) body.max.x -= colour_bar_margin();
+  if (rulers) {
     body.min.x += ruler_margins().x;
     body.max.y -= ruler_margins().y;
   }
   return body;
 }
 
+/// While a frozen image is in sight, whether a view's white is that of the other image.
+std::string_view white_level_remark(Workspace& workspace, int view) {
+  const ViewPicture& own = *workspace.picture(view);
+  for (const int each : workspace.layout().visible()) {
+    const ViewPicture* other = workspace.picture(each);
+    if (other == nullptr || other->request.image.difference ||
+        (other->request.image.frozen == own.request.image.frozen && !own.request.image.difference))
+      continue;
+    const bool same =
+        other->shape.quantity == own.shape.quantity && other->display.white_level == own.display.white_level;
+    return same && own.request.compares ? "shared" : "own";
+  }
+  return own.request.compares ? "shared" : "";
+}
+
+std::string why_no_picture(const Workspace& workspace, const ViewState& state) {
+  if (!workspace.status.activity.empty()) return workspace.status.activity + "…";
+  return state.image.difference ? "A difference needs two images of one mode,\nother than velocity, on one "
+                                  "grid.\nSet x and z under Region, and freeze again."
+                                : "No image yet";
+}
+
 void add_measurements(Workspace& workspace, int view, MeasurementRequest& measurements) {
   if (view != workspace.layout().active && view != workspace.compared_view()) return;
   const auto& [distances, regions] = workspace.marks;
   if (!distances.empty() && distances.back()[0] != distances.back()[1]) measurements.line = distances.back();
-  if (regions.size() == 2) measurements.regions = {regions[0], regions[1]};
+  if (!regions.empty() && regions.back().has_size()) measurements.regions = regions;
+  if (view == workspace.layout().active) measurements.histogram_bins = workspace.histogram_bins_wanted;
   measurements.targets = workspace.targets_wanted;
 }
 
@@ -87,6 +110,7 @@ void ViewGrid::draw(Workspace& workspace, const Box& area) {
   layout.share(workspace.active_view());
   for (std::size_t i = 0; i < visible.size(); ++i) {
     requests[i].display = layout.views.at(visible[i]).display;
+    requests[i].compares = layout.compares(visible[i]);
     add_measurements(workspace, visible[i], requests[i].measurements);
   }
   TagPlanes::add_requests(workspace, requests);
@@ -104,7 +128,9 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
   const bool in_3d = state.all_tags || (state.display.view != View::slice && !curve);
   if (in_3d && state.spinning) spin(state.display);
   const Box body{{cell.min.x, cell.min.y + ImGui::GetFrameHeight() + 2 * margin}, cell.max};
-  const Box box = picture_box(body, workspace.preferences.rulers, in_3d);
+  const bool scales = workspace.preferences.rulers;
+  const bool colour_bar = scales && workspace.layout().has_colour_bar(view);
+  const Box box = picture_box(body, scales && !in_3d, colour_bar);
   ViewRequest request{.image = state.image, .size = glm::max(glm::ivec2(box.size() * pixel_ratio()), 1)};
 
   ImGui::SetCursorScreenPos(im(body.min));
@@ -113,9 +139,7 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
                              ImGuiButtonFlags_MouseButtonMiddle);
   if (picture == nullptr) {
     if (ImGui::IsItemActivated()) workspace.layout().active = view;
-    const std::string& activity = workspace.status.activity;
-    draw_text((body.min + body.max) / 2.F, {0.5F, 0.5F}, activity.empty() ? "No image yet" : activity + "…",
-              colours::dim);
+    draw_text((body.min + body.max) / 2.F, {0.5F, 0.5F}, why_no_picture(workspace, state), colours::dim);
     return request;
   }
   if (state.all_tags) {
@@ -129,7 +153,8 @@ ViewRequest ViewGrid::draw_view(Workspace& workspace, int view, const Box& cell)
                                        im(frame.box.max));
   draw_overlays(workspace, frame);
   ImGui::PopClipRect();
-  if (workspace.preferences.rulers) draw_scales(frame);
+  if (scales) draw_rulers(frame, cell.max.x);
+  if (colour_bar) draw_colour_bar(frame, white_level_remark(workspace, view));
   return request;
 }
 

@@ -1,8 +1,11 @@
 #include "app/ui/views/view_header.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "app/ui/theme.hpp"
+#include "app/ui/views/differences.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/render/view_geometry.hpp"
 
@@ -36,32 +39,38 @@ bool choose_flat_view(DisplaySettings& display) {
   return true;
 }
 
-/// Live, frozen, each PlaneTag, and all of those.
+/// Live, frozen, each PlaneTag, all of those, and the difference.
 bool choose_image(ViewState& state, bool tagged) {
-  static constexpr std::array<std::string_view, 7> names{"Live",   "Frozen",    "Tag XZ",  "Tag YZ",
-                                                         "Tag XY", "Tag other", "All tags"};
+  std::vector<std::string_view> names{"Live", "Frozen"};
+  if (tagged) names.insert(names.end(), {"Tag XZ", "Tag YZ", "Tag XY", "Tag other", "All tags"});
+  names.emplace_back("Difference");
   ImageChoice& image = state.image;
   std::size_t kind = image.frozen ? 1 : image.tag ? 2 + static_cast<std::size_t>(*image.tag) : 0;
-  if (state.all_tags) kind = names.size() - 1;
+  if (state.all_tags) kind = 2 + plane_tag_count;
+  if (image.difference) kind = names.size() - 1;
   ImGui::PushStyleColor(ImGuiCol_Text, image.frozen ? colours::target : colours::text);
-  const bool changed =
-      choice("##image", kind, std::span(names).first(tagged ? names.size() : 2), em(tagged ? 7 : 5.8F));
+  const bool changed = choice("##image", kind, names, em(tagged || image.difference ? 7 : 5.8F));
   ImGui::PopStyleColor();
   tooltip("Which image this view shows");
   if (!changed) return false;
-  state.all_tags = kind == names.size() - 1;
-  image = {kind == 1,
-           kind < 2 || state.all_tags ? std::nullopt : std::optional(static_cast<PlaneTag>(kind - 2))};
+  state.all_tags = kind == 2 + plane_tag_count;
+  image = {.frozen = kind == 1, .difference = kind == names.size() - 1};
+  if (kind >= 2 && !state.all_tags && !image.difference) image.tag = static_cast<PlaneTag>(kind - 2);
   return true;
 }
 
 /// Such as "×2.0 beamformed · FORCES, 48 events · frame 3", less the parts for which there is no room.
-std::string caption_of(const ViewPicture& picture, bool with_source) {
+std::string caption_of(const ViewPicture& picture, const std::vector<std::string>& differences,
+                       bool with_source) {
   std::string caption;
   const auto add = [&](const std::string& part) {
     const std::string longer = caption + (caption.empty() ? "" : "  ·  ") + part;
-    if (ImGui::CalcTextSize(longer.c_str()).x < ImGui::GetContentRegionAvail().x) caption = longer;
+    const bool fits = ImGui::CalcTextSize(longer.c_str()).x < ImGui::GetContentRegionAvail().x - em();
+    if (fits) caption = longer;
+    return fits;
   };
+  if (picture.request.image.difference) add("|live − frozen|");
+  if (!std::ranges::all_of(differences, add)) return caption + " …";
   if (std::abs(picture.display.zoom - 1) > 1e-6) {
     const bool magnified =
         picture.display.zoom > 1 && !picture.detail &&
@@ -105,7 +114,10 @@ void draw_view_header(Workspace& workspace, int view) {
   ImGui::PopStyleColor(2);
   ImGui::AlignTextToFramePadding();
   const bool with_source = view == layout.visible().front() || state.image.frozen;
-  text(picture != nullptr && !state.all_tags ? caption_of(*picture, with_source) : "", colours::dim);
+  if (picture == nullptr || state.all_tags) return text("");
+  const std::vector<std::string> differences = differences_of(workspace, *picture);
+  text(caption_of(*picture, differences, with_source), differences.empty() ? colours::dim : colours::label);
+  tooltip(fmt::format("{}", fmt::join(differences, "\n")));
 }
 
 }  // namespace glbeam::ui

@@ -106,7 +106,7 @@ std::optional<Vec3> ViewMouse::handle(Workspace& workspace, int view, const View
   }
   if (view == view_ && (ImGui::IsItemActive() || (awaits_click_ && hovered))) drag(workspace, frame);
   if (ImGui::IsItemDeactivated()) {
-    const bool draws = drag_ == Drag::distance || drag_ == Drag::region_radius;
+    const bool draws = drag_ == Drag::distance || drag_ == Drag::region_size;
     awaits_click_ = draws && glm::distance(mouse_position(), pressed_at_) < em(0.2F);
     if (!awaits_click_) release(workspace);
   }
@@ -137,7 +137,7 @@ void ViewMouse::press(Workspace& workspace, const ViewFrame& frame) {
     grip_ = SurfaceGrip::at(workspace, frame, pressed_at_);
     drag_ = grip_ ? Drag::surface : volume ? Drag::crosshair : Drag::pan;
   } else if (point && !grab_mark(workspace, frame)) {
-    start_mark(workspace, *point);
+    start_mark(workspace, frame, *point);
   }
 }
 
@@ -154,7 +154,7 @@ bool ViewMouse::grab_mark(Workspace& workspace, const ViewFrame& frame) {
     drag_ = Drag::distance;
     return true;
   }
-  for (part_ = 0; workspace.tool == Tool::regions && part_ < regions.size(); ++part_) {
+  for (part_ = 0; workspace.tool != Tool::distance && part_ < regions.size(); ++part_) {
     if (!is_under_mouse(regions[part_].centre)) continue;
     drag_ = Drag::region_centre;
     return true;
@@ -162,7 +162,7 @@ bool ViewMouse::grab_mark(Workspace& workspace, const ViewFrame& frame) {
   return false;
 }
 
-void ViewMouse::start_mark(Workspace& workspace, const Vec3& point) {
+void ViewMouse::start_mark(Workspace& workspace, const ViewFrame& frame, const Vec3& point) {
   auto& [distances, regions] = workspace.marks;
   if (workspace.tool == Tool::distance) {
     distances.push_back({point, point});
@@ -170,10 +170,20 @@ void ViewMouse::start_mark(Workspace& workspace, const Vec3& point) {
     drag_ = Drag::distance;
     return;
   }
-  if (regions.size() == 2) regions.clear();
+  const bool rectangle = workspace.tool == Tool::rectangles;
+  if (rectangle) {
+    const Vec3 normal = frame.projection == Projection::slice ? frame.slice().plane.normal() : Vec3(0);
+    if (std::abs(normal[render::nearest_axis(normal)]) < 1 - 1e-9)
+      return workspace.show_error("A rectangle needs a slice that lies along the axes; take a circle");
+    const double voxels_per_metre = glm::length(render::GridFrame(frame.grid()).index_shift(normal));
+    least_half_widths_ = frame.grid().dimensions() == 3 ? glm::abs(normal) * 0.5 / voxels_per_metre : Vec3(0);
+    held_point_ = point;
+  }
+  if (regions.size() == 2 || (!regions.empty() && regions[0].half_widths.has_value() != rectangle))
+    regions.clear();
   part_ = regions.size();
-  regions.push_back({point, 0});
-  drag_ = Drag::region_radius;
+  regions.push_back(rectangle ? render::Region::rectangle(point, Vec3(0)) : render::Region{point, 0});
+  drag_ = Drag::region_size;
 }
 
 void ViewMouse::drag(Workspace& workspace, const ViewFrame& frame) {
@@ -203,7 +213,11 @@ void ViewMouse::move_mark(Marks& marks, const Vec3& point) const {
   if (drag_ == Drag::distance && !marks.distances.empty()) marks.distances.back().at(part_) = point;
   if (part_ >= marks.regions.size()) return;
   render::Region& region = marks.regions[part_];
-  if (drag_ == Drag::region_radius) region.radius = glm::distance(region.centre, point);
+  if (drag_ == Drag::region_size && !region.half_widths) region.radius = glm::distance(region.centre, point);
+  if (drag_ == Drag::region_size && region.half_widths && point != held_point_) {
+    region = render::Region::rectangle((held_point_ + point) / 2.0,
+                                       glm::max(glm::abs(point - held_point_) / 2.0, least_half_widths_));
+  }
   if (drag_ == Drag::region_centre) region.centre = point;
 }
 

@@ -13,11 +13,11 @@ class ViewMouse {
   std::optional<Vec3> handle(Workspace& workspace, int view, const ViewFrame& frame);
 
  private:
-  enum class Drag { nothing, pan, orbit, crosshair, plane, distance, region_radius, region_centre, surface };
+  enum class Drag { nothing, pan, orbit, crosshair, plane, distance, region_size, region_centre, surface };
 
   void press(Workspace& workspace, const ViewFrame& frame);
   bool grab_mark(Workspace& workspace, const ViewFrame& frame);
-  void start_mark(Workspace& workspace, const Vec3& point);
+  void start_mark(Workspace& workspace, const ViewFrame& frame, const Vec3& point);
   void drag(Workspace& workspace, const ViewFrame& frame);
   void move_mark(Marks& marks, const Vec3& point) const;
   void release(Workspace& workspace);
@@ -30,6 +30,7 @@ class ViewMouse {
   Vec3 held_point_{0};
   Vec3 held_normal_{0};
   Vec3 held_crosshair_{0};
+  Vec3 least_half_widths_{0};  ///< Of a rectangle, which is one voxel thick in a volume.
   std::optional<SurfaceGrip> grip_;
 };
 

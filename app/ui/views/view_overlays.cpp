@@ -24,31 +24,11 @@ void draw_segment(glm::vec2 from, glm::vec2 to, ImU32 colour, float width = stro
 }
 
 /// A dark edge keeps a mark in sight over white.
-ImU32 edge_of(ImU32 colour) { return colours::faded(IM_COL32_BLACK, (colour >> IM_COL32_A_SHIFT) * 2 / 3); }
+ImU32 edge_of(ImU32 colour) { return colours::faded(IM_COL32_BLACK, colour >> IM_COL32_A_SHIFT); }
 
 void draw_ring(glm::vec2 centre, float radius, ImU32 colour) {
   ImGui::GetWindowDrawList()->AddCircle(im(centre), radius, edge_of(colour), 48, 3 * stroke());
   ImGui::GetWindowDrawList()->AddCircle(im(centre), radius, colour, 48, stroke());
-}
-
-void draw_colour_bar(const render::ColorBar& bar, const Box& picture) {
-  const Box box{{picture.max.x + std::round(em(0.5F)), picture.min.y + em(1.7F)},
-                {picture.max.x + std::round(em(1.2F)), picture.max.y - em(0.6F)}};
-  const auto row = [&](double fraction) { return box.min.y + static_cast<float>(fraction) * box.size().y; };
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  const auto steps = static_cast<double>(bar.colors.size());
-  for (std::size_t i = 0; i < bar.colors.size(); ++i) {
-    const auto step = static_cast<double>(i);
-    list.AddRectFilled({box.min.x, row(step / steps)}, {box.max.x, row((step + 1) / steps)},
-                       colours::of(bar.colors.at(i)));
-  }
-  list.AddRect(im(box.min), im(box.max), colours::rule);
-  for (const render::Tick& tick : bar.ruler.ticks(box.size().y, em(2))) {
-    draw_text({box.max.x + em(0.3F), row(tick.fraction)}, {0, 0.5F}, tick.label, colours::label);
-  }
-  const float title_room = colour_bar_margin() - em(0.3F) - ImGui::CalcTextSize(bar.ruler.title.c_str()).x;
-  draw_text({picture.max.x + std::min(title_room, em(0.5F)), picture.min.y}, {0, 0}, bar.ruler.title,
-            colours::label);
 }
 
 /// Which way x, y and z point, and a bar of known length.
@@ -102,6 +82,29 @@ void draw_held_plane(const ViewFrame& frame) {
   ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 }
 
+void draw_rectangle(const render::Region& region, std::string_view name, const ViewFrame& frame) {
+  const auto sides = render::sides_of(
+      region, frame.projection == Projection::slice ? std::optional(frame.slice().plane) : std::nullopt);
+  if (sides.empty()) return;
+  const glm::vec2 centre = frame.screen(region.centre);
+  float top = centre.y;
+  for (const auto& [from, to] : sides) {
+    draw_segment(frame.screen(from), frame.screen(to), edge_of(colours::measure), 3 * stroke());
+    top = std::min({top, frame.screen(from).y, frame.screen(to).y});
+  }
+  for (const auto& [from, to] : sides) draw_segment(frame.screen(from), frame.screen(to), colours::measure);
+  draw_ring(centre, em(0.12F), colours::measure);
+  draw_tag({centre.x, top - em(0.2F)}, {0.5F, 1}, name, colours::measure);
+}
+
+void draw_region_legend(const ViewFrame& frame) {
+  const ViewPicture& picture = frame.picture;
+  if (picture.levels.empty()) return;
+  const std::vector<std::string> lines = render::region_legend(picture.levels.front(), picture.contrast);
+  draw_tag({frame.box.min.x + em(0.2F), frame.box.max.y - em(0.2F)}, {0, 1},
+           lines.front() + "\n" + lines.back(), colours::measure);
+}
+
 void draw_marks(const Marks& marks, const ViewFrame& frame) {
   for (const auto& [from, to] : marks.distances) {
     const bool in_plane = std::max(frame.distance_to(from), frame.distance_to(to)) < frame.scale();
@@ -117,8 +120,9 @@ void draw_marks(const Marks& marks, const ViewFrame& frame) {
   }
   for (std::size_t i = 0; i < marks.regions.size(); ++i) {
     const render::Region& region = marks.regions[i];
+    if (region.half_widths) draw_rectangle(region, i == 0 ? "A" : "B", frame);
     const double off = frame.distance_to(region.centre);
-    if (off > region.radius) continue;
+    if (region.half_widths || off > region.radius) continue;
     const auto radius =
         static_cast<float>(std::sqrt(region.radius * region.radius - off * off) / frame.scale());
     const glm::vec2 centre = frame.screen(region.centre);
@@ -163,18 +167,39 @@ void draw_reading(const ViewFrame& frame) {
 
 }  // namespace
 
-void draw_scales(const ViewFrame& frame) {
+void draw_colour_bar(const ViewFrame& frame, std::string_view remark) {
+  if (frame.projection == Projection::curve) return;
   const render::ColorBar bar(frame.picture.display, frame.picture.shape.quantity);
-  const float title_end = frame.box.max.x + colour_bar_margin() - em(0.3F);
-  if (frame.projection == Projection::curve) {
-    draw_left_ruler(bar.ruler, frame.box);
-    draw_bottom_ruler(frame.curve().horizontal(), frame.box, title_end);
-    return;
+  const Box& picture = frame.box;
+  draw_text(glm::vec2(picture.max.x, picture.min.y) + glm::vec2(em(0.5F), em()), {0, 0}, remark,
+            colours::target);
+  const Box box{{picture.max.x + std::round(em(0.5F)), picture.min.y + em(remark.empty() ? 1.7F : 2.7F)},
+                {picture.max.x + std::round(em(1.2F)), picture.max.y - em(0.6F)}};
+  const auto row = [&](double fraction) { return box.min.y + static_cast<float>(fraction) * box.size().y; };
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const auto steps = static_cast<double>(bar.colors.size());
+  for (std::size_t i = 0; i < bar.colors.size(); ++i) {
+    const auto step = static_cast<double>(i);
+    list.AddRectFilled({box.min.x, row(step / steps)}, {box.max.x, row((step + 1) / steps)},
+                       colours::of(bar.colors.at(i)));
   }
-  draw_colour_bar(bar, frame.box);
+  list.AddRect(im(box.min), im(box.max), colours::rule);
+  for (const render::Tick& tick : bar.ruler.ticks(box.size().y, em(2))) {
+    draw_text({box.max.x + em(0.3F), row(tick.fraction)}, {0, 0.5F}, tick.label, colours::label);
+  }
+  const float title_room = colour_bar_margin() - em(0.3F) - ImGui::CalcTextSize(bar.ruler.title.c_str()).x;
+  draw_text({picture.max.x + std::min(title_room, em(0.5F)), picture.min.y}, {0, 0}, bar.ruler.title,
+            colours::label);
+}
+
+void draw_rulers(const ViewFrame& frame, float right) {
   if (frame.projection == Projection::camera) return draw_bearings(frame);
-  draw_left_ruler(frame.slice().vertical(), frame.box);
-  draw_bottom_ruler(frame.slice().horizontal(), frame.box, title_end);
+  const bool curve = frame.projection == Projection::curve;
+  draw_left_ruler(curve ? render::ColorBar(frame.picture.display, frame.picture.shape.quantity).ruler
+                        : frame.slice().vertical(),
+                  frame.box);
+  draw_bottom_ruler(curve ? frame.curve().horizontal() : frame.slice().horizontal(), frame.box,
+                    right - em(0.3F));
 }
 
 void draw_overlays(Workspace& workspace, const ViewFrame& frame) {
@@ -186,6 +211,7 @@ void draw_overlays(Workspace& workspace, const ViewFrame& frame) {
   draw_medium(workspace, frame);
   draw_targets(workspace, frame);
   draw_marks(workspace.marks, frame);
+  draw_region_legend(frame);
   draw_reading(frame);
 }
 

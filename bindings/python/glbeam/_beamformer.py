@@ -274,7 +274,10 @@ class Beamformer:
         return _results.targets(self, image, count, threshold)
 
     def contrast(self, image: Recording | ArrayLike, first: Region, second: Region) -> Contrast:
-        """The contrast and gCNR between two discs of an image, or balls of a volume: ((x, y, z), radius)."""
+        """The contrast and gCNR between two discs of an image, or balls of a volume: ((x, y, z), radius).
+
+        Half-widths along x, y and z in place of the radius give a rectangle or a box.
+        """
         return _results.contrast(self, image, first, second)
 
     @property
@@ -294,11 +297,9 @@ class Beamformer:
 
         Velocity is positive towards the probe, and divided by the cosine of `angle`, between beam and flow.
         """
-        centre, radius = checked_region("gate", gate)
+        ball = checked_region("gate", gate)
         angle, frames = number("angle", angle), whole_number("frames", frames)
-        return TimePlot(
-            _native.spectrum(self._native, *self._frames_of(samples), centre, radius, angle, frames)
-        )
+        return TimePlot(_native.spectrum(self._native, *self._frames_of(samples), ball, angle, frames))
 
     def m_mode(self, samples: Recording | ArrayLike, start: ArrayLike, end: ArrayLike) -> TimePlot:
         """Each image along a line between two points: its level in dB, or its velocity where blood flows."""
@@ -306,9 +307,9 @@ class Beamformer:
         return TimePlot(_native.m_mode(self._native, *self._frames_of(samples), *ends))
 
     def time_course(self, samples: Recording | ArrayLike, region: Region) -> TimePlot:
-        """Each image's mean in a region, ((x, y, z), radius). That of velocity is weighted by power."""
-        ball = checked_region("region", region)
-        return TimePlot(_native.time_course(self._native, *self._frames_of(samples), *ball))
+        """Each image's mean in a region, as `contrast` takes it. That of velocity is weighted by power."""
+        numbers = checked_region("region", region)
+        return TimePlot(_native.time_course(self._native, *self._frames_of(samples), numbers))
 
     def _frames_of(self, samples: Recording | ArrayLike) -> tuple[_native.Source, bool]:
         """Their source, and whether the setting `frames` applies to it."""

@@ -78,7 +78,7 @@ def arrange_traces(
 ) -> tuple[list[list[int]], list[list[int]], list[str]]: ...
 
 _Images: TypeAlias = Source | NDArray[np.float32]
-_Region: TypeAlias = tuple[Sequence[float], float]
+_Region: TypeAlias = Sequence[float]
 
 def save(
     beamformer: Beamformer,
@@ -116,8 +116,7 @@ def spectrum(
     beamformer: Beamformer,
     source: Source,
     is_recording: bool,
-    centre: _Point,
-    radius: float,
+    gate: _Region,
     angle: float,
     frames: int,
     /,
@@ -126,7 +125,7 @@ def m_mode(
     beamformer: Beamformer, source: Source, is_recording: bool, start: _Point, end: _Point, /
 ) -> TimePlot: ...
 def time_course(
-    beamformer: Beamformer, source: Source, is_recording: bool, centre: _Point, radius: float, /
+    beamformer: Beamformer, source: Source, is_recording: bool, region: _Region, /
 ) -> TimePlot: ...
 def filter_images(
     images: NDArray[np.complex64], keywords: Mapping[str, str], device: int, gpu_memory: int | None

@@ -18,7 +18,7 @@ from ._settings import DISPLAY_KINDS, from_text, to_text
 if TYPE_CHECKING:
     from ._beamformer import Beamformer
 
-Region: TypeAlias = tuple[ArrayLike, float]
+Region: TypeAlias = tuple[ArrayLike, ArrayLike]
 
 
 class Target(NamedTuple):
@@ -87,13 +87,18 @@ def _single(beamformer: "Beamformer", image: Recording | ArrayLike) -> _native.S
     return series
 
 
-def checked_region(name: str, region: Region) -> tuple[list[float], float]:
-    """Its centre and its radius."""
+def checked_region(name: str, region: Region) -> list[float]:
+    """Its centre, and then its radius or its half-widths."""
     if isinstance(region, tuple | list) and len(region) == 2:
-        centre, radius = real_array(f"{name}'s centre", region[0]), number(f"{name}'s radius", region[1])
-        if centre.shape == (3,) and np.isfinite(centre).all() and radius > 0:
-            return centre.tolist(), radius
-    raise InputError(f"{name} must be a centre and a radius above 0, ((x, y, z), radius), not {region!r}")
+        centre, size = real_array(f"{name}'s centre", region[0]), real_array(f"{name}'s radius", region[1])
+        numbers = np.append(centre, size)
+        has_shape = centre.shape == (3,) and size.shape in ((), (3,))
+        if has_shape and np.isfinite(numbers).all() and size.min() >= 0 and size.max() > 0:
+            return [float(each) for each in numbers]
+    raise InputError(
+        f"{name} must be a centre and a radius above 0, ((x, y, z), radius), or a centre and three "
+        f"half-widths, not {region!r}"
+    )
 
 
 def save(

@@ -39,6 +39,7 @@ Acquisition bp_acquisition(const bp::Parameters& parameters, const Settings& set
   acquisition.notes.insert(acquisition.notes.end(), parameters.notes.begin(), parameters.notes.end());
   acquisition.warnings.insert(acquisition.warnings.end(), parameters.warnings.begin(),
                               parameters.warnings.end());
+  acquisition.acquisitions_in_file = parameters.acquisitions;
   if (parameters.acquisitions > 1 && !settings.source.acquisition) {
     acquisition.notes.push_back(fmt::format(
         "this is the first of {} acquisitions; --acquisition picks another", parameters.acquisitions));

@@ -1,4 +1,8 @@
 // What `glbeam info` says about a file that it cannot interpret. The text is itself a description to fill in.
+#include "core/io/description/survey.hpp"
+
+#include <fmt/format.h>
+
 #include <map>
 #include <numeric>
 
@@ -14,6 +18,7 @@ constexpr std::size_t survey_most_nodes = 20000;
 constexpr std::size_t survey_most_alike = 3;
 constexpr std::size_t survey_most_attributes = 200;
 constexpr std::size_t survey_longest_text = 80;
+constexpr std::size_t survey_most_numbers = 1 << 16;
 constexpr int survey_deepest = 12;
 
 struct ArrayListing {
@@ -50,6 +55,7 @@ struct ArrayListing {
       const std::string words = node->attribute(name);
       if (const NodePtr values = node->find("@" + name); values && values->array()) {
         text += comment(array_line(values, values->array()->format()));
+        keep(values, values->array()->format());
       } else if (!words.empty() && words.size() <= survey_longest_text) {
         text += comment(fmt::format("{:<40} text = \"{}\"", path, words));
       }
@@ -67,9 +73,15 @@ struct ArrayListing {
   void add(const NodePtr& node, const ArrayFormat& format) {
     if (node->attribute("MATLAB_class") == "char") return;
     line(array_line(node, format));
-    if (largest && count_of(format.shape) <= count_of(largest->shape)) return;
-    largest = format;
-    largest_path = node->path();
+    keep(node, format);
+  }
+
+  void keep(const NodePtr& node, const ArrayFormat& format) {
+    // Without a slash, a dot in a name would be read as MATLAB's.
+    const bool plain = node->path().find_first_of(".({") == std::string::npos;
+    arrays.push_back({(plain ? "" : "/") + node->path(), format});
+    if (lines <= survey_most_lines && !format.complex && count_of(format.shape) <= survey_most_numbers)
+      arrays.back().numbers = node->numbers("");
   }
 
   void line(const std::string& entry) {
@@ -81,47 +93,8 @@ struct ArrayListing {
   std::size_t lines = 0;
   std::size_t attributes = 0;
   std::size_t nodes = 0;
-  std::optional<ArrayFormat> largest;
-  std::string largest_path;
+  std::vector<ListedArray> arrays;
 };
-
-std::string toml_quoted(const std::string& text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7f) {
-      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
-      continue;
-    }
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += letter;
-  }
-  return quoted + '"';
-}
-
-// Samples are the most numerous as a rule, then channels; of the rest, events are stored closer together.
-std::string guessed_axes(const ArrayFormat& format) {
-  const Shape& shape = format.shape;
-  std::vector<std::size_t> order(shape.size());
-  std::iota(order.rbegin(), order.rend(), 0);
-  std::vector<std::string> names(shape.size(), "?");
-  if (shape.size() > 2 && shape.back() == 2 && !format.complex) {
-    names.back() = "iq";
-    order.erase(order.begin());
-  }
-  for (const char* name : {"sample", "channel", "event", "frame", "acquisition"}) {
-    if (order.empty()) break;
-    const bool by_length = shape.size() - order.size() < (names.back() == "iq" ? 3U : 2U);
-    const auto next = by_length
-                          ? std::ranges::max_element(order, {}, [&](std::size_t axis) { return shape[axis]; })
-                          : order.begin();
-    names[*next] = name;
-    order.erase(next);
-  }
-  std::string text;
-  for (const std::string& name : format.reordered(names))
-    text += (text.empty() ? "" : ", ") + toml_quoted(name);
-  return text;
-}
 
 constexpr std::string_view survey_other_tables = R"(
 [timing]
@@ -140,41 +113,82 @@ angles_deg = ["?"]  # one for each event
 time_zero = "?"  # "first-firing", or "origin": when the wave passes the middle of the probe
 )";
 
-std::string survey_text(const std::filesystem::path& file) {
-  const NodePtr root = open_container(file);
-  ArrayListing listing;
-  if (root) listing.visit(root, 0);
-  std::string text =
-      root ? fmt::format("# The arrays in {}:\n{}", printable(file.string()), listing.text)
-           : fmt::format("# {} is no MAT, HDF5 or NumPy file: {} bytes of raw numbers, perhaps.\n",
-                         printable(file.string()), file_bytes(file)->size());
-  text +=
-      "#\n# A description to start from. Save it beside that file as NAME.toml, replace each \"?\", and open "
-      "it.\n";
-  text += fmt::format("version = 1\n\n[data]\nfile = {}\n", toml_quoted(file.filename().string()));
-  bool complex = false;
-  if (listing.largest) {
-    if (!listing.largest_path.empty()) {
-      // Without a slash, a dot in a name would be read as MATLAB's.
-      const bool plain = listing.largest_path.find_first_of(".({") == std::string::npos;
-      text += fmt::format("array = {}\n", toml_quoted((plain ? "" : "/") + listing.largest_path));
+}  // namespace
+
+std::string toml_quoted(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == 0x7f) {
+      quoted += fmt::format("\\u{:04x}", static_cast<int>(letter));
+      continue;
     }
-    const std::string axes = guessed_axes(*listing.largest);
-    text += fmt::format("axes = [{}]  # a guess, for {}\n", axes, listing.largest->text());
-    complex = listing.largest->complex || axes.find("iq") != std::string::npos;
-  } else if (!root) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+// Samples are the most numerous as a rule, then channels; of the rest, events are stored closer together.
+std::vector<std::string> guessed_axes(const ArrayFormat& format) {
+  const Shape& shape = format.shape;
+  std::vector<std::size_t> order(shape.size());
+  std::iota(order.rbegin(), order.rend(), 0);
+  std::vector<std::string> names(shape.size(), "?");
+  if (shape.size() > 2 && shape.back() == 2 && !format.complex) {
+    names.back() = "iq";
+    order.erase(order.begin());
+  }
+  for (const char* name : {"sample", "channel", "event", "frame", "acquisition"}) {
+    if (order.empty()) break;
+    const bool by_length = shape.size() - order.size() < (names.back() == "iq" ? 3U : 2U);
+    const auto next = by_length
+                          ? std::ranges::max_element(order, {}, [&](std::size_t axis) { return shape[axis]; })
+                          : order.begin();
+    names[*next] = name;
+    order.erase(next);
+  }
+  return format.reordered(names);
+}
+
+Survey::Survey(const std::filesystem::path& surveyed) : file(std::filesystem::absolute(surveyed)) {
+  naming(surveyed, [&] {
+    const NodePtr root = open_container(file);
+    ArrayListing found;
+    if (root) found.visit(root, 0);
+    is_raw = !root;
+    arrays = std::move(found.arrays);
+    listing = root ? fmt::format("# The arrays in {}:\n{}", printable(surveyed.string()), found.text)
+                   : fmt::format("# {} is no MAT, HDF5 or NumPy file: {} bytes of raw numbers, perhaps.\n",
+                                 printable(surveyed.string()), file_bytes(file)->size());
+  });
+}
+
+std::size_t Survey::largest() const {
+  return std::ranges::max_element(arrays, {},
+                                  [](const ListedArray& each) { return count_of(each.format.shape); }) -
+         arrays.begin();
+}
+
+std::string survey(const std::filesystem::path& file) {
+  const Survey found(file);
+  std::string text = found.listing;
+  text += "#\n# A description to start from. Save it as NAME.toml, replace each \"?\", and open it.\n";
+  text += fmt::format("version = 1\n\n[data]\nfile = {}\n", toml_quoted(found.file.generic_string()));
+  bool complex = false;
+  if (!found.arrays.empty()) {
+    const ListedArray& samples = found.arrays[found.largest()];
+    if (!samples.name.empty()) text += fmt::format("array = {}\n", toml_quoted(samples.name));
+    const std::vector<std::string> axes = guessed_axes(samples.format);
+    text +=
+        fmt::format("axes = [\"{}\"]  # a guess, for {}\n", fmt::join(axes, "\", \""), samples.format.text());
+    complex = samples.format.complex || std::ranges::count(axes, "iq") > 0;
+  } else if (found.is_raw) {
     text +=
         "type = \"?\"  # such as \"int16\" or \"float32\"\n"
         "axes = [\"frame\", \"event\", \"channel\", \"sample\"]  # a guess; the last runs fastest\n"
         "shape = [-1, \"?\", \"?\", \"?\"]  # -1 for as many as the file holds\n";
   }
   return text + fmt::format(survey_other_tables, complex ? "demodulation_frequency_mhz = \"?\"\n" : "");
-}
-
-}  // namespace
-
-std::string survey(const std::filesystem::path& file) {
-  return naming(file, [&] { return survey_text(file); });
 }
 
 }  // namespace glbeam::io

@@ -144,7 +144,7 @@ void Recording::set_relative_bandwidth(std::optional<double> fraction) {
 }
 
 Choice::Choice(const std::vector<std::string>& labels, const Settings& settings)
-    : index(settings.source.acquisition.value_or(0)) {
+    : index(settings.source.acquisition.value_or(0)), count(labels.size()) {
   std::string list;
   for (std::size_t label = 0; label < std::min(labels.size(), most_listed_acquisitions); ++label) {
     list += fmt::format("{}{} is {}", label == 0 ? "" : "; ", label, labels[label]);
@@ -163,6 +163,7 @@ Choice::Choice(const std::vector<NodePtr>& nodes, const Settings& settings)
     : Choice(paths_of(nodes), settings) {}
 
 void Choice::report(Recording& recording) const {
+  recording.acquisition.acquisitions_in_file = count;
   if (!listing.empty()) recording.acquisition.notes.insert(recording.acquisition.notes.begin(), listing);
 }
 

@@ -79,6 +79,7 @@ struct Choice {
   void report(Recording& recording) const;
 
   std::size_t index = 0;
+  std::size_t count = 0;
   std::string listing;
 };
 

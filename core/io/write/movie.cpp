@@ -23,9 +23,9 @@ std::vector<std::string> encoder_options(const PendingFile& file) {
             "-f", "gif"};
   }
   // What slides and browsers play: 4:2:0, whose sides must be even.
+  const std::string pad = "pad=ceil(iw/2)*2:ceil(ih/2)*2";
   return {"-vf",
-          "pad=ceil(iw/2)*2:ceil(ih/"
-          "2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p",
+          pad + ",scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p",
           "-c:v",
           "libx264",
           "-crf",

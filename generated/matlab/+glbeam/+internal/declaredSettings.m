@@ -92,6 +92,7 @@ settings = {
   'font_size', 'Display', 'real', '', 3, 72, false
   'distance_marks', 'Display', 'reals', 'mm', -Inf, Inf, false
   'region_marks', 'Display', 'reals', 'mm', -Inf, Inf, false
+  'rectangle_marks', 'Display', 'reals', 'mm', -Inf, Inf, false
   'mark_targets', 'Display', 'int', '', 0, 1000, false
   'movie_rate', 'Display', 'real', 'Hz', 0.1, 240, false
   'target_count', 'Display', 'int', '', 1, 1000000, false
