@@ -1,5 +1,7 @@
 """Makes the pictures in this folder from the real program: build/venv/bin/python docs/images/make.py"""
 
+import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -10,9 +12,9 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "python"))
 
-from desktop import open_window, x_server  # noqa: E402
+from desktop import fill_in_the_form, open_window, x_server  # noqa: E402
 
-WIDTH, HEIGHT = 1280, 840
+WIDTH, HEIGHT = 1280, 800
 
 
 @contextmanager
@@ -24,7 +26,7 @@ def picture(name, *arguments):
             x_server(folder, (WIDTH, HEIGHT)) as environment,
             open_window(ROOT / "build" / "glbeam", arguments, environment, folder) as window,
         ):
-            window.wait_for(lambda: "demo" in window.title(), "the demo")
+            window.wait_for(lambda: " - " in window.title(), "the source")
             window.keys("Home")
             window.at_rest()
             window.keys("Right")  # The first frame's time includes compiling.
@@ -63,6 +65,39 @@ def before_and_after():
         subprocess.run(["convert", *rows, *small, f"PNG8:{HERE / 'media.png'}"], check=True)
 
 
+def tutorial():
+    """From the description and the last command that the page prints."""
+    page = (ROOT / "docs/tutorial.md").read_text()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+
+        def run(*command):
+            subprocess.run(command, cwd=folder, check=True)
+
+        run(sys.executable, ROOT / "examples/practice_recording.py")
+        with picture("import.png", folder / "scan.npz") as window:
+            fill_in_the_form(window)
+        described = page.split("```")[1].removeprefix("toml")
+        (folder / "scan.toml").write_text(described)
+        swapped = [channel ^ 8 for channel in range(64)]
+        (folder / "map.toml").write_text(described.replace("[timing]", f"channel_map = {swapped}\n[timing]"))
+        capture = [ROOT / "build" / "glbeam", "capture"]
+        faults = {
+            "Right": ["scan.toml"],
+            "Time zero 4 µs off": ["scan.toml", "--time-offset=-4"],
+            "Wrong channel map": ["map.toml"],
+            "Sound speed 1420 m/s": ["scan.toml", "--sound-speed=1420"],
+        }
+        for number, (title, options) in enumerate(faults.items()):
+            region = ["--x=-9:9:241", "--z=7:34:541", "--height=420", "--font-size=9"]
+            run(*capture, *options, *region, "--title", title, "-o", f"{number}.png")
+        small = ["+append", "+dither", "-colors", "64", "-strip", f"PNG8:{HERE / 'faults.png'}"]
+        run("convert", *(f"{number}.png" for number in range(len(faults))), *small)
+        last = re.findall(r"^    glbeam capture (.*)", page.replace("\\\n", ""), re.MULTILINE)[-1]
+        run(*capture, *shlex.split(last), "--dpi=150", "-o", HERE / "tutorial.png")
+
+
+tutorial()
 before_and_after()
 
 page = ["--background=white", "--print-width=85", "--title=Phased array", "--distance-marks=10,0,25,10,0,40"]
@@ -71,21 +106,21 @@ subprocess.run(
     check=True,
 )
 
-with picture("volume.png", "--demo=hercules", "--dynamic-range=35") as window:
+with picture("volume.png") as window:
     pass
 
 with picture("compare.png", "--demo=forces") as window:
-    window.keys("f", "l")
-    window.click((275, 141))
+    window.keys("f", "l", "m")
+    window.click((275, 167))
     window.keys("3", "Return")
     window.at_rest()
     window.keys("Left")
     window.at_rest()
     window.keys("Right")
-    window.drag((440, 283), (740, 283))
+    window.drag((550, 188), (638, 188))
 
 with picture("channels.png", "--demo=hercules", "--y=0", "--dynamic-range=35") as window:
     window.keys("c")
-    window.drag((800, 564), (800, 430))
+    window.drag((800, 524), (800, 410))
     window.at_rest()
     window.click((520, 620))
