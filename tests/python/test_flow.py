@@ -112,7 +112,7 @@ def test_dask_chunks_keep_ensembles_whole_and_share_one_sound_speed(vessel, keyw
 
 
 def test_the_window_sets_the_cutoff_from_its_plot_and_finds_the_sound_speed(binary, vessel, tmp_path):
-    middle_of_singular_values, autofocus_button = (205, 446), (70, 388)
+    middle_of_singular_values, autofocus_section, autofocus_button = (205, 446), (70, 643), (70, 669)
     options = [vessel, "--x=-4:4:41", "--z=8:16:41", "--sound-speed=1450"]
     with x_server(tmp_path) as desktop:
         with open_window(binary, [*options, "--mode=power", "--ensemble=8"], desktop, tmp_path) as window:
@@ -120,6 +120,8 @@ def test_the_window_sets_the_cutoff_from_its_plot_and_finds_the_sound_speed(bina
             window.click(middle_of_singular_values)
             window.copied("ctrl+c", "--clutter-cutoff=4", "--frames=0:8")
         with open_window(binary, options, desktop, tmp_path) as window:
+            window.at_rest()
+            window.click(autofocus_section)
             window.at_rest()
             window.click(autofocus_button)
             command = window.copied("ctrl+c", "--sound-speed=15")
