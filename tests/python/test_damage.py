@@ -215,6 +215,7 @@ def test_python_refuses_a_frame_of_a_damaged_array(tmp_path):
         glbeam.load(description)[0]
 
 
+@pytest.mark.unsanitized
 def test_a_crash_inside_hdf5_names_the_file(refusal, tmp_path):
     with h5py.File(tmp_path / "a.h5", "w") as file:
         file.attrs["unit"] = "volt"

@@ -67,9 +67,9 @@ def ready(link):
 
 
 def helpers_of(process):
-    listed = subprocess.run(
-        ["pgrep", "-P", str(process), "-f", "serve --private"], capture_output=True, text=True
-    )
+    command = ["pgrep", "-P", str(process), "-f", "serve --private"]
+    # pgrep hangs with a sanitizer's runtime.
+    listed = subprocess.run(command, env=os.environ | {"LD_PRELOAD": ""}, capture_output=True, text=True)
     return list(map(int, listed.stdout.split()))
 
 

@@ -95,7 +95,7 @@ Frames high_passed(const DopplerRecipe& recipe, const Frames& frames) {
     if (bin == 0) continue;
     Series part(frames.front().size());
     for (int n = 1 - last; n < last; ++n) {
-      const Complex factor = std::polar(n < 0 ? -1.0 : 1.0, -pi * bin * n / last);
+      const Complex factor = (n < 0 ? -1.0 : 1.0) * std::polar(1.0, -pi * bin * n / last);
       const double along = static_cast<double>(std::abs(n)) / last;
       add_multiple(part, factor, frames[std::abs(n)]);
       add_multiple(part, factor * (along - 1), frames.front());
