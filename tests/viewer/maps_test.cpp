@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <set>
 
 #include "core/pipeline/pipeline.hpp"
@@ -39,11 +40,13 @@ class MapsTest : public testing::Test {
  protected:
   MapsTest() {
     const auto note_frames = [this] {
-      const ViewerStatus status = viewer_->status();
+      if (watched_ == nullptr) return;
+      const ViewerStatus status = watched_.load()->status();
       if (!status.views.empty() && status.views[0].origin) drawn_.insert(status.views[0].origin->frames.end);
     };
     viewer_.emplace(ViewerOptions{.gpu = {[](const auto& work) { work(test::Gpu().context.device()); }},
                                   .on_change = note_frames});
+    watched_ = &*viewer_;
     viewer_->set_views({{.size = {32, 32}}});
   }
 
@@ -77,6 +80,8 @@ class MapsTest : public testing::Test {
   std::shared_ptr<Source> scanner_ = open_source(bubbles_demo, {});
   std::size_t pushes_ = 0;
   std::set<std::optional<std::size_t>> drawn_;
+  /// For the viewer's thread, which also runs while `viewer_` is filled and emptied.
+  std::atomic<Viewer*> watched_ = nullptr;
   std::optional<Viewer> viewer_;
 };
 
