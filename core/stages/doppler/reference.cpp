@@ -95,7 +95,7 @@ Frames high_passed(const DopplerRecipe& recipe, const Frames& frames) {
     if (bin == 0) continue;
     Series part(frames.front().size());
     for (int n = 1 - last; n < last; ++n) {
-      const Complex factor = (n < 0 ? -1.0 : 1.0) * std::polar(1.0, -pi * bin * n / last);
+      const Complex factor = (n < 0 ? -1.0 : 1.0) * phasor(-0.5 * bin * n / last);
       const double along = static_cast<double>(std::abs(n)) / last;
       add_multiple(part, factor, frames[std::abs(n)]);
       add_multiple(part, factor * (along - 1), frames.front());
@@ -104,7 +104,7 @@ Frames high_passed(const DopplerRecipe& recipe, const Frames& frames) {
     const double gain = 1 / (1 + std::pow(std::tan(pi * recipe.high_pass) / std::tan(pi * bin / (2 * last)),
                                           2 * recipe.order));
     for (int n = 0; n <= last; ++n)
-      add_multiple(passed[n], std::polar(gain / (2 * last), pi * bin * n / last), part);
+      add_multiple(passed[n], gain / (2 * last) * phasor(0.5 * bin * n / last), part);
   }
   return passed;
 }
