@@ -1,13 +1,10 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
 #include <functional>
-#include <future>
-#include <thread>
 
 #include "core/gl/context.hpp"
 #include "core/gl/programs.hpp"
+#include "core/model/worker.hpp"
 
 namespace glbeam {
 
@@ -23,15 +20,12 @@ struct GpuOptions {
 /// For a thread without a window.
 GpuOptions::WithContext headless_context(std::optional<int> device = std::nullopt);
 
-/// A thread with a context and its programs, which runs jobs in order. Any thread may call it.
+/// A thread with a context and its programs, which runs jobs in order. Any thread may call it. When it
+/// is destroyed, it finishes the jobs that it has.
 class GlThread {
  public:
   /// Waits for the context, and throws what `with_context` throws.
   explicit GlThread(GpuOptions options);
-  GlThread(const GlThread&) = delete;
-  GlThread& operator=(const GlThread&) = delete;
-  /// Finishes the jobs that it has.
-  ~GlThread();
 
   /// With no more memory than the user allows.
   [[nodiscard]] const gl::DeviceInfo& device() const { return device_; }
@@ -39,25 +33,13 @@ class GlThread {
   /// Runs `job(gl::Programs&)`. The future has what that returns or throws.
   template <class Work>
   auto post(Work job) {
-    using Result = std::invoke_result_t<Work, gl::Programs&>;
-    auto task = std::make_shared<std::packaged_task<Result(gl::Programs&)>>(std::move(job));
-    auto result = task->get_future();
-    enqueue([task](gl::Programs& programs) { (*task)(programs); });
-    return result;
+    return worker_->post([this, job = std::move(job)]() mutable { return job(*programs_); });
   }
 
  private:
-  using Task = std::function<void(gl::Programs&)>;
-
-  /// An empty one ends the thread.
-  void enqueue(Task task);
-  Task next_task();
-
   gl::DeviceInfo device_;
-  std::mutex mutex_;
-  std::condition_variable added_;
-  std::deque<Task> tasks_;
-  std::jthread thread_;
+  gl::Programs* programs_ = nullptr;
+  std::optional<Worker> worker_;
 };
 
 }  // namespace glbeam
