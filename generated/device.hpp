@@ -13,6 +13,7 @@ struct DeviceLimits {
   std::size_t loop_iterations = 65535;
   std::size_t submission_terms = 10000000;
   std::size_t running_invocations = 1;
+  std::size_t overlapped_series_bytes = 0;
   bool half_arithmetic = 0;
   bool subgroups = 0;
   bool spills_to_shared_memory = 0;

@@ -22,6 +22,7 @@ class SharedSource : public Source {
 
   [[nodiscard]] const Acquisition& acquisition() const override { return source_->acquisition(); }
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
+  [[nodiscard]] bool is_packed() const override { return source_->is_packed(); }
   void read(std::size_t first, std::span<std::byte> destination) override;
   bool verify(std::chrono::milliseconds patience) override;
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/gl/error.hpp"
+#include "core/gl/fence.hpp"
 
 namespace glbeam::gl {
 namespace {
@@ -27,6 +28,8 @@ void BufferView::write(std::span<const std::byte> bytes) const {
 
 void BufferView::read(std::span<std::byte> bytes) const {
   glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+  // While NVIDIA's driver waits in the next call, no other context can issue work.
+  Fence::insert().wait();
   glGetNamedBufferSubData(name, as_offset(offset), as_offset(bytes.size()), bytes.data());
   check("reading results back");
 }

@@ -12,6 +12,8 @@
 namespace glbeam::gl {
 namespace {
 
+thread_local const HeadlessContext* current_context = nullptr;
+
 struct UsableDevice {
   void* display = nullptr;
   DeviceInfo info;
@@ -85,12 +87,18 @@ HeadlessContext::HeadlessContext(std::optional<int> device, bool debug, const He
     throw std::out_of_range(
         fmt::format("there is no device {}; they are numbered 0 to {}", *device, devices.size() - 1));
   }
-  display_ = devices[index].display;
-  device_ = devices[index].info;
+  display_ = shared != nullptr ? shared->display_ : devices[index].display;
+  device_ = shared != nullptr ? shared->device_ : devices[index].info;
   context_ = create_context(display_, debug, shared != nullptr ? shared->context_ : nullptr);
   if (context_ == nullptr) throw Error("no usable OpenGL: cannot make a context on " + device_.renderer);
+  current_context = this;
 }
 
-HeadlessContext::~HeadlessContext() { os::destroy_gl_context(display_, context_); }
+HeadlessContext::~HeadlessContext() {
+  if (current_context == this) current_context = nullptr;
+  os::destroy_gl_context(display_, context_);
+}
+
+const HeadlessContext* HeadlessContext::current() { return current_context; }
 
 }  // namespace glbeam::gl

@@ -27,7 +27,7 @@ std::vector<DeviceInfo> list_devices();
 class HeadlessContext {
  public:
   /// `device` indexes `list_devices()`. Throws std::out_of_range if there is no such device, and gl::Error if
-  /// none. It shares its objects with `shared`, as a window's contexts do.
+  /// none. With `shared` it is on that one's device, and shares its objects as a window's contexts do.
   explicit HeadlessContext(std::optional<int> device = std::nullopt, bool debug = false,
                            const HeadlessContext* shared = nullptr);
   HeadlessContext(const HeadlessContext&) = delete;
@@ -35,6 +35,8 @@ class HeadlessContext {
   ~HeadlessContext();
 
   [[nodiscard]] const DeviceInfo& device() const { return device_; }
+  /// This thread's, or null.
+  static const HeadlessContext* current();
 
  private:
   void* display_ = nullptr;

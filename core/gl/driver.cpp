@@ -56,6 +56,8 @@ DeviceLimits limits_of(const DriverReport& driver) {
   // NVIDIA's compiler aims at as many warps as may be, but a multiprocessor gives OpenGL only about 64 KiB of
   // shared memory to spill to: kernels that spilled ran up to eight times slower.
   limits.spills_to_shared_memory = is_nvidia(driver);
+  // A context takes NVIDIA's driver about 40 ms to make.
+  if (is_nvidia(driver)) limits.overlapped_series_bytes = 4 * gibibyte;
   limits.software = is_software(driver);
   // AMD's and Intel's compilers spill the tuned blocks, and for any other the small ones are the safe choice.
   limits.few_registers = !is_nvidia(driver) && !limits.software;

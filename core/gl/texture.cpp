@@ -3,6 +3,7 @@
 #include <glad/gl.h>
 
 #include "core/gl/error.hpp"
+#include "core/gl/fence.hpp"
 
 namespace glbeam::gl {
 
@@ -57,6 +58,7 @@ void Texture::write(std::span<const std::byte> bytes) {
 
 void Texture::read(std::span<std::byte> bytes) const {
   glMemoryBarrier(GL_TEXTURE_UPDATE_BARRIER_BIT);
+  Fence::insert().wait();  // As for a buffer.
   glGetTextureImage(name(), 0, is_volume_ ? GL_RED : GL_RGBA, is_volume_ ? GL_FLOAT : GL_UNSIGNED_BYTE,
                     static_cast<GLsizei>(bytes.size()), bytes.data());
   check("reading a texture");

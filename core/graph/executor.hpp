@@ -31,6 +31,10 @@ class Executor {
     return buffer(name).mapped();
   }
   [[nodiscard]] std::size_t allocated_bytes() const;
+  /// Of two buffers of one size. Nothing is copied.
+  void swap_contents(const std::string& a, const std::string& b) {
+    std::swap(buffers_.at(a).buffer, buffers_.at(b).buffer);
+  }
 
   /// Off by default.
   void time_passes(bool on) { timing_ = on; }

@@ -2,11 +2,13 @@
 
 #include <atomic>
 #include <deque>
-#include <future>
+#include <optional>
+#include <stop_token>
 
 #include "core/gl/buffer.hpp"
 #include "core/gl/fence.hpp"
 #include "core/model/source.hpp"
+#include "core/model/worker.hpp"
 
 namespace glbeam {
 
@@ -27,9 +29,12 @@ class Uploader {
     Uploader& uploader_;
   };
 
-  /// Frame `first + i` goes to `i * stride` in `destination`.
+  /// Frame `first + i` goes to `i * stride` in `destination`. A stop leaves out the rest.
   void upload(Source& source, std::size_t first, int count, const gl::BufferView& destination,
-              std::size_t stride);
+              std::size_t stride, const std::stop_token& stop = {});
+  /// Few and small buffers stay in the processor's cache, where they are filled and copied faster. They suit
+  /// a caller that uploads without pause.
+  void use_small_buffers(bool small);
   /// Frees its memory.
   void release();
 
@@ -48,10 +53,12 @@ class Uploader {
   void drop_reads();
   void stop_reading_ahead();
 
+  bool small_ = false;
   std::size_t ahead_until_ = 0;
   std::atomic<bool> dropping_ = false;
   std::deque<Slot> reading_;  ///< In the order of their frames, which follow on from each other.
   std::deque<Slot> spare_;    ///< Those that the GPU has been asked to copy, oldest first.
+  std::optional<Worker> reader_;
 };
 
 }  // namespace glbeam

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <condition_variable>
+#include <chrono>
 #include <cstring>
 #include <mutex>
 #include <thread>
@@ -17,9 +17,8 @@ struct ParallelLoop {
   std::size_t count = 0;
   const std::function<void(std::size_t)>* work = nullptr;
   std::atomic<std::size_t> next = 0;
+  std::atomic<int> helpers = 0;
   std::mutex mutex;
-  std::condition_variable left;
-  int helpers = 0;
   std::size_t failed = SIZE_MAX;
   std::exception_ptr failure;
 
@@ -37,39 +36,61 @@ struct ParallelLoop {
   }
 };
 
+class Helpers;
+thread_local Helpers* own_helpers = nullptr;  // Null for the usual ones.
+
 // A caller waits only for helpers that have joined its loop. So loops may nest, and a forked process, which
 // has no helpers, still gets its work done.
 class Helpers {
  public:
-  Helpers() {
+  /// With a caller, `threads` work. Each stays `awake` for so long when it has to wait.
+  Helpers(std::size_t threads, std::chrono::microseconds awake) : awake_(awake) {
     try {
-      for (std::size_t core = 1; core < core_count(); ++core) std::thread([this] { help(); }).detach();
+      for (std::size_t thread = 1; thread < threads; ++thread) std::thread([this] { help(); }).detach();
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer will do.
     }
   }
 
   void run(ParallelLoop& loop) {
     {
-      const std::scoped_lock lock(mutex_);
+      const auto lock = lock_loops();
       loops_.push_back(&loop);
     }
     ++offers_;
     offers_.notify_all();
     loop.drain();
     {
-      const std::scoped_lock lock(mutex_);
+      const auto lock = lock_loops();
       std::erase(loops_, &loop);
     }
-    std::unique_lock lock(loop.mutex);
-    loop.left.wait(lock, [&] { return loop.helpers == 0; });
+    for (int seen = endings_; loop.helpers > 0; seen = endings_) wait_for_change(endings_, seen);
   }
 
  private:
+  template <class Condition>
+  [[nodiscard]] bool holds_soon(Condition holds) const {
+    const auto until = std::chrono::steady_clock::now() + awake_;
+    while (!holds()) {
+      if (std::chrono::steady_clock::now() >= until) return false;
+      std::this_thread::yield();
+    }
+    return true;
+  }
+
+  std::unique_lock<std::mutex> lock_loops() {
+    std::unique_lock lock(mutex_, std::defer_lock);
+    if (!holds_soon([&] { return lock.try_lock(); })) lock.lock();
+    return lock;
+  }
+
+  void wait_for_change(const std::atomic<int>& count, int seen) const {
+    if (!holds_soon([&] { return count != seen; })) count.wait(seen);
+  }
+
   ParallelLoop* join() {
-    const std::scoped_lock lock(mutex_);
+    const auto lock = lock_loops();
     for (ParallelLoop* loop : loops_) {
       if (loop->next >= loop->count) continue;
-      const std::scoped_lock joining(loop->mutex);
       ++loop->helpers;
       return loop;
     }
@@ -77,21 +98,38 @@ class Helpers {
   }
 
   [[noreturn]] void help() {
+    own_helpers = this;
     while (true) {
       const int seen = offers_;
       while (ParallelLoop* loop = join()) {
         loop->drain();
-        const std::scoped_lock lock(loop->mutex);
-        if (--loop->helpers == 0) loop->left.notify_one();
+        if (--loop->helpers > 0) continue;
+        ++endings_;
+        endings_.notify_all();
       }
-      offers_.wait(seen);
+      wait_for_change(offers_, seen);
     }
   }
 
+  std::chrono::microseconds awake_;
   std::mutex mutex_;
   std::vector<ParallelLoop*> loops_;
   std::atomic<int> offers_ = 0;
+  std::atomic<int> endings_ = 0;  ///< Not the loop's own, which may be gone once its last helper has left.
 };
+
+// The threads of both last as long as the process.
+Helpers& usual_helpers() {
+  static Helpers& helpers = *new Helpers(core_count(), {});
+  return helpers;
+}
+
+Helpers& wakeful_helpers() {
+  // Cores are left to the threads that feed the GPU, or a helper that one displaces holds up the rest.
+  static Helpers& helpers =
+      *new Helpers(std::max<std::size_t>(core_count() * 5 / 6, 2), std::chrono::microseconds(300));
+  return helpers;
+}
 
 }  // namespace
 
@@ -100,18 +138,19 @@ std::size_t core_count() {
   return cores;
 }
 
+void keep_helpers_awake() { own_helpers = &wakeful_helpers(); }
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
   if (count == 0) return;
   if (count == 1) return work(0);
-  static Helpers& helpers = *new Helpers;  // Its threads last as long as the process.
   ParallelLoop loop{.count = count, .work = &work};
-  helpers.run(loop);
+  (own_helpers != nullptr ? *own_helpers : usual_helpers()).run(loop);
   if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
 void parallel_runs(std::size_t items, std::size_t item_bytes,
                    const std::function<void(std::size_t first, std::size_t count)>& work) {
-  constexpr std::size_t run_bytes = 256 << 10;
+  constexpr std::size_t run_bytes = 128 << 10;
   const std::size_t run = divide_up(run_bytes, item_bytes);
   parallel_for(divide_up(items, run),
                [&](std::size_t index) { work(index * run, std::min(run, items - index * run)); });

@@ -9,6 +9,11 @@ namespace glbeam {
 
 std::size_t core_count();
 
+/// For a thread whose loops are so short, and follow each other so closely, that waking helpers would take as
+/// long. Its loops get helpers that stay awake between them, which is slower where other threads want the
+/// cores.
+void keep_helpers_awake();
+
 /// Calls `work` with each index under `count`, on this thread and those that are free. Calls may nest. If
 /// some throw, this throws as the lowest index did.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);

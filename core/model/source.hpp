@@ -26,6 +26,8 @@ class Source {
   virtual void read(std::size_t first, std::span<std::byte> destination) = 0;
   /// Its frames lie in one compressed stream, which only one core can unpack.
   [[nodiscard]] virtual bool is_one_stream() const { return false; }
+  /// Its frames lie in such streams or in chunks, so reading them takes the cores more than a copy.
+  [[nodiscard]] virtual bool is_packed() const { return is_one_stream(); }
 
   /// Some files can only be checked as a whole, which goes on in the background once frames have been read.
   /// Waits for that for at most `patience`, and tells whether it is done. Throws an InputError for damage.

@@ -34,6 +34,7 @@ TEST(Driver, NvidiaGetsTheTunedLimits) {
                               .loop_iterations = unbounded,
                               .submission_terms = mebibytes(30000),
                               .running_invocations = 65536,
+                              .overlapped_series_bytes = mebibytes(4096),
                               .half_arithmetic = true,
                               .subgroups = true,
                               .spills_to_shared_memory = true};

@@ -20,9 +20,15 @@ TEST(Parallel, NestedLoopsOfSeveralThreadsDoEachIndexOnce) {
     }
     return std::ranges::count(calls, 50);
   };
+  const auto count_awake = [&] {
+    keep_helpers_awake();
+    return count_all();
+  };
   auto other = std::async(std::launch::async, count_all);
+  auto awake = std::async(std::launch::async, count_awake);
+  auto other_awake = std::async(std::launch::async, count_awake);
   EXPECT_EQ(count_all(), 2100);
-  EXPECT_EQ(other.get(), 2100);
+  for (auto* count : {&other, &awake, &other_awake}) EXPECT_EQ(count->get(), 2100);
 }
 
 TEST(Parallel, ThrowsAsTheLowestIndexDid) {

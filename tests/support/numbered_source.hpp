@@ -10,7 +10,7 @@
 namespace glbeam::test {
 
 /// Each byte of a frame is its number, counted from `base`.
-class NumberedSource : public FrameSource {
+class NumberedSource : public Source {
  public:
   struct Counts {
     std::atomic<int> reads = 0;
@@ -26,11 +26,22 @@ class NumberedSource : public FrameSource {
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return frames_; }
   [[nodiscard]] bool is_one_stream() const override { return true; }
+  [[nodiscard]] bool is_packed() const override { return packed; }
 
+  void read(std::size_t first, std::span<std::byte> destination) override {
+    const std::size_t bytes = acquisition_.raw.frame_bytes();
+    const std::size_t count = destination.size() / bytes;
+    longest_read = std::max(longest_read, count);
+    for (std::size_t done = 0; done < count; ++done)
+      read_frame(first + done, destination.subspan(done * bytes, bytes));
+  }
+
+  std::size_t longest_read = 0;
+  bool packed = false;
   std::size_t damaged = SIZE_MAX;
 
  private:
-  void read_frame(std::size_t frame, std::span<std::byte> destination) override {
+  void read_frame(std::size_t frame, std::span<std::byte> destination) {
     require_frame(frame);
     if (base_ + frame == damaged) throw InputError("frame {} is damaged", damaged);
     ++counts_.reads;

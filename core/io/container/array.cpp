@@ -52,6 +52,7 @@ class ComplexArray : public Array {
   }
 
   [[nodiscard]] std::size_t grain(std::size_t axis) const override { return parts_[0]->grain(axis); }
+  [[nodiscard]] bool is_packed() const override { return parts_[0]->is_packed(); }
 
   std::string gap(const Box& box) override {
     const std::string cause = parts_[0]->gap(box);

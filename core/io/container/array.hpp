@@ -83,6 +83,8 @@ class Array {
 
   /// How many successive steps along `axis` lie intermixed in the file, and are best read together.
   [[nodiscard]] virtual std::size_t grain(std::size_t axis) const = 0;
+  /// As `Source::is_packed`.
+  [[nodiscard]] virtual bool is_packed() const = 0;
 
   /// Why some numbers of the box are not in the file, in words that follow "they", such as "were never
   /// written". Empty if all are.

@@ -33,6 +33,7 @@ class StackedArray : public Array {
   [[nodiscard]] std::size_t grain(std::size_t axis) const override {
     return axis == 0 ? 1 : find_array(root_, paths_.front())->grain(axis - 1);
   }
+  [[nodiscard]] bool is_packed() const override { return find_array(root_, paths_.front())->is_packed(); }
 
   std::string gap(const Box& box) override {
     if (!root_->may_have_gaps()) return {};

@@ -47,6 +47,8 @@ class FlatArray : public Array {
     return slowest_axis(axis) ? 1 : shape()[axis];
   }
 
+  [[nodiscard]] bool is_packed() const override { return !storage_.bytes->is_concurrent(); }
+
   [[nodiscard]] std::vector<BytesPtr> unverified() const override {
     if (storage_.bytes->verified()) return {};
     return {storage_.bytes};

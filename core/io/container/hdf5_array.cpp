@@ -102,6 +102,7 @@ class Dataset : public Array {
     if (!chunk_.empty()) return chunk_[axis];
     return slowest_axis(axis) ? 1 : shape()[axis];
   }
+  [[nodiscard]] bool is_packed() const override { return !chunk_.empty(); }
 
   std::string gap(const Box& box) override {
     silence();

@@ -253,6 +253,7 @@ Frames array_frames(const Samples& samples, TraceOrder order) {
     reader->read(first, destination);
   };
   frames.is_one_stream = !samples.array()->unverified().empty();
+  frames.is_packed = samples.array()->is_packed();
   frames.verify = [array = samples.array()](std::chrono::milliseconds patience) {
     Unverified<Bytes> unverified;
     for (const BytesPtr& bytes : array->unverified()) unverified.add(bytes);
@@ -268,8 +269,14 @@ Frames picked_frames(Frames stored, int events, int channels, int samples, std::
       RawLayout::by_event(stored.layout.kind, stored.layout.complex, events, channels, samples);
   check_frame_size({layout.frame_samples}, layout.sample_bytes());
   const std::size_t repeats = starts.size() / events / channels;
-  Frames picked{layout,      stored.count * repeats, {}, stored.verify, stored.warnings,
-                stored.gaps, stored.is_one_stream};
+  Frames picked{layout,
+                stored.count * repeats,
+                {},
+                stored.verify,
+                stored.warnings,
+                stored.gaps,
+                stored.is_one_stream,
+                stored.is_packed};
   for (const std::string& outdated : stored.gaps.warnings()) std::erase(picked.warnings, outdated);
   for (FrameGaps::Run& run : picked.gaps.runs) {
     run.first *= repeats;

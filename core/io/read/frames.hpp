@@ -54,6 +54,7 @@ struct Frames {
   std::vector<std::string> warnings;  ///< Such as frames that were never written.
   FrameGaps gaps;  ///< What those warnings were made from, for whatever numbers the frames anew.
   bool is_one_stream = false;
+  bool is_packed = false;
 };
 
 enum class TraceOrder { as_stored, by_channel };

@@ -60,13 +60,17 @@ class OpenPart {
 class JoinedSource : public Source {
  public:
   JoinedSource(Acquisition acquisition, Parts parts)
-      : acquisition_(std::move(acquisition)), starts_(std::move(parts.starts)), open_(std::move(parts.open)) {
+      : acquisition_(std::move(acquisition)),
+        starts_(std::move(parts.starts)),
+        open_(std::move(parts.open)),
+        is_packed_(parts.first->is_packed()) {
     parts_.push_back(std::make_unique<OpenPart>(0, std::move(parts.first)));
   }
   ~JoinedSource() override { abandon_if_forked(); }
 
   [[nodiscard]] const Acquisition& acquisition() const override { return acquisition_; }
   [[nodiscard]] std::size_t frame_count() const override { return starts_.back(); }
+  [[nodiscard]] bool is_packed() const override { return is_packed_; }
 
   void read(std::size_t first, std::span<std::byte> destination) override {
     abandon_if_forked();
@@ -121,6 +125,7 @@ class JoinedSource : public Source {
   Acquisition acquisition_;
   std::vector<std::size_t> starts_;
   std::function<std::unique_ptr<Source>(std::size_t)> open_;
+  bool is_packed_;
   std::deque<std::unique_ptr<OpenPart>> parts_;  ///< The one last read, and those that follow it.
   Unverified<Source> left_behind_;
   std::size_t read_until_ = 0;

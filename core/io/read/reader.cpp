@@ -39,6 +39,7 @@ class RecordedSource : public Source {
     frames_.read(first, destination.first(frames_in(first, destination) * acquisition_.raw.frame_bytes()));
   }
   [[nodiscard]] bool is_one_stream() const override { return frames_.is_one_stream; }
+  [[nodiscard]] bool is_packed() const override { return frames_.is_packed; }
   bool verify(std::chrono::milliseconds patience) override {
     return !frames_.verify || frames_.verify(patience);
   }

@@ -33,6 +33,7 @@ class WatchedSource : public Source {
   [[nodiscard]] std::size_t frame_count() const override { return source_->frame_count(); }
 
   [[nodiscard]] bool is_one_stream() const override { return source_->is_one_stream(); }
+  [[nodiscard]] bool is_packed() const override { return source_->is_packed(); }
 
   void read(std::size_t first, std::span<std::byte> destination) override {
     naming(name_, [&] {

@@ -6,7 +6,6 @@
 #include "core/schemes/adaptive.hpp"
 #include "core/schemes/medium_checks.hpp"
 #include "core/schemes/receiver_list.hpp"
-#include "core/stages/front_end/plan.hpp"
 #include "core/stages/user/code.hpp"
 
 namespace glbeam {
@@ -171,6 +170,7 @@ void BeamformStage::plan(const Request& request) {
   const std::size_t prepared = std::min(std::exchange(prepared_steps_, 0), repeated_preparation(plan, plan_));
   has_images_ = false;
   const std::optional<Span> uploaded = std::exchange(uploaded_, std::nullopt);
+  uploader_.allow(request.memory_bytes - std::min(plan.graph.bytes(), request.memory_bytes));
   buffers_.assign(plan.graph.buffers);
   checker_.configure(plan.frames, recipe.raw.kind != SampleKind::int16);
   if (plan.frames == plan_.frames) uploaded_ = uploaded;
@@ -201,7 +201,10 @@ bool BeamformStage::run(const Request& request, const Sink& sink, const Progress
     const std::size_t frame = job_.selection.first_frame + first;
     if (const Span frames{frame, frame + count}; uploaded_ != frames) {
       uploaded_.reset();
-      uploader_.upload(*job_.source, frame, count, executor_.view(raw_frames), plan_.raw_frame_stride);
+      // After the last batch, a request like this one is likely.
+      const std::size_t left = request.count - index * batch - count;
+      uploader_.upload(*job_.source, {frame, static_cast<std::size_t>(count), plan_.raw_frame_stride},
+                       std::min(batch, left > 0 ? left : request.count));
       uploaded_ = frames;
       has_images_ = false;
     }

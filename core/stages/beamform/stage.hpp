@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/graph/batch_uploader.hpp"
 #include "core/graph/stage.hpp"
-#include "core/graph/uploader.hpp"
 #include "core/stages/beamform/plan.hpp"
 #include "core/stages/factorized/choice.hpp"
 #include "core/stages/front_end/frame_faults.hpp"
+#include "core/stages/front_end/plan.hpp"
 #include "core/stages/user/channels.hpp"
 #include "core/stages/user/faults.hpp"
 
@@ -42,7 +43,7 @@ class BeamformStage : public Stage {
   /// Null for the direct sum.
   [[nodiscard]] Factorization* factorization() const { return factorization_.get(); }
   /// `end` counts the frames of the source.
-  [[nodiscard]] Uploader::ReadAhead read_ahead(std::size_t end) { return {uploader_, end}; }
+  [[nodiscard]] BatchUploader::Series read_ahead(std::size_t end) { return {uploader_, end}; }
   /// Frees its memory until the next request.
   void release();
   /// Checks that are taken from here are not reported.
@@ -76,7 +77,7 @@ class BeamformStage : public Stage {
   std::size_t prepared_steps_ = 0;  ///< Of the plan's preparation, that have been run.
   /// How many programs had been built by then, since one that is reloaded may change the tables.
   std::size_t builds_ = 0;
-  Uploader uploader_;
+  BatchUploader uploader_{executor_, raw_frames.buffer};
   std::optional<Span> uploaded_;  ///< Frames of the source.
   bool has_images_ = false;       ///< Of those, by the present plan.
   FrameChecker checker_;

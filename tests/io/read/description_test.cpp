@@ -65,6 +65,8 @@ time_zero = "origin"
 )";
 };
 
+TEST_F(Description, ARawFileIsNotPacked) { EXPECT_FALSE(open(text)->is_packed()); }
+
 TEST_F(Description, GivesItsValuesInSiUnits) {
   const auto source = open(text);
   const Acquisition& acquisition = source->acquisition();

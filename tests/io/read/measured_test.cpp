@@ -110,5 +110,12 @@ angles_deg = 0
   EXPECT_TRUE(std::ranges::is_sorted(depths)) << testing::PrintToString(depths);
 }
 
+TEST(Measured, StreamsAndChunksArePacked) {
+  for (const char* name : {"forces_20_v1.bp", "arim_exp_data.mat7.mat", "arim_exp_data.mat73.mat"}) {
+    SKIP_WITHOUT(sample_file(name));
+    EXPECT_TRUE(io::open_recording({sample_file(name)}, {})->is_packed()) << name;
+  }
+}
+
 }  // namespace
 }  // namespace glbeam::test
