@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <cstring>
 #include <mutex>
 #include <thread>
@@ -63,7 +64,10 @@ class Helpers {
       const auto lock = lock_loops();
       std::erase(loops_, &loop);
     }
-    for (int seen = endings_; loop.helpers > 0; seen = endings_) wait_for_change(endings_, seen);
+    const auto all_left = [&] { return loop.helpers == 0; };
+    if (holds_soon(all_left)) return;
+    std::unique_lock lock(leaving_);
+    left_.wait(lock, all_left);
   }
 
  private:
@@ -83,10 +87,6 @@ class Helpers {
     return lock;
   }
 
-  void wait_for_change(const std::atomic<int>& count, int seen) const {
-    if (!holds_soon([&] { return count != seen; })) count.wait(seen);
-  }
-
   ParallelLoop* join() {
     const auto lock = lock_loops();
     for (ParallelLoop* loop : loops_) {
@@ -104,10 +104,11 @@ class Helpers {
       while (ParallelLoop* loop = join()) {
         loop->drain();
         if (--loop->helpers > 0) continue;
-        ++endings_;
-        endings_.notify_all();
+        const std::scoped_lock lock(leaving_);
+        left_.notify_all();
       }
-      wait_for_change(offers_, seen);
+      // On Windows, GCC 12's atomics may miss a notification. Here that only leaves one loop to its caller.
+      if (!holds_soon([&] { return offers_ != seen; })) offers_.wait(seen);
     }
   }
 
@@ -115,7 +116,8 @@ class Helpers {
   std::mutex mutex_;
   std::vector<ParallelLoop*> loops_;
   std::atomic<int> offers_ = 0;
-  std::atomic<int> endings_ = 0;  ///< Not the loop's own, which may be gone once its last helper has left.
+  std::mutex leaving_;
+  std::condition_variable left_;  ///< Not the loop's own, which may be gone once its last helper has left.
 };
 
 // The threads of both last as long as the process.

@@ -13,12 +13,12 @@ namespace {
 TEST(Parallel, NestedLoopsOfSeveralThreadsDoEachIndexOnce) {
   const auto count_all = [] {
     std::vector<int> calls(300UL * 7);
-    for (int round = 0; round < 50; ++round) {
+    for (int round = 0; round < 500; ++round) {
       parallel_for(300, [&](std::size_t outer) {
         parallel_for(7, [&](std::size_t inner) { ++calls[outer * 7 + inner]; });
       });
     }
-    return std::ranges::count(calls, 50);
+    return std::ranges::count(calls, 500);
   };
   const auto count_awake = [&] {
     keep_helpers_awake();
